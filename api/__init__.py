@@ -1,0 +1,1 @@
+"""HTTP: the typed API, sign-in, the assistant and the pages."""

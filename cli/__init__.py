@@ -1,0 +1,1 @@
+"""The `talentflow` command. It wires up the web and worker processes."""

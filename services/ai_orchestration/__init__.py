@@ -1,0 +1,1 @@
+"""The ledger of AI runs, and the only holder of model clients."""

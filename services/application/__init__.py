@@ -1,0 +1,1 @@
+"""One person applying for one job: its stage, its outcome and its history."""

@@ -1,0 +1,1 @@
+"""The audit trail: searching it, sealing it into a hash chain and verifying that chain."""

@@ -1,0 +1,1 @@
+"""People, independent of any job."""

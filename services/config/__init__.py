@@ -1,0 +1,1 @@
+"""Controlled vocabularies: skills, departments, brands, currencies and reasons."""

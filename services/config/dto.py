@@ -1,0 +1,3 @@
+from services.config.skills import Skill, Vocabulary, bundled_vocabulary, fold, mentions
+
+__all__ = ["Skill", "Vocabulary", "bundled_vocabulary", "fold", "mentions"]

@@ -1,0 +1,1 @@
+"""From a CV file to its text and a profile."""

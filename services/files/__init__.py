@@ -1,0 +1,1 @@
+"""Files, stored once under the hash of their content."""

@@ -1,0 +1,1 @@
+"""Staff, their roles, and the tokens and sessions that prove who is calling."""

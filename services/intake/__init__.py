@@ -1,0 +1,1 @@
+"""Everything that arrives, recorded before it becomes a candidate."""

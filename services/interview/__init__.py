@@ -1,0 +1,1 @@
+"""Interview panels, which decide what an interviewer may see."""

@@ -1,0 +1,1 @@
+"""What every module is written with: commands, their context, permissions, errors and the queue."""

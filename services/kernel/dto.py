@@ -1,0 +1,98 @@
+"""The vocabulary that every module's inputs and results are written in."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Annotated, Any
+from uuid import UUID
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+
+from services.kernel.permissions import Permission
+
+
+class Input(BaseModel):
+    """A command's arguments. Forms, OpenAPI and the assistant's slots are derived from these."""
+
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, use_attribute_docstrings=True)
+
+
+class Result(BaseModel):
+    model_config = ConfigDict(from_attributes=True, use_attribute_docstrings=True)
+
+
+class Slot(StrEnum):
+    """Marks what an argument holds, so that the assistant can fill it and a form can offer choices."""
+
+    CANDIDATE = "candidate"
+    JOB = "job"
+    INTAKE = "intake"
+    USER = "user"
+    STAGE = "stage"
+    REASON = "reason"
+    PROSE = "prose"
+
+
+@dataclass(frozen=True)
+class Needs:
+    """Marks a result field that is emptied unless the reader holds this permission on the result's job."""
+
+    permission: Permission
+
+
+@dataclass(frozen=True)
+class Untrusted:
+    """Marks a result field that holds an outsider's words."""
+
+
+class Named(Result):
+    """A record that a result mentions. The audit trail and the conversation follow these."""
+
+    id: UUID
+    code: str
+
+
+class CandidateName(Named):
+    name: Annotated[str, Untrusted()]
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.code})"
+
+
+class JobName(Named):
+    title: str
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.code})"
+
+
+class Page(Result):
+    total: int
+    offset: int = 0
+
+
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("must not contain a NUL character")
+    return text
+
+
+def _text(max_length: int) -> tuple[Any, ...]:
+    return StringConstraints(min_length=1, max_length=max_length), AfterValidator(_storable)
+
+
+Line = Annotated[str, *_text(200)]
+Prose = Annotated[str, *_text(20_000), Slot.PROSE]
+Email = Annotated[
+    str, StringConstraints(max_length=254, pattern=r"^[^@\s,;<>\x00]+@[^@\s.,;<>\x00]+(\.[^@\s.,;<>\x00]+)+$")
+]
+CandidateRef = Annotated[Line, Slot.CANDIDATE, Field(description="A public id or a code such as CAN-5001.")]
+JobRef = Annotated[Line, Slot.JOB, Field(description="A public id or a code such as JOB-1001.")]
+IntakeRef = Annotated[Line, Slot.INTAKE, Field(description="A public id or a code such as IN-7001.")]
+UserRef = Annotated[Email, Slot.USER]
+
+MAX_ROWS = 200
+
+
+class Paged(Input):
+    limit: int = Field(10, ge=1, le=MAX_ROWS)
+    offset: int = Field(0, ge=0, le=1_000_000)

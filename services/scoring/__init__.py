@@ -1,0 +1,1 @@
+"""Deterministic, replayable scores of applications against job versions."""
