@@ -1,0 +1,58 @@
+"""Schools and degrees."""
+
+from collections.abc import Callable, Iterator
+
+from services.candidate.dto import Education, EducationLevel
+from services.document_parsing.reader import lexicon
+from services.document_parsing.reader.fields.entries import Phrase, Row, read_rows, split_entries
+from services.document_parsing.reader.fields.sections import Section
+
+
+def read_education(sections: list[Section]) -> list[Education]:
+    return [entry for section in sections if section.kind == "education" for entry in _education(section)]
+
+
+def _education(section: Section) -> Iterator[Education]:
+    rows = read_rows(section.lines)
+    anchors: list[Callable[[Row], bool]] = [lambda row: bool(row.period), _naming(_is_school)]
+    if not any(is_anchor(row) for is_anchor in anchors for row in rows):
+        anchors = [_naming(_is_degree)]
+    for entry in split_entries(rows, max(anchors, key=lambda is_anchor: sum(map(is_anchor, rows)))):
+        phrases = entry.phrases
+        school = next(filter(_is_school, phrases), None)
+        degree = next((phrase for phrase in phrases if phrase is not school and _is_degree(phrase)), None)
+        if degree and not school:
+            school = next((phrase for phrase in phrases if _may_be_school(phrase)), None)
+        if school or degree:
+            yield Education(
+                school=school.text.rstrip(".") if school else None,
+                degree=degree.text if degree else None,
+                level=_level(degree.text) if degree else None,
+                span=entry.span,
+            )
+
+
+def _naming(kind: Callable[[Phrase], bool]) -> Callable[[Row], bool]:
+    return lambda row: not row.is_detail and any(map(kind, row.phrases))
+
+
+def _is_school(phrase: Phrase) -> bool:
+    """Short names such as MIT count only in capitals, since "mit" is a German word."""
+    long_or_capital = " ".join(word for word in phrase.text.split() if len(word) > 3 or word.isupper())
+    return lexicon.SCHOOLS.occur_in(long_or_capital) and not lexicon.DEGREES.end(phrase.text)
+
+
+def _is_degree(phrase: Phrase) -> bool:
+    return lexicon.DEGREES.occur_in(phrase.text)
+
+
+def _may_be_school(phrase: Phrase) -> bool:
+    is_named = all(not word.islower() or word in lexicon.CONNECTIVES for word in phrase.text.split())
+    is_aside = phrase.after == "(" or any(map(str.isdigit, phrase.text)) or phrase.row > 2
+    return is_named and not (is_aside or _is_degree(phrase) or lexicon.SUBJECTS.make_up(phrase.text))
+
+
+def _level(degree: str) -> EducationLevel | None:
+    return next(
+        (EducationLevel(level) for level, terms in lexicon.LEVELS.items() if terms.occur_in(degree)), None
+    )

@@ -1,0 +1,176 @@
+"""Gathers the glyphs of a PDF page into fragments of text, and marks those that nobody can see."""
+
+import ctypes
+import math
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from statistics import median_low
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from PIL import Image
+
+from services.document_parsing.reader.document import MIN_VISIBLE_POINTS, Run, Style, tidy
+from services.document_parsing.reader.formats.layout import Fragment
+
+_BOLD = re.compile(r"bold|black|heavy|demi|medi|cmbx|sfbx", re.IGNORECASE)
+_ITALIC = re.compile(r"ital|oblique|-\w*It\b|cmti|sfti", re.IGNORECASE)
+_ICON_FONT = re.compile(r"awesome|icon|dings|dingbat|marvosym|glyph|ifsym", re.IGNORECASE)
+_ACCENTS = dict(zip("´`¨ˆ˜¸ˇ˘˚", "\u0301\u0300\u0308\u0302\u0303\u0327\u030c\u0306\u030a", strict=True))
+_LINE_END_HYPHEN = 2
+_PICTURE_PIXELS = 500
+
+
+class _Pen(NamedTuple):
+    """How a stretch of text is drawn."""
+
+    style: Style
+    grey: int
+    unpainted: bool
+    icons: bool
+    slanted: bool
+
+
+class _Glyph(NamedTuple):
+    char: str
+    after_space: bool
+    pen: _Pen
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+def read_fragments(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> list[Fragment]:
+    stretches: list[list[_Glyph]] = []
+    for glyph in _glyphs(page, text):
+        if stretches and _follows(stretches[-1][-1], glyph):
+            stretches[-1].append(glyph)
+        else:
+            stretches.append([glyph])
+    if not stretches:
+        return []
+    scale = _PICTURE_PIXELS / max(page.get_size())
+    picture = page.render(scale, grayscale=True, draw_annots=False, may_draw_forms=False).to_pil()
+    fragments = []
+    for stretch in stretches:
+        pieces = [list(glyphs) for _, glyphs in groupby(stretch, lambda glyph: glyph.pen)]
+        for hidden, group in groupby(pieces, lambda piece: _is_hidden(piece, picture, scale)):
+            fragments.append(_fragment(list(group), hidden))
+    return [fragment for fragment in fragments if fragment.runs]
+
+
+def _glyphs(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> Iterator[_Glyph]:
+    """In drawing order, placed in points from the top left of the page as it is shown."""
+    handle, box, rotation = text.raw, raw.FS_RECTF(), page.get_rotation()
+    x0, y0, x1, y1 = page.get_bbox()
+    pens: dict[bytes, _Pen] = {}
+    after_space = False
+    for index in range(text.count_chars()):
+        code = raw.FPDFText_GetUnicode(handle, index)
+        char = "-" if code == _LINE_END_HYPHEN else chr(min(code, 0x10FFFF))
+        if char.isspace():
+            after_space = True
+            continue
+        drawing = raw.FPDFText_GetTextObject(handle, index)
+        if (pen := pens.get(key := bytes(drawing))) is None:
+            pen = pens[key] = _pen(text, index, rotation)
+        raw.FPDFText_GetLooseCharBox(handle, index, box)
+        if rotation == 0:
+            place = box.left - x0, y1 - box.top, box.right - x0, y1 - box.bottom
+        elif rotation == 90:
+            place = box.bottom - y0, box.left - x0, box.top - y0, box.right - x0
+        elif rotation == 180:
+            place = x1 - box.right, box.bottom - y0, x1 - box.left, box.top - y0
+        else:
+            place = y1 - box.top, x1 - box.right, y1 - box.bottom, x1 - box.left
+        yield _Glyph("•" if pen.icons else char, after_space, pen, *place)
+        after_space = False
+
+
+def _pen(text: pdfium.PdfTextPage, index: int, rotation: int) -> _Pen:
+    matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+    raw.FPDFText_GetMatrix(text, index, matrix)
+    raw.FPDFText_GetFontInfo(text, index, name, len(name), None)
+    raw.FPDFText_GetFillColor(text, index, red, green, blue, alpha)
+    mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(text, index))
+    font = name.value.decode("latin-1")
+    size = abs(raw.FPDFText_GetFontSize(text, index)) * math.hypot(matrix.c, matrix.d)
+    colour = f"{red.value:02x}{green.value:02x}{blue.value:02x}"
+    return _Pen(
+        Style(round(size, 1), bool(_BOLD.search(font)), bool(_ITALIC.search(font)), colour),
+        grey=round(0.3 * red.value + 0.59 * green.value + 0.11 * blue.value),
+        unpainted=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or alpha.value < 13,
+        icons=bool(_ICON_FONT.search(font)),
+        slanted=math.cos(math.atan2(matrix.b, matrix.a) - math.radians(rotation)) < 0.9,
+    )
+
+
+def _follows(last: _Glyph, glyph: _Glyph) -> bool:
+    size = max(last.pen.style.size, glyph.pen.style.size)
+    if glyph.pen.slanted:
+        return last.pen == glyph.pen and math.dist((last.left, last.top), (glyph.left, glyph.top)) < 2 * size
+    if not (
+        last.top < (glyph.top + glyph.bottom) / 2 < last.bottom
+        or glyph.top < (last.top + last.bottom) / 2 < glyph.bottom
+    ):
+        return False
+    if glyph.left < last.left - size / 2:
+        return any(unicodedata.bidirectional(char) in ("R", "AL") for char in last.char + glyph.char)
+    return glyph.left - last.right < size * (1.2 if last.pen == glyph.pen else 0.8)
+
+
+def _is_hidden(glyphs: list[_Glyph], picture: Image.Image, scale: float) -> bool:
+    """Tiny, off the page, the colour of its background, or covered up."""
+    pen = glyphs[0].pen
+    left, top, right, bottom = (edge * scale for edge in _box(glyphs))
+    box = max(left, 0), max(top, 0), min(right + 1, picture.width), min(bottom + 1, picture.height)
+    if pen.unpainted or pen.style.size < MIN_VISIBLE_POINTS or box[0] >= box[2] or box[1] >= box[3]:
+        return True
+    greys = picture.resize((12, 6), Image.Resampling.NEAREST, box).tobytes()
+    if sum(abs(grey - pen.grey) < 16 for grey in greys) > 0.7 * len(greys) and max(
+        abs(grey - pen.grey) for grey in greys
+    ) < (16 if pen.grey < 200 else 256):
+        return True
+    # Other scripts may leave no ink merely because this machine lacks their fonts.
+    is_latin = len(glyphs) > 3 and all(glyph.char.isascii() for glyph in glyphs)
+    return is_latin and min(greys) == max(greys)
+
+
+def _fragment(pieces: list[list[_Glyph]], hidden: bool) -> Fragment:
+    glyphs = [glyph for piece in pieces for glyph in piece]
+    spaces = iter(_spaces(glyphs))
+    runs = [
+        Run(_compose("".join(next(spaces) + glyph.char for glyph in piece)), piece[0].pen.style)
+        for piece in pieces
+    ]
+    return Fragment(tidy(runs), *_box(glyphs), hidden, glyphs[0].pen.unpainted)
+
+
+def _spaces(glyphs: list[_Glyph]) -> list[str]:
+    """What precedes each glyph. Between letter-spaced glyphs only a gap wider than the rest is a space."""
+    gaps = [(glyph.left - last.right) / (glyph.pen.style.size or 1) for last, glyph in pairwise(glyphs)]
+    tracking = median_low(gaps) if len(gaps) > 1 else 0
+    if tracking > 0.06 and sum(glyph.char.isalnum() for glyph in glyphs) > 0.6 * len(glyphs):
+        return ["", *(" " * (gap > tracking + 0.14) for gap in gaps)]
+    return [
+        "",
+        *(" " * (glyph.after_space or gap > 0.2) for glyph, gap in zip(glyphs[1:], gaps, strict=True)),
+    ]
+
+
+def _compose(text: str) -> str:
+    """Joins UTF-16 halves, and the accents that TeX draws before their letters."""
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    return re.sub(
+        r"([´`¨ˆ˜¸ˇ˘˚])([aeiouyıcnszrgAEIOUYCNSZ])", lambda m: m[2].replace("ı", "i") + _ACCENTS[m[1]], text
+    )
+
+
+def _box(glyphs: list[_Glyph]) -> tuple[float, float, float, float]:
+    *_, lefts, tops, rights, bottoms = zip(*glyphs, strict=True)
+    return min(lefts), median_low(tops), max(rights), median_low(bottoms)

@@ -1,0 +1,228 @@
+"""Puts positioned fragments of text into reading order: column by column, then row by row."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import median
+from typing import NamedTuple
+
+from services.document_parsing.reader.dates import find_period, is_period
+from services.document_parsing.reader.document import Line, Run, tidy
+from services.document_parsing.reader.lexicon import heading_kind
+
+_PAGE_NUMBER = re.compile(
+    r"\b(?:page|seite|página) ?\d|(?<![\d/])\d\d? ?(?:/|of|von|sur|de) ?\d\d?$|^\W*\d\d?\W*$", re.IGNORECASE
+)
+_MARGIN = 0.08
+_MIN_GUTTER_POINTS = 5
+_MAX_DEPTH = 4
+
+
+@dataclass(eq=False)
+class Fragment:
+    """Text on one baseline with no wide gap in it. Places are in points from the top left."""
+
+    runs: list[Run]
+    left: float
+    top: float
+    right: float
+    bottom: float
+    hidden: bool = False
+    unpainted: bool = False
+    """Drawn without ink, as is the text that recognition lays over a scan."""
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs)
+
+    @cached_property
+    def size(self) -> float:
+        return max(run.style.size for run in self.runs)
+
+    @cached_property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    @cached_property
+    def is_heading(self) -> bool:
+        return not self.text.endswith(":") and heading_kind(self.text) is not None
+
+    @cached_property
+    def is_dated(self) -> bool:
+        return len(self.text) < 45 and find_period(self.text) is not None
+
+    def lies_in(self, box: tuple[float, float, float, float]) -> bool:
+        return box[0] <= self.left + 1 < box[2] and box[1] <= self.middle < box[3]
+
+    def is_level_with(self, other: "Fragment") -> bool:
+        return abs(self.middle - other.middle) < 0.45 * max(self.size, other.size)
+
+
+class Page(NamedTuple):
+    fragments: list[Fragment]
+    height: float
+
+
+@dataclass
+class _Column:
+    left: float
+    right: float
+    lines: list[Line]
+
+    def overlap(self, other: "_Column") -> float:
+        return min(self.right, other.right) - max(self.left, other.left)
+
+
+def reading_order(pages: list[Page]) -> list[Line]:
+    bands: list[list[_Column]] = []
+    seen: set[str] = set()
+    for page in pages:
+        found = list(_bands(_restacked(_without_furniture(page, seen))))
+        if found and bands and len(bands[-1]) > 1:
+            for column in found.pop(0):
+                max(bands[-1], key=column.overlap).lines += column.lines
+        bands += found
+    for band in bands:
+        for column in band[1:]:
+            column.lines[0].opens_column = True
+    return [line for band in bands for column in band for line in column.lines]
+
+
+def joined(stack: list[Fragment], level_with: Fragment) -> Fragment:
+    runs = tidy([run for fragment in stack for run in (Run(" "), *fragment.runs)])
+    return replace(level_with, runs=runs, left=min(f.left for f in stack), right=max(f.right for f in stack))
+
+
+def _without_furniture(page: Page, seen: set[str]) -> list[Fragment]:
+    """Drops page numbers, and headers and footers that an earlier page had."""
+    margins = [f for f in page.fragments if not _MARGIN < f.middle / page.height < 1 - _MARGIN]
+    furniture = {
+        fragment
+        for fragment in margins
+        if f"{fragment.middle:.0f} {fragment.text}" in seen
+        or (_PAGE_NUMBER.search(fragment.text) and "@" not in fragment.text and not fragment.is_dated)
+    }
+    seen.update(f"{fragment.middle:.0f} {fragment.text}" for fragment in margins)
+    return sorted((f for f in page.fragments if f not in furniture), key=lambda f: f.middle)
+
+
+def _restacked(fragments: list[Fragment]) -> list[Fragment]:
+    """Joins a period or a heading that a narrow margin broke over two or three lines."""
+    result, taken = [], set()
+    for index, first in enumerate(fragments):
+        if first in taken:
+            continue
+        stack = [first]
+        for other in fragments[index + 1 : index + 12] if len(first.text) < 25 else ():
+            is_below = 0.5 < (other.middle - stack[-1].middle) / first.size < 2.2
+            if is_below and other.left < first.right and other.right > first.left and other not in taken:
+                stack.append(other)
+        whole = next(
+            (stack[:count] for count in (3, 2) if len(stack) >= count and _belong_together(stack[:count])),
+            None,
+        )
+        taken.update(whole or ())
+        result.append(joined(whole, level_with=first) if whole else first)
+    return result
+
+
+def _belong_together(stack: list[Fragment]) -> bool:
+    text = " ".join("–" if fragment.text == "|" else fragment.text for fragment in stack)
+    if is_period(text):
+        return all(fragment.text != "•" for fragment in stack)
+    is_uniform = len({fragment.runs[-1].style for fragment in stack}) == 1
+    return is_uniform and not all(f.is_heading for f in stack) and heading_kind(text) is not None
+
+
+def _bands(fragments: list[Fragment], depth: int = 0) -> Iterator[list[_Column]]:
+    """From top to bottom, the stretches of the page that each have one set of columns."""
+    if not fragments:
+        return
+    splits = _splits(fragments) if depth < _MAX_DEPTH else ()
+    best = max(splits, key=lambda sides: len(sides[0]) + len(sides[1]) - _level_count(*sides), default=None)
+    if best is None:
+        yield [_Column(min(f.left for f in fragments), max(f.right for f in fragments), _lines(fragments))]
+        return
+    inside = {*best[0], *best[1]}
+    first = next(index for index, fragment in enumerate(fragments) if fragment in inside)
+    yield from _bands(fragments[:first], depth + 1)
+    yield [_flattened(side, depth + 1) for side in best]
+    yield from _bands([f for f in fragments[first:] if f not in inside], depth + 1)
+
+
+def _flattened(side: list[Fragment], depth: int) -> _Column:
+    lines = [line for band in _bands(side, depth) for column in band for line in column.lines]
+    return _Column(min(f.left for f in side), max(f.right for f in side), lines)
+
+
+def _splits(fragments: list[Fragment]) -> Iterator[tuple[list[Fragment], list[Fragment]]]:
+    """Both sides of every gutter that parts two columns."""
+    for edge in sorted({int(fragment.left) for fragment in fragments}):
+        left: list[Fragment] = []
+        right: list[Fragment] = []
+        for fragment in (*fragments, None):
+            if fragment and fragment.left >= edge:
+                right.append(fragment)
+            elif fragment and fragment.right <= edge - _MIN_GUTTER_POINTS:
+                left.append(fragment)
+            else:
+                if len(left) > 1 and len(right) > 1 and _are_columns(left, right):
+                    yield left, right
+                left, right = [], []
+
+
+def _are_columns(left: list[Fragment], right: list[Fragment]) -> bool:
+    """Dates, places and headings in a margin belong to the rows beside them; a sidebar does not."""
+    if min(left[-1].bottom, right[-1].bottom) < max(left[0].top, right[0].top):
+        return False
+    narrow, wide = sorted((left, right), key=lambda side: sum(len(f.text) for f in side))
+    worded = [fragment for fragment in narrow if len(fragment.text) > 1]
+    content = [fragment for fragment in worded if not fragment.is_heading and not fragment.is_dated]
+    if len(content) < 0.4 * len(worded) or not content:
+        return False
+    if all(any(fragment.is_heading for fragment in side) for side in (narrow, wide)):
+        return True
+    if sum(fragment.is_dated for fragment in worded) > 0.2 * len(worded) or len(content) < 3:
+        return False
+    return _level_count(content, wide) < 0.6 * len(content) or any("@" in f.text for f in content)
+
+
+def _level_count(side: list[Fragment], other: list[Fragment]) -> int:
+    levels = {round(fragment.middle) + shift for fragment in other for shift in (-1, 0, 1)}
+    return sum(round(fragment.middle) in levels for fragment in side)
+
+
+def _lines(fragments: list[Fragment]) -> list[Line]:
+    rows: list[list[Fragment]] = []
+    for fragment in fragments:
+        if rows and fragment.is_level_with(rows[-1][0]):
+            rows[-1].append(fragment)
+        else:
+            rows.append([fragment])
+    rows = [sorted(row, key=lambda fragment: fragment.left) for row in rows]
+    pairs = list(zip(rows, rows[1:], strict=False))
+    gaps = [row[0].top - above[0].bottom for above, row in pairs]
+    usual_gap, edge = median(gaps or [0]), max(fragment.right for fragment in fragments)
+    lines = [Line(_runs(rows[0]))]
+    for (above, row), gap in zip(pairs, gaps, strict=True):
+        spaced = gap > usual_gap + 0.35 * row[0].size
+        lines.append(Line(_runs(row), spaced=spaced, wrapped=not spaced and _wraps(above[-1], row, edge)))
+    return lines
+
+
+def _runs(row: list[Fragment]) -> list[Run]:
+    runs = list(row[0].runs)
+    for last, fragment in zip(row, row[1:], strict=False):
+        gap = (fragment.left - last.right) / fragment.size
+        runs += [Run("\t" if gap > 0.8 and len(last.text) > 1 else " " * (abs(gap) > 0.1)), *fragment.runs]
+    return tidy([run for run in runs if run.text])
+
+
+def _wraps(above: Fragment, row: list[Fragment], edge: float) -> bool:
+    """The row's first word would not have fitted on the line above."""
+    first = row[-1]
+    word = (first.right - first.left) * (len(first.text.split()[0]) + 1) / len(first.text)
+    is_aligned = -2 < first.left - above.left < 2 * first.size
+    is_alike = above.runs[-1].style == first.runs[0].style and not above.is_dated and not first.is_dated
+    return len(row) == 1 and is_aligned and is_alike and above.right + word > edge
