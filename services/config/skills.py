@@ -3,26 +3,45 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
-_JOINERS = "+#&_"
-_LIST_PUNCTUATION = ",;/|•·()\n:"
-_NEXT_TO = re.compile(r"[ \t]*(?:(?:and|or)\b|\.(?!\w)|$)")
-_WHITESPACE = str.maketrans(dict.fromkeys("\n\t\u00a0-\u2010\u2011", " ") | {"İ": "i"})
+_EXACT, _ORDINARY = "=", "?"
+_MARKS = _EXACT + _ORDINARY
+_TOKEN = re.compile(r"[a-z0-9]+")
+# Chinese and Japanese put no space around a Latin word.
+_JOINS = r"(?:[+#&]|[^\W\u2e80-\U0010ffff])"
+_WORD_BEFORE = re.compile(r"([\w+#]+(?:\.\w+)*)([,/|•· ]+)\Z")
+_WORD_AFTER = re.compile(r"([,/|•· ]+)([\w+#]+(?:\.\w+)*)")
+_PART_OF_MORE = re.compile(r"-(?!based)\w|['’]s|\.\w| (?:19|20)\d\d\b| (?:live|to market|term|semester)\b")
+_LEADS_TO_SKILL = re.compile(
+    r"in|with|using|and|or|mit|und|en|avec|et|con|y|advanced|expert|senior|junior|lead|modern|embedded|strong"
+    r"|microsoft|apache|adobe",
+    re.IGNORECASE,
+)
+_FOLLOWS_SKILL = re.compile(
+    r"and|or|und|et|y|\d\d?|(?:develop|engineer|programm|entwickl|framework|service|microservice|backend|app|script"
+    r"|model|macro|dashboard|report|skill|spreadsheet|chart|pipeline|job|component|api|hook|expert)\w*"
+    r"|boot|native|advanced",
+    re.IGNORECASE,
+)
+_VERB = re.compile(r"\w+(?:ed|ing)|Built|Wrote|Ran|Taught|Use")
 
 
 @dataclass(frozen=True)
 class Skill:
     label: str
     aliases: tuple[str, ...]
-    """Every name, the label included. One that starts with `=` matches only in that exact case."""
+    """Every name, the label included. The top of skills.txt explains a leading `=` or `?`."""
 
 
 class Vocabulary:
     def __init__(self, skills: Iterable[Skill]) -> None:
         self.skills = tuple(skills)
-        self._by_name = {fold(name.lstrip("=")): skill for skill in self.skills for name in skill.aliases}
+        self._by_name = {fold(name.lstrip(_MARKS)): skill for skill in self.skills for name in skill.aliases}
+        self._by_token: dict[str, set[Skill]] = {}
+        for name, skill in self._by_name.items():
+            self._by_token.setdefault(max(_TOKEN.findall(name), key=len, default=""), set()).add(skill)
 
     def get(self, name: str) -> Skill | None:
         return self._by_name.get(fold(name))
@@ -34,7 +53,8 @@ class Vocabulary:
     def skills_in(self, text: str) -> list[str]:
         """Labels, in order of first mention."""
         folded = fold(text)
-        found = ((min(mentions(skill, text, folded), default=None), skill.label) for skill in self.skills)
+        likely = {skill for token in {"", *_TOKEN.findall(folded)} for skill in self._by_token.get(token, ())}
+        found = ((min(mentions(skill, text, folded), default=None), skill.label) for skill in likely)
         return [label for _, label in sorted((span, label) for span, label in found if span)]
 
 
@@ -42,40 +62,56 @@ class Vocabulary:
 def bundled_vocabulary() -> Vocabulary:
     lines = files(__package__).joinpath("skills.txt").read_text(encoding="utf-8").splitlines()
     rows = (tuple(map(str.strip, line.split("|"))) for line in lines if line and not line.startswith("#"))
-    return Vocabulary(Skill(names[0].lstrip("="), names) for names in rows)
+    return Vocabulary(Skill(names[0].lstrip(_MARKS), names) for names in rows)
 
 
 def fold(text: str) -> str:
     """Lower case with one kind of space. Every character keeps its index."""
-    return text.translate(_WHITESPACE).lower()
+    for space in "\n\t\u00a0-\u2010\u2011":  # Many times quicker than `translate` beyond ASCII.
+        text = text.replace(space, " ")
+    return text.replace("İ", "i").lower()
 
 
 def mentions(skill: Skill, text: str, folded: str) -> Iterator[tuple[int, int]]:
     """Where `text` names the skill. `folded` is `fold(text)`, passed in because callers reuse it."""
-    for needle, exact in _needles(skill):
-        haystack = text if exact else folded
-        start = haystack.find(needle)
-        while start >= 0:
-            end = start + len(needle)
-            if _stands_alone(text, start, end) and (len(needle) > 1 or _is_list_item(text, start, end)):
-                yield start, end
-            start = haystack.find(needle, end)
+    for alias in skill.aliases:
+        needle, pattern = _search_for(alias)
+        haystack = text if alias.startswith(_EXACT) else folded
+        if (first := haystack.find(needle)) >= 0:
+            for match in pattern.finditer(haystack, first):
+                if not alias.startswith(_ORDINARY) or _stands_as_skill(alias[1:], text, *match.span()):
+                    yield match.span()
 
 
-@cache
-def _needles(skill: Skill) -> list[tuple[str, bool]]:
-    return [(name[1:], True) if name.startswith("=") else (fold(name), False) for name in skill.aliases]
+@lru_cache(maxsize=8192)
+def _search_for(alias: str) -> tuple[str, re.Pattern[str]]:
+    """Java is not in JavaScript, nor C in C++. The name comes first in the pattern because that is quick."""
+    needle = alias[1:] if alias.startswith(_EXACT) else fold(alias.removeprefix(_ORDINARY))
+    name = re.escape(needle)
+    return needle, re.compile(rf"{name}(?<!{_JOINS}{name})(?!{_JOINS})")
 
 
-def _stands_alone(text: str, start: int, end: int) -> bool:
-    """Java is not in JavaScript, nor C in C++."""
-    neighbours = text[max(start - 1, 0) : start] + text[end : end + 1]
-    return not any(char in _JOINERS or (char.isalnum() and char < "\u2e80") for char in neighbours)
-
-
-def _is_list_item(text: str, start: int, end: int) -> bool:
-    """A single letter is a skill in "Python, R and SQL" but not in "John R. Smith" or "Series C"."""
-    before = text[max(start - 8, 0) : start].rstrip(" \t")
-    opens = not before or before[-1] in _LIST_PUNCTUATION or before.endswith((" and", " or", " in", " with"))
-    after = text[end : end + 8].lstrip(" \t")
-    return opens and (after[:1] in _LIST_PUNCTUATION or bool(_NEXT_TO.match(after)))
+def _stands_as_skill(name: str, text: str, start: int, end: int) -> bool:
+    """True of "services in Go" and "sql, excel", but not of "Go further", "Taylor Swift" or "Series C"."""
+    if _PART_OF_MORE.match(text, end) or (
+        start > 1 and text[start - 1] in "-.'’" and text[start - 2].isalnum()
+    ):
+        return False
+    left, right = _WORD_BEFORE.search(text, max(start - 30, 0), start), _WORD_AFTER.match(text, end)
+    neighbours = [left[1] if left else "", right[2] if right else ""]
+    before = left[1] if left and left[2] == " " else ""
+    after = right[2] if right and right[1] == " " else ""
+    if text[start:end] not in (name, name.upper()):
+        return not before and not after and any(map(bundled_vocabulary().get, neighbours))
+    if any(map(bundled_vocabulary().get, (before, after))):
+        return True
+    is_led, is_followed = bool(_LEADS_TO_SKILL.fullmatch(before)), bool(_FOLLOWS_SKILL.fullmatch(after))
+    if len(name) == 1:
+        is_initial = not is_led and re.match(r"\. [A-Z]|\) ", text[end : end + 3])
+        return (
+            not is_initial and (is_led or not before or is_followed) and (is_led or is_followed or not after)
+        )
+    if not before:
+        return is_followed or not after
+    is_in_a_name = before[0].isupper() and not is_led and not _VERB.fullmatch(before)
+    return is_followed or not (is_in_a_name or after[:1].isupper())

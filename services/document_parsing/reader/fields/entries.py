@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise, takewhile
 
 from services.candidate.dto import Span
 from services.document_parsing.reader import lexicon
@@ -86,26 +86,39 @@ def split_entries(rows: list[Row], is_anchor: Callable[[Row], bool]) -> list[Ent
     anchors = [index for index, row in enumerate(rows) if is_anchor(row)]
     if not anchors:
         return []
-    lead = [row.style for row in rows[: anchors[0]] if not row.is_detail][-_MAX_OPENING_LINES:]
+    above = takewhile(lambda row: not row.is_detail, reversed(rows[: anchors[0]]))
+    lead = [row.style for row in islice(above, _MAX_OPENING_LINES)][::-1]
     starts = []
     for previous, anchor in pairwise([-1, *anchors]):
         start = anchor
-        while start - 1 > previous and _leads_into(
-            rows[start - 1], rows[start], anchor - start, lead, rows[start - 2]
-        ):
+        while start - 1 > previous and _leads_in(rows, start - 1, anchor, lead):
             start -= 1
         starts.append(start)
-    return [Entry(rows[start:end]) for start, end in pairwise([*starts, len(rows)])]
+    # An entry that lacks the anchor still opens in the same bold type as the others.
+    opener = rows[starts[0]].style
+    for index, row in enumerate(rows):
+        is_after_detail = index == 0 or rows[index - 1].is_detail
+        if (
+            opener.bold
+            and row.style == opener
+            and is_after_detail
+            and not row.is_detail
+            and index + 1 not in starts
+        ):
+            starts.append(index)
+    return [Entry(rows[start:end]) for start, end in pairwise([*sorted(set(starts)), len(rows)])]
 
 
-def _leads_into(row: Row, below: Row, taken: int, lead: list[Style], above: Row) -> bool:
-    if row.is_detail or not row.phrases:
-        return taken < len(lead) and not row.is_detail
-    if taken < len(lead):
-        return row.style in lead and not (taken and below.lines[0].spaced and below.style == lead[0])
+def _leads_in(rows: list[Row], index: int, anchor: int, lead: list[Style]) -> bool:
+    row, below, distance = rows[index], rows[index + 1], anchor - index
+    if row.is_detail:
+        return False
+    if distance <= len(lead):
+        is_opened_below = distance > 1 and below.lines[0].spaced and below.style == lead[0]
+        return (row.style in lead or row.style.bold or not row.phrases) and not is_opened_below
     # An employer above several roles, in a CV whose other jobs need no such line.
-    is_set_apart = row.lines[0].spaced or (row.style.bold and above.is_detail)
-    return taken == 0 and is_set_apart and not below.lines[0].spaced
+    is_set_apart = row.lines[0].spaced or (row.style.bold and rows[index - 1].is_detail)
+    return distance == 1 and is_set_apart and not below.lines[0].spaced
 
 
 def _carries_on(above: Line, line: Line) -> bool:
@@ -136,7 +149,9 @@ def _row(lines: list[Line], *, is_bullet: bool) -> Row:
         start, end = period.span
         text = text[:start] + "\t" * (end - start) + text[end:]
     phrases = list(_phrases(text[:400], styles))
-    is_prose = bool(phrases) and (_is_prose(phrases[0].text, text) or _is_label(phrases[0], text))
+    is_prose = bool(phrases) and (
+        len(text.split()) > 24 or _is_prose(phrases[0].text, text) or _is_label(phrases[0], text)
+    )
     is_detail = (is_prose and not (period and period.span[0] < 3)) or (
         is_bullet and not (period and period.is_range)
     )

@@ -109,7 +109,7 @@ def _is_subheading(line: Line, label: str, look: Look, kind: str, current: Secti
     """ "Achievements" or "Tools:" within a job does not end the work history."""
     if label != line.text and kind in ("employment", "education") and look.colon:
         return not find_period(line.text) or current.kind == kind
-    if current.kind not in ("employment", "education") or not current.look or not current.lines:
+    if not current.look or not current.lines:
         return False
     if kind in ("employment", "education", "references", "contact") and label == line.text:
         return False

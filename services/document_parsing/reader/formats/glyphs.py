@@ -67,8 +67,7 @@ def _glyphs(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> Iterator[_Glyph]:
     """In drawing order, placed in points from the top left of the page as it is shown."""
     handle, box, rotation = text.raw, raw.FS_RECTF(), page.get_rotation()
     x0, y0, x1, y1 = page.get_bbox()
-    pens: dict[bytes, _Pen] = {}
-    after_space = False
+    last_drawing, last_font, after_space = None, None, False
     for index in range(text.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
         char = "-" if code == _LINE_END_HYPHEN else chr(min(code, 0x10FFFF))
@@ -76,8 +75,12 @@ def _glyphs(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> Iterator[_Glyph]:
             after_space = True
             continue
         drawing = raw.FPDFText_GetTextObject(handle, index)
-        if (pen := pens.get(key := bytes(drawing))) is None:
-            pen = pens[key] = _pen(text, index, rotation)
+        if bytes(drawing) != last_drawing:
+            # Some programs draw each glyph apart, and asking for every one's pen is slow.
+            font = bytes(raw.FPDFTextObj_GetFont(drawing))
+            if after_space or font != last_font:
+                pen = _pen(handle, index, rotation)
+            last_drawing, last_font = bytes(drawing), font
         raw.FPDFText_GetLooseCharBox(handle, index, box)
         if rotation == 0:
             place = box.left - x0, y1 - box.top, box.right - x0, y1 - box.bottom
@@ -91,7 +94,7 @@ def _glyphs(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> Iterator[_Glyph]:
         after_space = False
 
 
-def _pen(text: pdfium.PdfTextPage, index: int, rotation: int) -> _Pen:
+def _pen(text: raw.FPDF_TEXTPAGE, index: int, rotation: int) -> _Pen:
     matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
     red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
     raw.FPDFText_GetMatrix(text, index, matrix)
@@ -159,7 +162,7 @@ def _spaces(glyphs: list[_Glyph]) -> list[str]:
         return ["", *(" " * (gap > tracking + 0.14) for gap in gaps)]
     return [
         "",
-        *(" " * (glyph.after_space or gap > 0.2) for glyph, gap in zip(glyphs[1:], gaps, strict=True)),
+        *(" " * (glyph.after_space or gap > 0.11) for glyph, gap in zip(glyphs[1:], gaps, strict=True)),
     ]
 
 

@@ -1,7 +1,7 @@
 """Ruled tables, whose cells pdfplumber finds. It is slow, so it sees only pages that have a grid."""
 
+import ctypes
 import io
-from itertools import islice
 
 import pdfplumber
 import pypdfium2 as pdfium
@@ -10,7 +10,6 @@ import pypdfium2.raw as raw
 from services.document_parsing.reader.formats.layout import Fragment, joined
 
 _MAX_CELL_LINES = 4
-_MAX_PATHS = 2000
 
 
 def with_table_cells(
@@ -33,8 +32,16 @@ def with_table_cells(
 
 
 def _has_grid(page: pdfium.PdfPage) -> bool:
-    """Three upright rules that stand side by side, and three level ones."""
-    boxes = [path.get_bounds() for path in islice(page.get_objects([raw.FPDF_PAGEOBJ_PATH]), _MAX_PATHS)]
-    upright = {round(left) for left, bottom, right, top in boxes if right - left < 3 and top - bottom > 10}
-    level = {round(top) for left, bottom, right, top in boxes if top - bottom < 3 and right - left > 30}
+    """At least three upright rules and three level ones."""
+    upright, level = set(), set()
+    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
+    for index in range(raw.FPDFPage_CountObjects(page)):
+        shape = raw.FPDFPage_GetObject(page.raw, index)
+        if raw.FPDFPageObj_GetType(shape) == raw.FPDF_PAGEOBJ_PATH:
+            raw.FPDFPageObj_GetBounds(shape, left, bottom, right, top)
+            width, height = right.value - left.value, top.value - bottom.value
+            if width < 3 and height > 10:
+                upright.add(round(left.value / 5))
+            elif height < 3 and width > 30:
+                level.add(round(top.value / 5))
     return len(upright) > 2 and len(level) > 2

@@ -1,0 +1,79 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from services.config.skills import bundled_vocabulary, fold, mentions
+
+VOCABULARY = bundled_vocabulary()
+NAMES = [(name.lstrip("=?"), skill) for skill in VOCABULARY.skills for name in skill.aliases]
+
+
+def test_no_name_belongs_to_two_skills():
+    assert [name for name, count in Counter(fold(name) for name, _ in NAMES).items() if count > 1] == []
+
+
+def test_every_name_is_found_in_a_list():
+    assert [
+        name for name, skill in NAMES if skill.label not in VOCABULARY.skills_in(f"Skills: {name}, typing")
+    ] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("Ran k8s and postgres", ["Kubernetes", "PostgreSQL"]),
+        ("JavaScript, C++ and C#", ["JavaScript", "C++", "C#"]),
+        ("Python, R and SQL", ["Python", "R", "SQL"]),
+        ("C/C++", ["C", "C++"]),
+        ("Wrote the gateway in Go.", ["Go"]),
+        ("Built Rust tooling for the team", ["Rust"]),
+        ("Senior Go Developer", ["Go"]),
+        ("Advanced Excel", ["Excel"]),
+        ("• Swift\n• Kotlin", ["Swift", "Kotlin"]),
+        ("Go Python React", ["Go", "Python", "React"]),
+        ("sql, excel, tableau", ["SQL", "Excel", "Tableau"]),
+        ("machine\nlearning", ["Machine learning"]),
+        ("熟悉Python和Docker", ["Python", "Docker"]),
+    ],
+)
+def test_skills_are_found_in_order(text, labels):
+    assert VOCABULARY.skills_in(text) == labels
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I excel at work, go the extra mile and take swift action.",
+        "Go above and beyond. Excel in a team. React quickly to change.",
+        "Swift resolution of faults; removed rust from hulls",
+        "Intern, Spring 2021",
+        "Toured with Taylor Swift across the Rust Belt",
+        "Cashier, American Express",
+        "John R. Smith raised a Series C for R&D",
+        "Maths, grade C",
+        "Led the Go-Live and the rest of the launch",
+        "We learn, excel, and grow",
+    ],
+)
+def test_ordinary_words_are_not_skills(text):
+    assert VOCABULARY.skills_in(text) == []
+
+
+def test_a_skill_outside_the_vocabulary_is_found_by_its_own_name():
+    text = "Ten years of Basket-weaving (c++)."
+    assert list(mentions(VOCABULARY.resolve("basket weaving"), text, fold(text))) == [(13, 27)]
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(
+    st.lists(st.sampled_from([name for name, _ in NAMES] + [" ", ", ", "\n"]) | st.text(max_size=4)).map(
+        "".join
+    )
+)
+def test_the_index_finds_what_a_search_for_each_skill_finds(text):
+    folded = fold(text)
+    assert len(folded) == len(text)
+    searched = {skill.label for skill in VOCABULARY.skills if any(mentions(skill, text, folded))}
+    assert set(VOCABULARY.skills_in(text)) == searched
