@@ -9,8 +9,7 @@ from importlib.resources import files
 _EXACT, _ORDINARY = "=", "?"
 _MARKS = _EXACT + _ORDINARY
 _TOKEN = re.compile(r"[a-z0-9]+")
-# Chinese and Japanese put no space around a Latin word.
-_JOINS = r"(?:[+#&]|[^\W\u2e80-\U0010ffff])"
+_JOINS = "[A-Za-z0-9_+#&]"
 _WORD_BEFORE = re.compile(r"([\w+#]+(?:\.\w+)*)([,/|•· ]+)\Z")
 _WORD_AFTER = re.compile(r"([,/|•· ]+)([\w+#]+(?:\.\w+)*)")
 _PART_OF_MORE = re.compile(r"-(?!based)\w|['’]s|\.\w| (?:19|20)\d\d\b| (?:live|to market|term|semester)\b")
@@ -79,7 +78,9 @@ def mentions(skill: Skill, text: str, folded: str) -> Iterator[tuple[int, int]]:
         haystack = text if alias.startswith(_EXACT) else folded
         if (first := haystack.find(needle)) >= 0:
             for match in pattern.finditer(haystack, first):
-                if not alias.startswith(_ORDINARY) or _stands_as_skill(alias[1:], text, *match.span()):
+                if not _touches_letter(text, *match.span()) and (
+                    not alias.startswith(_ORDINARY) or _stands_as_skill(alias[1:], text, *match.span())
+                ):
                     yield match.span()
 
 
@@ -89,6 +90,11 @@ def _search_for(alias: str) -> tuple[str, re.Pattern[str]]:
     needle = alias[1:] if alias.startswith(_EXACT) else fold(alias.removeprefix(_ORDINARY))
     name = re.escape(needle)
     return needle, re.compile(rf"{name}(?<!{_JOINS}{name})(?!{_JOINS})")
+
+
+def _touches_letter(text: str, start: int, end: int) -> bool:
+    """Chinese and Japanese do not count, as they put no space around a Latin word."""
+    return any(char.isalpha() and char < "\u2e80" for char in text[start - 1 : start] + text[end : end + 1])
 
 
 def _stands_as_skill(name: str, text: str, start: int, end: int) -> bool:

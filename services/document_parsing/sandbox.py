@@ -20,7 +20,7 @@ from services.document_parsing.reader import MAX_BYTES, read_cv
 from services.intake.dto import Reading
 
 TOO_SLOW = "Reading this file took too long. Ask for a simpler copy, such as a plain PDF or DOCX."
-CRASHED = "This file made the reader stop or run out of memory. Ask for a simpler copy, such as a plain PDF or DOCX."
+CRASHED = "This file made the reader stop or run out of memory. Ask for a plain PDF or DOCX of it."
 _STARTUP_SECONDS = 60
 _PROJECT_ROOT = Path(__file__).parents[2]
 

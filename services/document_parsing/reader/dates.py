@@ -34,19 +34,20 @@ _DAY = r"[0-3]?\d(?:st|nd|rd|th|er|\.)?"
 _DATE = (
     rf"(?:(?:{_DAY} (?:de )?)?{_NAME}(?: {_DAY},)?[ ,/-]{{0,2}}(?:del? )?(?:{_YEAR}|['’‘]?\d\d(?![.,]?\d))"
     rf"|(?:[0-3]?\d[./]){{1,2}}{_YEAR}|{_NUMBER} ?[/-] ?{_YEAR}"
-    rf"|{_YEAR}(?:[./-](?:1[0-2]|0[1-9])|[./]\d)(?:[./-][0-3]\d)?(?![\d/])|{_YEAR} {_NAME}(?! ?\d)|{_YEAR})(?!\d)"
+    rf"|{_YEAR}(?:[./-](?:1[0-2]|0[1-9])|[./]\d)(?:[./-][0-3]\d)?(?![\d/])"
+    rf"|{_YEAR} {_NAME}(?! ?\d)|{_YEAR})(?!\d)"
 )
 _SHORT_DATE = r"(?:1[0-2]|0[1-9])[./]\d\d(?![./]?\d)"
 _NOW = (
-    r"(?:present(?: day)?|current(?:ly)?|now|today|(?:till |to )?date|ongoing|heute|jetzt|aktuell|laufend|dato"
-    r"|gegenwart|présent|aujourd['’]hui|actuel(?:lement)?|ce jour|en cours|maintenant"
+    r"(?:present(?: day)?|current(?:ly)?|now|today|(?:till |to )?date|ongoing|heute|jetzt|aktuell"
+    r"|laufend|dato|gegenwart|présent|aujourd['’]hui|actuel(?:lement)?|ce jour|en cours|maintenant"
     r"|(?:la |el )?(?:actualidad|presente|fecha)|actual(?:mente)?|hoy)"
 )
 _TO = r"\s?(?:[-‐‑‒–—―−~→|]{1,2}|\b(?:to|till?|until|through|bis|à|au|a|al|hasta)\b|jusqu['’](?:à|en))\s?"
 _PERIOD = re.compile(
     rf"(?<![\w/.@$€£+])(?:(?P<since>since|seit|depuis|desde|ab)\s|(?:from|von|de|du)\s)?(?:"
     rf"(?P<start>{_DATE}|{_SHORT_DATE}|{_NAME}|{_NUMBER}(?=\.? ?[-–] ?\d\d[./]))"
-    rf"(?:{_TO}(?P<end>{_DATE}|{_SHORT_DATE}|(?<=\d[-–—])\d\d)|(?:{_TO}|\s)(?P<now>{_NOW}))"
+    rf"(?:{_TO}(?P<end>{_DATE}|{_SHORT_DATE}|(?<=\d{{4}}[-–—])\d\d(?![-./]\d))|(?:{_TO}|\s)(?P<now>{_NOW}))"
     rf"|(?P<lone>{_DATE})(?P<open> ?[-–—](?=\s*(?:$|[\t)|])))?)(?![\w@%])",
     re.IGNORECASE,
 )
@@ -80,7 +81,12 @@ def _period(match: re.Match[str]) -> Period | None:
     if not re.search(r"\d\d", last):
         return None
     if len(last) == 2 and (year := re.search(_YEAR, first)):
-        last = str(int(year[0]) + (int(last) - int(year[0])) % 100)
+        years = (int(last) - int(year[0])) % 100
+        if years > 40 and "01" <= last <= "12":  # 2019-03 is a month, where 2008-11 is three years.
+            month = date(int(year[0]), int(last), 1)
+            ongoing = bool(match["since"] or re.match(r" ?[-–—]\s*$", match.string[match.end() :]))
+            return Period(month, None if ongoing else month, match.span(), ongoing)
+        last = str(int(year[0]) + years)
     end = _months(last)[1]
     has_year = len(first) > 2 and any(map(str.isdigit, first))
     start = _months(first if has_year else f"{first} {end.year}")[0]

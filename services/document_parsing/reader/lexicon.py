@@ -58,7 +58,8 @@ SCHOOLS = Terms(_DATA["schools"])
 DEGREES = Terms(" ".join(_DATA["levels"].values()) + _DATA["other_degrees"])
 TERMS_OF_WORK = Terms(_DATA["terms_of_work"])
 DETAIL_LABELS = Terms(_DATA["detail_labels"])
-FIELD_LABELS = Terms(_DATA["field_labels"])
+EMPLOYER_LABELS = Terms(_DATA["employer_labels"])
+FIELD_LABELS = Terms(_DATA["field_labels"] + _DATA["employer_labels"])
 REGIONS = Terms(_DATA["regions"])
 CITIES = Terms(_DATA["cities"])
 _IN_HEADINGS = Terms(
@@ -76,4 +77,6 @@ def heading_kind(text: str) -> str | None:
 
 
 def mentioned_heading(text: str) -> str | None:
-    return next((kind for kind, terms in HEADINGS.items() if terms.occur_in(text)), None)
+    """Of "Experience and projects", the first part decides."""
+    parts = re.split(r"[&/,]|\b(?:and|und|et|y)\b", text, flags=re.IGNORECASE)
+    return next((kind for part in parts for kind, terms in HEADINGS.items() if terms.occur_in(part)), None)

@@ -8,7 +8,7 @@ from services.document_parsing.reader.document import Document
 from services.document_parsing.reader.fields import contacts
 from services.document_parsing.reader.fields.education import read_education
 from services.document_parsing.reader.fields.employment import read_employment
-from services.document_parsing.reader.fields.name import find_name
+from services.document_parsing.reader.fields.name import find_name, spelled_words
 from services.document_parsing.reader.fields.sections import split_sections
 from services.intake.dto import Reading
 
@@ -31,6 +31,8 @@ def read_fields(document: Document) -> Reading:
         not is_letter and any(s.kind in ("employment", "education", "skills") for s in sections)
     )
     name = find_name(own, emails, is_cv=is_cv, has_contacts=bool(emails or phones) and not is_letter)
+    if is_letter:  # Its other addresses are the employer's.
+        emails = [email for email in emails if spelled_words(name or "", [email])]
     prose = "\n".join(line.text for section in own for line in section.lines)
     profile = Profile(
         name=name,

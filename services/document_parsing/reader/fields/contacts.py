@@ -13,6 +13,11 @@ LINK = re.compile(
     r"(?<![\w@./-])(?:(?:https?://|www\.)[^\s<>|,;()\[\]]+"
     r"|(?:[a-z0-9-]{2,63}\.){1,3}(?:com|org|net|io|dev|me|co|ai|app|de|fr|es|uk|eu)(?![\w@]|\.\w)(?:/[^\s<>|,;()\[\]]*)?)"
 )
+_BROKEN_EMAIL = re.compile(
+    r"(^(?:• )?[\w.-]{1,64}[-._](?=\n[a-z0-9][\w.-]*@)|\w(?=\n@\w+\.\w)"
+    r"|\w@[\w-]*\.?(?=\n[a-z.]*\.?[a-z]{2,}$))\n",
+    re.MULTILINE,
+)
 _PHONE = re.compile(r"(?<![\w/.=#-])(?:\(?\+ ?)?\(?\d(?:[ .()/‐‑–-]{0,3}\d){6,16}(?![\w@%])")
 _PHONE_LABEL = re.compile(
     r"\b(?:phone|tel|tél|tele[fp]\w+|télé\w+|mob|m[oó][bv]ile?|cell|handy|portable|whatsapp|[tmp])\W*$", re.I
@@ -27,7 +32,7 @@ _PROFILE_SITE = re.compile(
     r"https?://(?:\w+\.)?(?:linkedin\.com/in|xing\.com/profile|(?:github|gitlab|dribbble)\.com|behance\.net)/[^/\s]+/?$"
 )
 _LOCATION_LABEL = re.compile(
-    r"^(?:location|address|based in|wohnort|adresse|anschrift|dirección|ubicación)\b\W*", re.I
+    r"^(?:location|address|based in|wohnort|adresse|anschrift|dirección|ubicación) ?[:\t]\s*", re.I
 )
 _SEPARATOR = re.compile(r"\s?[\t|•·;]\s?| [-–—] ")
 
@@ -59,7 +64,7 @@ def location(sections: list[Section], name: str | None) -> str | None:
         if (label := _LOCATION_LABEL.match(text)) and 0 < len(
             rest := _SEPARATOR.split(text[label.end() :])[0]
         ) < 100:
-            return place_in(rest) or rest
+            return place_in(rest) or (None if re.search(r"\d", rest) else rest)
         for cell in _SEPARATOR.split(text):
             if cell != name and (place := place_in(cell)):
                 return place
@@ -83,8 +88,10 @@ def _own(sections: list[Section], find: Callable[[str], Iterable[str]]) -> list[
 
 
 def _texts(sections: list[Section], *kinds: str) -> Iterator[str]:
-    lines = (line for section in sections if section.kind in kinds for line in section.lines)
-    return (_REFEREE.split(line.text)[0] for line in lines)
+    for section in sections:
+        if section.kind in kinds:
+            text = _BROKEN_EMAIL.sub(r"\1", "\n".join(line.text for line in section.lines))
+            yield from (_REFEREE.split(line)[0] for line in text.split("\n"))
 
 
 def _behind(targets: list[str], scheme: str, sections: list[Section]) -> list[str]:

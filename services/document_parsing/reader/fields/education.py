@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 
 from services.candidate.dto import Education, EducationLevel
 from services.document_parsing.reader import lexicon
-from services.document_parsing.reader.fields.entries import Phrase, Row, read_rows, split_entries
+from services.document_parsing.reader.fields.entries import split_entries
+from services.document_parsing.reader.fields.rows import Phrase, Row, plain_words, read_rows
 from services.document_parsing.reader.fields.sections import Section
 
 
@@ -22,10 +23,14 @@ def _education(section: Section) -> Iterator[Education]:
         school = next(filter(_is_school, phrases), None)
         degree = next((phrase for phrase in phrases if phrase is not school and _is_degree(phrase)), None)
         if degree and not school:
-            school = next((phrase for phrase in phrases if _may_be_school(phrase)), None)
+            # The other names beside a degree are subjects.
+            named = (
+                phrase for phrase in phrases if abs(phrase.row - degree.row) < 3 and _may_be_school(phrase)
+            )
+            school = min(named, key=lambda phrase: lexicon.SUBJECTS.end(phrase.text), default=None)
         if school or degree:
             yield Education(
-                school=school.text.rstrip(".") if school else None,
+                school=school.text if school else None,
                 degree=degree.text if degree else None,
                 level=_level(degree.text) if degree else None,
                 span=entry.span,
@@ -47,9 +52,8 @@ def _is_degree(phrase: Phrase) -> bool:
 
 
 def _may_be_school(phrase: Phrase) -> bool:
-    is_named = all(not word.islower() or word in lexicon.CONNECTIVES for word in phrase.text.split())
-    is_aside = phrase.after == "(" or any(map(str.isdigit, phrase.text)) or phrase.row > 2
-    return is_named and not (is_aside or _is_degree(phrase) or lexicon.SUBJECTS.make_up(phrase.text))
+    is_aside = plain_words(phrase.text) > 0 or phrase.after == "(" or any(map(str.isdigit, phrase.text))
+    return not (is_aside or _is_degree(phrase) or lexicon.SUBJECTS.make_up(phrase.text))
 
 
 def _level(degree: str) -> EducationLevel | None:

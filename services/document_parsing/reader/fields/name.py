@@ -7,7 +7,6 @@ from typing import NamedTuple
 from services.config.skills import bundled_vocabulary
 from services.document_parsing.reader import lexicon
 from services.document_parsing.reader.document import Line
-from services.document_parsing.reader.fields.contacts import EMAIL
 from services.document_parsing.reader.fields.places import is_place
 from services.document_parsing.reader.fields.sections import Section, body_style
 from services.document_parsing.reader.lexicon import words
@@ -16,7 +15,8 @@ _LABEL = re.compile(
     r"\W*(?:(?:full )?name|nom(?: complet)?|nombre(?: completo)?|姓名)\s?[:\t]\s*", re.IGNORECASE
 )
 _PREFIX = re.compile(
-    r"^(?:(?:curriculum vitae|r[eé]sum[eé]|cv|lebenslauf)\b(?: of| de| von)?\W*|(?:dr|prof|mrs?|ms|dipl\.-\w+)\b\.? )+",
+    r"^(?:(?:curriculum vitae|r[eé]sum[eé]|cv|lebenslauf)\b(?: of| de| von)?\W*"
+    r"|(?:dr|prof|mrs?|ms|dipl\.-\w+)\b\.? )+",
     re.IGNORECASE,
 )
 _SUFFIX = re.compile(
@@ -26,77 +26,71 @@ _SEPARATOR = re.compile(r"[\t|•·,(<:]|\s[-–—/]\s")
 _PARTICLES = lexicon.Terms(
     "van von der den de del della di da do dos das du la le bin bint binti al el ben ter ten y zu"
 )
+_BUSINESS = lexicon.Terms("invoice rechnung facture factura receipt quotation order statement agreement")
 _MIN_SCORE = 2
+_MAX_LINES = 300
 
 
 class _Candidate(NamedTuple):
     text: str
     size: float
-    position: int
-    """Lines from the top of the CV."""
     labelled: bool = False
 
 
 def find_name(sections: list[Section], emails: list[str], *, is_cv: bool, has_contacts: bool) -> str | None:
-    """In what may be no CV, a name needs an e-mail address that spells it, or contact details right below."""
-    lines = [line for section in sections for line in section.lines]
+    """In what may be no CV, a name needs an e-mail address that spells it, or to head the contact details."""
+    lines = [line for section in sections for line in section.lines][:_MAX_LINES]
+    opening = {line.start for s in sections if s.kind in ("top", "contact") for line in s.lines[:12]}
     body = body_style(lines).size
-    opening = {
-        line.start
-        for section in sections
-        if section.kind in ("top", "contact")
-        for line in section.lines[:12]
-    }
     largest = max((run.style.size for line in lines for run in line.runs if len(run.text) > 1), default=body)
-    is_business = any(
-        lexicon.DOCUMENT_NAMES.occur_in(line.text) and not _PREFIX.match(line.text) for line in lines[:15]
-    )
-    scores = {}
-    for candidate in _candidates(lines[:300]):
-        spelled = _spelled_words(candidate.text, emails)
-        is_largest = candidate.size >= 0.95 * largest > body
-        is_opening = lines[candidate.position].start in opening
-        if not _could_be_name(
-            candidate.text, vouched=spelled > 1 or candidate.labelled, alone=is_largest or spelled > 0
-        ):
-            continue
-        if not is_cv and not spelled and (is_business or not has_contacts or candidate.position > 0):
-            continue
-        scores[candidate] = (
-            1.5 * min(spelled, 2)
-            + 2 * is_largest
-            + (candidate.size > 1.25 * body)
-            + is_opening * (1 + 4 * candidate.labelled + 1.5 * (candidate.position < 3))
-            + 0.5 * (len(candidate.text.split()) > 1)
-            - 0.01 * candidate.position
-        )
-    best = max(scores, key=scores.__getitem__, default=None)
-    return _in_usual_case(best.text) if best and scores[best] >= _MIN_SCORE else None
-
-
-def _candidates(lines: list[Line]) -> Iterator[_Candidate]:
+    is_personal = has_contacts and not any(_BUSINESS.occur_in(line.text) for line in lines[:15])
+    scores: dict[str, float] = {}
     for position, line in enumerate(lines):
-        if len(line.text) > 200:
-            continue
-        size = max(run.style.size for run in line.runs)
-        label = _LABEL.match(line.text)
-        text = _PREFIX.sub("", line.text[label.end() if label else 0 :].lstrip("• "))
-        cells = [_SUFFIX.sub("", cell.strip()) for cell in _SEPARATOR.split(text)]
-        if (
-            len(cells) > 1
-            and text.startswith(f"{cells[0]}, ")
-            and " " not in cells[0]
-            and not is_place(cells[1])
+        is_opening = line.start in opening
+        if len(line.text) > 200 or not (
+            is_opening or line.style.size > body or spelled_words(line.text, emails)
         ):
-            yield _Candidate(f"{cells[1]} {cells[0]}", size, position, bool(label))
-        for below in lines[position + 1 : position + 3]:
-            rest = below.text.partition("\t")[0]
-            if below.style.size == size and (len(f"{cells[0]} {rest}".split()) == 2 or size > 17):
-                yield _Candidate(f"{cells[0]} {rest}", size, position)
-        large = "".join(run.text for run in line.runs if run.style.size > 0.75 * size).strip()
-        for index, cell in enumerate([*cells, large]):
-            is_large = cell in large or large in cell
-            yield _Candidate(cell, size if is_large else 0, position, bool(label) and index == 0)
+            continue
+        for text, size, labelled in _candidates(line, lines[position + 1 : position + 3]):
+            spelled, is_largest = min(spelled_words(text, emails), 2), size >= 0.95 * largest > body
+            is_expected = is_cv or spelled or (is_personal and position < 2)
+            if is_expected and _could_be_name(
+                text, vouched=spelled > 1 or labelled, alone=is_largest or spelled > 0
+            ):
+                prominence = 2 * is_largest + (size > 1.25 * body) - 0.01 * position
+                placing = is_opening * (1 + 4 * labelled + 1.5 * (position < 3))
+                wording = (
+                    1.5 * spelled
+                    + 0.5 * (" " in text)
+                    - 0.4 * (spelled < 2 and lexicon.TITLES.occur_in(text))
+                )
+                scores[text] = max(scores.get(text, 0), prominence + placing + wording)
+    best = max(scores, key=scores.__getitem__, default=None)
+    return _in_usual_case(best) if best and scores[best] >= _MIN_SCORE else None
+
+
+def spelled_words(text: str, emails: list[str]) -> int:
+    """How many of the words are part of an e-mail address."""
+    mailboxes = "".join(word for email in emails[:5] for word in words(email.partition("@")[0]))
+    return sum(len(word) > 2 and word in mailboxes for word in words(text))
+
+
+def _candidates(line: Line, below: list[Line]) -> Iterator[_Candidate]:
+    size = max(run.style.size for run in line.runs)
+    label = _LABEL.match(line.text)
+    text = _PREFIX.sub("", line.text[label.end() if label else 0 :].lstrip("• "))
+    first, *others = (_SUFFIX.sub("", cell.strip()) for cell in _SEPARATOR.split(text))
+    if others and text.startswith(f"{first}, ") and " " not in first and not is_place(others[0]):
+        yield _Candidate(f"{others[0]} {first}", size, bool(label))
+    for rest in below:  # A name set over two lines.
+        whole = first + " " + rest.text.partition("\t")[0]
+        if rest.style.size == size and (len(whole.split()) == 2 or size > 17):
+            yield _Candidate(whole, size)
+    if len(line.runs) == 2 and all(len(run.text) > 2 and run.text.isalpha() for run in line.runs):
+        yield _Candidate(" ".join(run.text for run in line.runs), size)  # Parted only by a change of type.
+    large = "".join(run.text for run in line.runs if run.style.size > 0.75 * size).strip()
+    for cell in (first, *others, large):
+        yield _Candidate(cell, size if cell in large or large in cell else 0, bool(label) and cell == first)
 
 
 def _could_be_name(text: str, *, vouched: bool, alone: bool) -> bool:
@@ -105,7 +99,7 @@ def _could_be_name(text: str, *, vouched: bool, alone: bool) -> bool:
         return False
     if not text[0].isalpha() or (len(parts) == 1 and not alone and text.lower() != text.upper()):
         return False
-    if lexicon.DOCUMENT_NAMES.occur_in(text) or lexicon.heading_kind(text) or EMAIL.search(text):
+    if lexicon.DOCUMENT_NAMES.occur_in(text) or lexicon.heading_kind(text):
         return False
     if lexicon.RANKS.occur_in(parts[0]) or lexicon.SUBJECTS.make_up(text) or bundled_vocabulary().get(text):
         return False
@@ -117,11 +111,6 @@ def _could_be_name(text: str, *, vouched: bool, alone: bool) -> bool:
         len(part) > 3 and (lexicon.ORGANISATIONS.occur_in(part) or part in lexicon.SUBJECTS) for part in parts
     )
     return (is_capitalised or (alone and text.islower())) and not (is_title or is_thing or is_place(text))
-
-
-def _spelled_words(text: str, emails: list[str]) -> int:
-    mailboxes = "".join(word for email in emails for word in words(email.partition("@")[0]))
-    return sum(len(word) > 2 and word in mailboxes for word in words(text))
 
 
 def _in_usual_case(name: str) -> str:

@@ -1,27 +1,25 @@
 """Splits a CV at its headings."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from services.document_parsing.reader import lexicon
 from services.document_parsing.reader.dates import find_period
 from services.document_parsing.reader.document import Line, Run, Style
-from services.document_parsing.reader.lexicon import (
-    ORGANISATIONS,
-    TITLES,
-    heading_kind,
-    mentioned_heading,
-    words,
-)
 
 _LABEL = re.compile(r"\W*\w[^\t:]*(?:\t|:\s*|$)")
-_ONLY_A_HEADING_ALONE = {("work",): "employment", ("career",): "employment", ("resume",): "other"}
+_HISTORY = ("employment", "education")
 
 
 class Look(NamedTuple):
     style: Style
     capitals: bool
     colon: bool
+
+    def stands_out_from(self, body: Style) -> bool:
+        return self.capitals or self.style.size > body.size or self.style.bold
 
     def is_weaker_than(self, other: "Look") -> bool:
         if abs(self.style.size - other.style.size) > 0.4:
@@ -31,95 +29,103 @@ class Look(NamedTuple):
         )
 
 
+class _Label(NamedTuple):
+    """The opening of a line, up to a colon, a wide gap or other type. It may be a heading."""
+
+    line: Line
+    text: str
+    look: Look
+    kind: str | None
+
+    @property
+    def is_alone(self) -> bool:
+        return self.text == self.line.text
+
+
 @dataclass
 class Section:
     kind: str
-    """A kind of heading in the lexicon, or "top" for what opens a page or a column under no heading."""
+    """A kind of heading in the lexicon, or "top" for what opens the CV or a column under no heading."""
     look: Look | None = None
     lines: list[Line] = field(default_factory=list)
 
 
 def split_sections(lines: list[Line]) -> list[Section]:
-    labels = [_label(line) for line in lines]
-    looks = [
-        Look(line.style, label.isupper(), ":" in label) for line, label in zip(lines, labels, strict=True)
-    ]
-    kinds = [_kind(line, label) for line, label in zip(lines, labels, strict=True)]
-    main_looks = {
-        look for look, kind in zip(looks, kinds, strict=True) if kind in ("employment", "education")
-    }
     body = body_style(lines)
-    distinct = {
-        look for look in main_looks if look.capitals or look.style.size > body.size or look.style.bold
+    labels = [_label(line, body) for line in lines]
+    heading_looks = {
+        label.look for label in labels if label.kind in _HISTORY and label.look.stands_out_from(body)
     }
     sections = [Section("top")]
-    for index, (line, label, look, kind) in enumerate(zip(lines, labels, looks, kinds, strict=True)):
-        if line.opens_column:
+    for index, label in enumerate(labels):
+        if label.line.opens_column:
             sections.append(Section("top"))
-        current = sections[-1]
-        if not kind and look in distinct and label == line.text:
-            kind = _kind_by_look(lines[index : index + 4], current, body)
-        if kind and (look in main_looks or not _is_subheading(line, label, look, kind, current)):
-            sections.append(Section(kind, look, _after(line, len(label))))
+        if label.is_alone and label.look in heading_looks:
+            kind = label.kind or _kind_by_look(lines[index : index + 4], sections[-1], body)
         else:
-            current.lines.append(line)
+            kind = label.kind and (None if _is_subheading(label, sections[-1], body) else label.kind)
+        if kind:
+            sections.append(Section(kind, label.look, _rest_of_line(label)))
+        else:
+            sections[-1].lines.append(label.line)
     return sections
 
 
 def body_style(lines: list[Line]) -> Style:
-    lengths: dict[Style, int] = {}
-    for run in (run for line in lines for run in line.runs):
-        lengths[run.style] = lengths.get(run.style, 0) + len(run.text)
+    lengths: Counter[Style] = Counter()
+    for text, style in (run for line in lines for run in line.runs):
+        lengths[style] += len(text)
     return max(lengths, key=lengths.__getitem__, default=Style())
 
 
-def _label(line: Line) -> str:
-    """A heading may share its line with the start of its section, before a colon or a wide gap."""
-    match = _LABEL.match(line.text[:200])
-    return match[0] if match else ""
-
-
-def _kind(line: Line, label: str) -> str | None:
-    if (
-        (line.is_bullet and line.style.size <= 10 and not line.style.bold and not label.isupper())
-        or label.islower()
-        and line.wrapped
-    ):
-        return None
-    return heading_kind(label.strip(" \t:")) or _ONLY_A_HEADING_ALONE.get(
-        words(label) if label == line.text else ()
-    )
+def _label(line: Line, body: Style) -> _Label:
+    text = line.runs[0].text
+    if not (text.isupper() and text.endswith(" ") and not line.text.isupper() and lexicon.heading_kind(text)):
+        text = match[0] if (match := _LABEL.match(line.text[:200])) else ""
+    look = Look(line.style, text.isupper(), ":" in text)
+    kind = lexicon.heading_kind(text.strip(" \t:"))
+    if look.stands_out_from(body):
+        kind = "employment" if lexicon.words(text) in [("work",), ("career",)] else kind
+    elif line.is_bullet or (text.islower() and line.wrapped):
+        kind = None
+    return _Label(line, text, look, kind)
 
 
 def _kind_by_look(lines: list[Line], current: Section, body: Style) -> str | None:
     """Unknown words that are set like the known headings, unless they could open a job or a degree."""
-    text = lines[0].text
-    if len(words(text)) > 6 or find_period(text) or TITLES.occur_in(text) or ORGANISATIONS.end(text):
+    text, style = lines[0].text, lines[0].style
+    if (
+        len(text.split()) > 6
+        or find_period(text)
+        or lexicon.TITLES.occur_in(text)
+        or lexicon.ORGANISATIONS.end(text)
+    ):
         return None
-    is_larger = lines[0].style.size > body.size + 1
-    if kind := mentioned_heading(text):
+    is_larger = style.size > body.size + 1
+    if kind := lexicon.mentioned_heading(text):
         return kind if is_larger or text.isupper() or current.lines else None
-    is_shared = any(line.style == lines[0].style for line in current.lines)
-    if current.kind == "top" or not current.lines or is_shared:
+    if current.kind == "top" or not current.lines or any(line.style == style for line in current.lines):
         return None
     return "other" if is_larger or not any(find_period(line.text) for line in lines) else None
 
 
-def _is_subheading(line: Line, label: str, look: Look, kind: str, current: Section) -> bool:
-    """ "Achievements" or "Tools:" within a job does not end the work history."""
-    if label != line.text and kind in ("employment", "education") and look.colon:
-        return not find_period(line.text) or current.kind == kind
-    if not current.look or not current.lines:
+def _is_subheading(label: _Label, current: Section, body: Style) -> bool:
+    """A word such as "Achievements" or "Tools:" within a job does not end the work history."""
+    if label.kind in _HISTORY and label.look.colon and not label.is_alone:
+        return not find_period(label.line.text) or current.kind == label.kind
+    if not current.look or not current.lines or (label.kind == "references" and label.is_alone):
         return False
-    if kind in ("employment", "education", "references", "contact") and label == line.text:
-        return False
-    return look.is_weaker_than(current.look) and not (line.spaced and look.style == current.look.style)
+    if label.kind in (*_HISTORY, "contact") and label.is_alone:
+        return current.look.style != body and not label.look.stands_out_from(body)
+    is_set_apart = label.line.spaced and label.look.style == current.look.style
+    return label.look.is_weaker_than(current.look) and not is_set_apart
 
 
-def _after(line: Line, length: int) -> list[Line]:
-    runs, skip = [], length
-    for text, style in line.runs:
+def _rest_of_line(label: _Label) -> list[Line]:
+    runs, skip = [], len(label.text)
+    for text, style in label.line.runs:
         if text[skip:]:
             runs.append(Run(text[skip:], style))
         skip = max(skip - len(text), 0)
-    return [replace(line, runs=runs, start=line.start + length)] if line.text[length:] else []
+    start = label.line.start + len(label.text)
+    return [replace(label.line, runs=runs, start=start)] if start < label.line.end else []

@@ -12,7 +12,8 @@ _OTHER_FORMATS = {
     "an old Word or Office file (DOC, XLS or PPT)": _OFFICE_CONTAINER,
     "an RTF document": rb"\s*\{\\rtf",
     "an OpenDocument file (such as ODT)": rb"PK.{28}mimetypeapplication/vnd\.oasis",
-    "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|mif|avif)|BM....\0\0",
+    "a picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*"
+    rb"|RIFF....WEBP|....ftyp(?:hei|mif|avif)|BM....\0\0",
     "an archive": rb"\x1f\x8b|Rar!\x1a|7z\xbc\xaf",
     "a program": rb"\x7fELF|MZ.\0",
 }

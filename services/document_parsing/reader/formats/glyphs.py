@@ -5,6 +5,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby, pairwise
 from statistics import median_low
 from typing import NamedTuple
@@ -18,20 +19,27 @@ from services.document_parsing.reader.formats.layout import Fragment
 
 _BOLD = re.compile(r"bold|black|heavy|demi|medi|cmbx|sfbx", re.IGNORECASE)
 _ITALIC = re.compile(r"ital|oblique|-\w*It\b|cmti|sfti", re.IGNORECASE)
-_ICON_FONT = re.compile(r"awesome|icon|dings|dingbat|marvosym|glyph|ifsym", re.IGNORECASE)
+_ICON_FONT = re.compile(r"awesome|icon|marvosym|ifsym", re.IGNORECASE)
+_BULLET_FONT = re.compile(r"dings|dingbat", re.IGNORECASE)
 _ACCENTS = dict(zip("´`¨ˆ˜¸ˇ˘˚", "\u0301\u0300\u0308\u0302\u0303\u0327\u030c\u0306\u030a", strict=True))
-_LINE_END_HYPHEN = 2
+# PDFium's hyphen at the end of a line, TeX's ligatures and Adobe's small capitals.
+_CODES = {2: "-", 27: "ff", 28: "fi", 29: "fl", 30: "ffi", 31: "ffl"} | {
+    0xF700 + c: chr(c) for c in range(48, 123)
+}
 _PICTURE_PIXELS = 500
+_GREYS = bytes(range(256))
+_HEADLINE_POINTS = 14
 
 
 class _Pen(NamedTuple):
     """How a stretch of text is drawn."""
 
     style: Style
-    grey: int
-    unpainted: bool
-    icons: bool
-    slanted: bool
+    grey: int = 0
+    unpainted: bool = False
+    symbol: str = ""
+    """What stands for every glyph of a font of pictures: a bullet, or a gap for an icon."""
+    slanted: bool = False
 
 
 class _Glyph(NamedTuple):
@@ -68,9 +76,10 @@ def _glyphs(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> Iterator[_Glyph]:
     handle, box, rotation = text.raw, raw.FS_RECTF(), page.get_rotation()
     x0, y0, x1, y1 = page.get_bbox()
     last_drawing, last_font, after_space = None, None, False
+    pen = _Pen(Style())
     for index in range(text.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
-        char = "-" if code == _LINE_END_HYPHEN else chr(min(code, 0x10FFFF))
+        char = _CODES.get(code) or chr(min(code, 0x10FFFF))
         if char.isspace():
             after_space = True
             continue
@@ -78,7 +87,7 @@ def _glyphs(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> Iterator[_Glyph]:
         if bytes(drawing) != last_drawing:
             # Some programs draw each glyph apart, and asking for every one's pen is slow.
             font = bytes(raw.FPDFTextObj_GetFont(drawing))
-            if after_space or font != last_font:
+            if after_space or font != last_font or pen.style.size > _HEADLINE_POINTS:
                 pen = _pen(handle, index, rotation)
             last_drawing, last_font = bytes(drawing), font
         raw.FPDFText_GetLooseCharBox(handle, index, box)
@@ -90,37 +99,40 @@ def _glyphs(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> Iterator[_Glyph]:
             place = x1 - box.right, box.bottom - y0, x1 - box.left, box.top - y0
         else:
             place = y1 - box.top, x1 - box.right, y1 - box.bottom, x1 - box.left
-        yield _Glyph("•" if pen.icons else char, after_space, pen, *place)
+        yield _Glyph(pen.symbol or char, after_space, pen, *place)
         after_space = False
 
 
 def _pen(text: raw.FPDF_TEXTPAGE, index: int, rotation: int) -> _Pen:
     matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
-    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+    red, green, blue, alpha = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint()
     raw.FPDFText_GetMatrix(text, index, matrix)
     raw.FPDFText_GetFontInfo(text, index, name, len(name), None)
     raw.FPDFText_GetFillColor(text, index, red, green, blue, alpha)
     mode = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(text, index))
-    font = name.value.decode("latin-1")
+    bold, italic, symbol = _traits(name.value.decode("latin-1"))
     size = abs(raw.FPDFText_GetFontSize(text, index)) * math.hypot(matrix.c, matrix.d)
     colour = f"{red.value:02x}{green.value:02x}{blue.value:02x}"
     return _Pen(
-        Style(round(size, 1), bool(_BOLD.search(font)), bool(_ITALIC.search(font)), colour),
+        Style(round(size, 1), bold, italic, colour),
         grey=round(0.3 * red.value + 0.59 * green.value + 0.11 * blue.value),
         unpainted=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or alpha.value < 13,
-        icons=bool(_ICON_FONT.search(font)),
+        symbol=symbol,
         slanted=math.cos(math.atan2(matrix.b, matrix.a) - math.radians(rotation)) < 0.9,
     )
+
+
+@lru_cache
+def _traits(font: str) -> tuple[bool, bool, str]:
+    symbol = "\t" if _ICON_FONT.search(font) else "•" if _BULLET_FONT.search(font) else ""
+    return bool(_BOLD.search(font)), bool(_ITALIC.search(font)), symbol
 
 
 def _follows(last: _Glyph, glyph: _Glyph) -> bool:
     size = max(last.pen.style.size, glyph.pen.style.size)
     if glyph.pen.slanted:
         return last.pen == glyph.pen and math.dist((last.left, last.top), (glyph.left, glyph.top)) < 2 * size
-    if not (
-        last.top < (glyph.top + glyph.bottom) / 2 < last.bottom
-        or glyph.top < (last.top + last.bottom) / 2 < glyph.bottom
-    ):
+    if abs(glyph.top + glyph.bottom - last.top - last.bottom) / 2 > 0.6 * size:
         return False
     if glyph.left < last.left - size / 2:
         return any(unicodedata.bidirectional(char) in ("R", "AL") for char in last.char + glyph.char)
@@ -135,13 +147,12 @@ def _is_hidden(glyphs: list[_Glyph], picture: Image.Image, scale: float) -> bool
     if pen.unpainted or pen.style.size < MIN_VISIBLE_POINTS or box[0] >= box[2] or box[1] >= box[3]:
         return True
     greys = picture.resize((12, 6), Image.Resampling.NEAREST, box).tobytes()
-    if sum(abs(grey - pen.grey) < 16 for grey in greys) > 0.7 * len(greys) and max(
-        abs(grey - pen.grey) for grey in greys
-    ) < (16 if pen.grey < 200 else 256):
+    alike = 1 - len(greys.translate(None, _GREYS[max(pen.grey - 15, 0) : pen.grey + 16])) / len(greys)
+    # White text may lie across visible text, whose ink is then in the sample too.
+    if alike > (0.4 if pen.grey > 240 and pen.style.size < _HEADLINE_POINTS and len(glyphs) > 3 else 0.95):
         return True
     # Other scripts may leave no ink merely because this machine lacks their fonts.
-    is_latin = len(glyphs) > 3 and all(glyph.char.isascii() for glyph in glyphs)
-    return is_latin and min(greys) == max(greys)
+    return len(set(greys)) == 1 and len(glyphs) > 3 and all(glyph.char.isascii() for glyph in glyphs)
 
 
 def _fragment(pieces: list[list[_Glyph]], hidden: bool) -> Fragment:

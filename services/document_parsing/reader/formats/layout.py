@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -14,9 +15,10 @@ from services.document_parsing.reader.lexicon import heading_kind
 _PAGE_NUMBER = re.compile(
     r"\b(?:page|seite|página) ?\d|(?<![\d/])\d\d? ?(?:/|of|von|sur|de) ?\d\d?$|^\W*\d\d?\W*$", re.IGNORECASE
 )
-_MARGIN = 0.08
+_CONTACT = re.compile(r"@|(?:\d\W{0,2}){8}")
 _MIN_GUTTER_POINTS = 5
 _MAX_DEPTH = 4
+_MIN_TEXT_WIDTH = 0.85
 
 
 @dataclass(eq=False)
@@ -59,8 +61,12 @@ class Fragment:
         return abs(self.middle - other.middle) < 0.45 * max(self.size, other.size)
 
 
+_Split = tuple[list[Fragment], list[Fragment]]
+
+
 class Page(NamedTuple):
     fragments: list[Fragment]
+    width: float
     height: float
 
 
@@ -70,6 +76,10 @@ class _Column:
     right: float
     lines: list[Line]
 
+    @property
+    def headings(self) -> int:
+        return sum(heading_kind(line.text) is not None for line in self.lines)
+
     def overlap(self, other: "_Column") -> float:
         return min(self.right, other.right) - max(self.left, other.left)
 
@@ -78,14 +88,14 @@ def reading_order(pages: list[Page]) -> list[Line]:
     bands: list[list[_Column]] = []
     seen: set[str] = set()
     for page in pages:
-        found = list(_bands(_restacked(_without_furniture(page, seen))))
+        found = list(_bands(_restacked(_without_furniture(page, seen)), _MIN_TEXT_WIDTH * page.width))
         if found and bands and len(bands[-1]) > 1:
             for column in found.pop(0):
                 max(bands[-1], key=column.overlap).lines += column.lines
         bands += found
-    for band in bands:
-        for column in band[1:]:
-            column.lines[0].opens_column = True
+    for before, column in chain.from_iterable(map(pairwise, bands)):
+        # Columns within one section, such as referees side by side, do not end it.
+        column.lines[0].opens_column = column.headings > 0 or before.headings > 1
     return [line for band in bands for column in band for line in column.lines]
 
 
@@ -95,21 +105,26 @@ def joined(stack: list[Fragment], level_with: Fragment) -> Fragment:
 
 
 def _without_furniture(page: Page, seen: set[str]) -> list[Fragment]:
-    """Drops page numbers, and headers and footers that an earlier page had."""
-    margins = [f for f in page.fragments if not _MARGIN < f.middle / page.height < 1 - _MARGIN]
-    furniture = {
-        fragment
-        for fragment in margins
-        if f"{fragment.middle:.0f} {fragment.text}" in seen
-        or (_PAGE_NUMBER.search(fragment.text) and "@" not in fragment.text and not fragment.is_dated)
-    }
-    seen.update(f"{fragment.middle:.0f} {fragment.text}" for fragment in margins)
-    return sorted((f for f in page.fragments if f not in furniture), key=lambda f: f.middle)
+    """From top to bottom, less page numbers and the headers and footers that an earlier page had."""
+    fragments = sorted(page.fragments, key=lambda fragment: fragment.middle)
+    furniture = set()
+    for outermost in fragments[:1] + fragments[-1:]:
+        margin = min(outermost.middle, page.height - outermost.middle) / page.height
+        row = [fragment for fragment in fragments if margin < 0.15 and fragment.is_level_with(outermost)]
+        numbers = [
+            fragment for fragment in row if _PAGE_NUMBER.search(fragment.text) and not fragment.is_dated
+        ]
+        is_footer = numbers and margin < 0.08 and outermost.middle > page.height / 2
+        furniture |= {f for f in (row if is_footer else numbers) if not _CONTACT.search(f.text)}
+        furniture |= {f for f in row if f"{f.middle:.0f} {f.text}" in seen}
+        seen.update(f"{f.middle:.0f} {f.text}" for f in row if len(row) < len(fragments))
+    return [fragment for fragment in fragments if fragment not in furniture]
 
 
 def _restacked(fragments: list[Fragment]) -> list[Fragment]:
     """Joins a period or a heading that a narrow margin broke over two or three lines."""
-    result, taken = [], set()
+    result = []
+    taken: set[Fragment] = set()
     for index, first in enumerate(fragments):
         if first in taken:
             continue
@@ -135,28 +150,29 @@ def _belong_together(stack: list[Fragment]) -> bool:
     return is_uniform and not all(f.is_heading for f in stack) and heading_kind(text) is not None
 
 
-def _bands(fragments: list[Fragment], depth: int = 0) -> Iterator[list[_Column]]:
-    """From top to bottom, the stretches of the page that each have one set of columns."""
+def _bands(fragments: list[Fragment], margin: float, depth: int = 0) -> Iterator[list[_Column]]:
+    """The stretches, top to bottom, that each have one set of columns. No line is full before `margin`."""
     if not fragments:
         return
-    splits = _splits(fragments) if depth < _MAX_DEPTH else ()
-    best = max(splits, key=lambda sides: len(sides[0]) + len(sides[1]) - _level_count(*sides), default=None)
-    if best is None:
-        yield [_Column(min(f.left for f in fragments), max(f.right for f in fragments), _lines(fragments))]
+    split = max(_splits(fragments) if depth < _MAX_DEPTH else (), key=_merit, default=None)
+    if split is None:
+        yield [_column(fragments, _lines(fragments, margin))]
         return
-    inside = {*best[0], *best[1]}
+    inside = set(chain(*split))
     first = next(index for index, fragment in enumerate(fragments) if fragment in inside)
-    yield from _bands(fragments[:first], depth + 1)
-    yield [_flattened(side, depth + 1) for side in best]
-    yield from _bands([f for f in fragments[first:] if f not in inside], depth + 1)
+    yield from _bands(fragments[:first], margin, depth + 1)
+    yield [
+        _column(side, [line for column in chain(*_bands(side, reach, depth + 1)) for line in column.lines])
+        for side, reach in zip(split, (0, margin), strict=True)
+    ]
+    yield from _bands([f for f in fragments[first:] if f not in inside], margin, depth + 1)
 
 
-def _flattened(side: list[Fragment], depth: int) -> _Column:
-    lines = [line for band in _bands(side, depth) for column in band for line in column.lines]
-    return _Column(min(f.left for f in side), max(f.right for f in side), lines)
+def _column(fragments: list[Fragment], lines: list[Line]) -> _Column:
+    return _Column(min(f.left for f in fragments), max(f.right for f in fragments), lines)
 
 
-def _splits(fragments: list[Fragment]) -> Iterator[tuple[list[Fragment], list[Fragment]]]:
+def _splits(fragments: list[Fragment]) -> Iterator[_Split]:
     """Both sides of every gutter that parts two columns."""
     for edge in sorted({int(fragment.left) for fragment in fragments}):
         left: list[Fragment] = []
@@ -176,16 +192,29 @@ def _are_columns(left: list[Fragment], right: list[Fragment]) -> bool:
     """Dates, places and headings in a margin belong to the rows beside them; a sidebar does not."""
     if min(left[-1].bottom, right[-1].bottom) < max(left[0].top, right[0].top):
         return False
-    narrow, wide = sorted((left, right), key=lambda side: sum(len(f.text) for f in side))
+    narrow, wide = sorted((left, right), key=_length)
     worded = [fragment for fragment in narrow if len(fragment.text) > 1]
     content = [fragment for fragment in worded if not fragment.is_heading and not fragment.is_dated]
     if len(content) < 0.4 * len(worded) or not content:
         return False
     if all(any(fragment.is_heading for fragment in side) for side in (narrow, wide)):
         return True
-    if sum(fragment.is_dated for fragment in worded) > 0.2 * len(worded) or len(content) < 3:
+    if sum(fragment.is_dated for fragment in worded) > 0.15 * len(worded) or len(content) < 3:
         return False
-    return _level_count(content, wide) < 0.6 * len(content) or any("@" in f.text for f in content)
+    if any("@" in fragment.text for fragment in content):
+        return True
+    # The cells of a row stand level; the lines of two columns do so only by chance.
+    return _level_count(worded, wide) < 0.6 * len(worded)
+
+
+def _merit(split: _Split) -> int:
+    """The best gutter is long, cuts few rows, and gives the sidebar none of the main column's dates."""
+    narrow, wide = sorted(split, key=_length)
+    return len(narrow) + len(wide) - _level_count(narrow, wide) - 2 * sum(f.is_dated for f in narrow)
+
+
+def _length(side: list[Fragment]) -> int:
+    return sum(len(fragment.text) for fragment in side)
 
 
 def _level_count(side: list[Fragment], other: list[Fragment]) -> int:
@@ -193,7 +222,7 @@ def _level_count(side: list[Fragment], other: list[Fragment]) -> int:
     return sum(round(fragment.middle) in levels for fragment in side)
 
 
-def _lines(fragments: list[Fragment]) -> list[Line]:
+def _lines(fragments: list[Fragment], margin: float) -> list[Line]:
     rows: list[list[Fragment]] = []
     for fragment in fragments:
         if rows and fragment.is_level_with(rows[-1][0]):
@@ -201,9 +230,9 @@ def _lines(fragments: list[Fragment]) -> list[Line]:
         else:
             rows.append([fragment])
     rows = [sorted(row, key=lambda fragment: fragment.left) for row in rows]
-    pairs = list(zip(rows, rows[1:], strict=False))
+    pairs = list(pairwise(rows))
     gaps = [row[0].top - above[0].bottom for above, row in pairs]
-    usual_gap, edge = median(gaps or [0]), max(fragment.right for fragment in fragments)
+    usual_gap, edge = median(gaps or [0]), max(margin, *(fragment.right for fragment in fragments))
     lines = [Line(_runs(rows[0]))]
     for (above, row), gap in zip(pairs, gaps, strict=True):
         spaced = gap > usual_gap + 0.35 * row[0].size
@@ -213,7 +242,7 @@ def _lines(fragments: list[Fragment]) -> list[Line]:
 
 def _runs(row: list[Fragment]) -> list[Run]:
     runs = list(row[0].runs)
-    for last, fragment in zip(row, row[1:], strict=False):
+    for last, fragment in pairwise(row):
         gap = (fragment.left - last.right) / fragment.size
         runs += [Run("\t" if gap > 0.8 and len(last.text) > 1 else " " * (abs(gap) > 0.1)), *fragment.runs]
     return tidy([run for run in runs if run.text])

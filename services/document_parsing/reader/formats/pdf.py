@@ -30,7 +30,8 @@ _GARBLED = (
 
 
 def read_pdf(content: bytes) -> Document:
-    pages, targets, issues, characters = [], [], [], 0
+    pages, issues, characters = [], [], 0
+    targets: list[str] = []
     with closing(_open(content)) as pdf:
         for number in range(len(pdf)):
             with closing(pdf[number]) as page, closing(page.get_textpage()) as text:
@@ -43,7 +44,7 @@ def read_pdf(content: bytes) -> Document:
                     issues.append(_RECOGNISED if shown else _PARTLY_SCANNED)
                 if sum(len(f.text) for f in fragments) - sum(len(f.text) for f in shown) > 2:
                     issues.append(HIDDEN_TEXT)
-                pages.append(Page(with_table_cells(shown, page, content, number), page.get_height()))
+                pages.append(Page(with_table_cells(shown, page, content, number), *page.get_size()))
                 targets += _link_targets(pdf, page)
     document = Document(reading_order(pages), targets, list(dict.fromkeys(issues)))
     if _PARTLY_SCANNED in issues and len(document.text) < 50:

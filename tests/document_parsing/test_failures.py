@@ -1,0 +1,98 @@
+import io
+import random
+import zipfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from services.candidate.dto import Profile
+from services.document_parsing.reader import MAX_BYTES, read_cv
+from tests.document_parsing.cvs import CV, archive, pdf, word, write
+
+OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500)
+PICTURE = Image.new("L", (50, 50), 200)
+FILES = {"pdf": pdf(write, pageCompression=0), "docx": word(), "text": CV.encode()}
+
+
+def png():
+    file = io.BytesIO()
+    PICTURE.save(file, "PNG")
+    return file.getvalue()
+
+
+def shifted(text):
+    """What a wrong character map makes of the letters."""
+    return "".join(chr(ord(char) + 2) if "a" <= char.lower() < "y" else char for char in text)
+
+
+UNREADABLE = {
+    "empty": (lambda: b"", "empty"),
+    "blank text": (lambda: b" \n\n", "empty"),
+    "blank pdf": (lambda: pdf(lambda canvas: None), "no visible text"),
+    "blank docx": (lambda: word(""), "no visible text"),
+    "cut pdf": (lambda: pdf(write)[:700], "damaged"),
+    "cut docx": (lambda: word()[:9000], "damaged"),
+    "locked pdf": (lambda: pdf(write, encrypt="secret"), "password"),
+    "locked docx": (lambda: OFFICE + "EncryptedPackage".encode("utf-16-le"), "password"),
+    "scan": (lambda: pdf(lambda canvas: canvas.drawInlineImage(PICTURE, 0, 0)), "scan"),
+    "garbled": (lambda: pdf(lambda canvas: write(canvas, shifted(CV))), "garbled"),
+    "many pages": (lambda: pdf(*[write] * 51), "50 pages"),
+    "large": (lambda: bytes(MAX_BYTES + 1), "25 MB"),
+    "long": (lambda: CV.encode() * 900, "250,000 characters"),
+    "zip bomb": (lambda: archive({"word/document.xml": b" " * 30_000_000}), "unpacks"),
+    "doc": (lambda: OFFICE, "DOC"),
+    "rtf": (lambda: rb"{\rtf1\ansi Nadia Rahman}", "RTF"),
+    "odt": (
+        lambda: archive({"mimetype": "application/vnd.oasis.opendocument.text"}, zipfile.ZIP_STORED),
+        "ODT",
+    ),
+    "html": (lambda: b"<!DOCTYPE html><h1>Nadia Rahman</h1>", "web page"),
+    "png": (png, "picture"),
+    "xlsx": (lambda: archive({"xl/workbook.xml": "<workbook/>"}), "spreadsheet"),
+    "zip": (lambda: archive({"cv.pdf": pdf(write)}, zipfile.ZIP_STORED), "archive"),
+    "noise": (lambda: random.Random(1).randbytes(5000), "binary"),
+    "php": (lambda: b"<?php echo 'Nadia Rahman'; ?>", "script"),
+    "shell": (lambda: b"#!/bin/sh\necho Nadia Rahman\n", "script"),
+}
+
+
+@pytest.mark.parametrize("case", UNREADABLE)
+def test_an_unreadable_file_is_explained(case):
+    build, cause = UNREADABLE[case]
+    reading = read_cv(build())
+    assert cause in reading.failure
+    assert "Ask for" in reading.failure
+    assert (reading.text, reading.profile) == ("", Profile())
+
+
+def assert_sound(content):
+    reading = read_cv(content)
+    assert bool(reading.failure) != bool(reading.text)
+    assert "\0" not in reading.text
+    reading.model_dump_json()  # Raises on a lone surrogate.
+    for entry in reading.profile.employment + reading.profile.education:
+        assert 0 <= entry.span[0] < entry.span[1] <= len(reading.text)
+    assert all(job.start <= job.end for job in reading.profile.employment if job.end)
+    assert read_cv(content) == reading
+
+
+@pytest.mark.parametrize("kind", FILES)
+def test_a_mutated_file_gives_a_sound_reading(kind):
+    chance = random.Random(kind)
+    for _ in range(60):
+        content = bytearray(FILES[kind])
+        for _ in range(chance.randint(1, 6)):
+            at = chance.randrange(len(content))
+            content[at : at + chance.choice([1, 1, 1, 20])] = chance.randbytes(1)
+        assert_sound(bytes(content))
+
+
+PIECES = [*CV.splitlines(), *"\n\n\n\t,:-–(|•", " at ", "**", "# ", "May", "2019", "03/", "13", "Experience:"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40))
+def test_any_text_gives_a_sound_reading(pieces):
+    assert_sound("".join(["EXPERIENCE\n", *pieces]).encode())
