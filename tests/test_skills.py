@@ -15,9 +15,7 @@ def test_no_name_belongs_to_two_skills():
 
 
 def test_every_name_is_found_in_a_list():
-    assert [
-        name for name, skill in NAMES if skill.label not in VOCABULARY.skills_in(f"Skills: {name}, typing")
-    ] == []
+    assert [name for name, skill in NAMES if skill.label not in VOCABULARY.skills_in(f"Skills: {name}, typing")] == []
 
 
 @pytest.mark.parametrize(
@@ -67,11 +65,7 @@ def test_a_skill_outside_the_vocabulary_is_found_by_its_own_name():
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
-@given(
-    st.lists(st.sampled_from([name for name, _ in NAMES] + [" ", ", ", "\n"]) | st.text(max_size=4)).map(
-        "".join
-    )
-)
+@given(st.lists(st.sampled_from([name for name, _ in NAMES] + [" ", ", ", "\n"]) | st.text(max_size=4)).map("".join))
 def test_the_index_finds_what_a_search_for_each_skill_finds(text):
     folded = fold(text)
     assert len(folded) == len(text)

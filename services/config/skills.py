@@ -99,9 +99,7 @@ def _touches_letter(text: str, start: int, end: int) -> bool:
 
 def _stands_as_skill(name: str, text: str, start: int, end: int) -> bool:
     """True of "services in Go" and "sql, excel", but not of "Go further", "Taylor Swift" or "Series C"."""
-    if _PART_OF_MORE.match(text, end) or (
-        start > 1 and text[start - 1] in "-.'’" and text[start - 2].isalnum()
-    ):
+    if _PART_OF_MORE.match(text, end) or (start > 1 and text[start - 1] in "-.'’" and text[start - 2].isalnum()):
         return False
     left, right = _WORD_BEFORE.search(text, max(start - 30, 0), start), _WORD_AFTER.match(text, end)
     neighbours = [left[1] if left else "", right[2] if right else ""]
@@ -114,9 +112,7 @@ def _stands_as_skill(name: str, text: str, start: int, end: int) -> bool:
     is_led, is_followed = bool(_LEADS_TO_SKILL.fullmatch(before)), bool(_FOLLOWS_SKILL.fullmatch(after))
     if len(name) == 1:
         is_initial = not is_led and re.match(r"\. [A-Z]|\) ", text[end : end + 3])
-        return (
-            not is_initial and (is_led or not before or is_followed) and (is_led or is_followed or not after)
-        )
+        return not is_initial and (is_led or not before or is_followed) and (is_led or is_followed or not after)
     if not before:
         return is_followed or not after
     is_in_a_name = before[0].isupper() and not is_led and not _VERB.fullmatch(before)

@@ -60,8 +60,6 @@ def test_short_and_open_periods(text, start, end):
     assert find_period(text)[:2] == (start, end)
 
 
-@pytest.mark.parametrize(
-    "text", ["ISO 27001", "$2000", "GPA 3.97/4.00", "May – June", "ann1990@example.test"]
-)
+@pytest.mark.parametrize("text", ["ISO 27001", "$2000", "GPA 3.97/4.00", "May – June", "ann1990@example.test"])
 def test_other_numbers_are_not_dates(text):
     assert find_period(text) is None

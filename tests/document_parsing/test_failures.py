@@ -33,6 +33,7 @@ UNREADABLE = {
     "blank pdf": (lambda: pdf(lambda canvas: None), "no visible text"),
     "blank docx": (lambda: word(""), "no visible text"),
     "cut pdf": (lambda: pdf(write)[:700], "damaged"),
+    "pdf without its end": (lambda: pdf(write, write)[:-30], "incomplete"),
     "cut docx": (lambda: word()[:9000], "damaged"),
     "locked pdf": (lambda: pdf(write, encrypt="secret"), "password"),
     "locked docx": (lambda: OFFICE + "EncryptedPackage".encode("utf-16-le"), "password"),

@@ -43,6 +43,7 @@ def test_a_job_spans_its_description_and_its_subheadings():
         "{dates}\t{title} at {employer}\n{detail}",
         "{dates}\n{employer} | {title} | Full-time\n{detail}",
         "{employer}: {title} ({dates})",
+        "2019\t2021\t{employer}\t{title}",
         "{title}\n{employer}\n{detail}\n{dates}",
         "Company: {employer}\nDesignation: {title}\nDuration: {dates}\n{detail}",
         "### {title} @ {employer}\n*{dates}*\n* {detail}",

@@ -86,6 +86,15 @@ def test_wrapped_cells_of_a_ruled_table_do_not_interleave():
     assert jobs(read_cv(pdf(draw))) == JOBS
 
 
+def test_headings_may_differ_from_the_text_only_in_colour():
+    def draw(canvas):
+        for number, line in enumerate(CV.splitlines()):
+            canvas.setFillColor("teal" if line.isupper() else "black")
+            write(canvas, line.title() if line.isupper() else line, top=780 - 15 * number)
+
+    assert jobs(read_cv(pdf(draw))) == JOBS
+
+
 def test_a_letter_spaced_name_and_link_targets_are_read():
     def draw(canvas):
         canvas.setFont("Helvetica", 22)

@@ -43,7 +43,7 @@ _NOW = (
     r"|laufend|dato|gegenwart|présent|aujourd['’]hui|actuel(?:lement)?|ce jour|en cours|maintenant"
     r"|(?:la |el )?(?:actualidad|presente|fecha)|actual(?:mente)?|hoy)"
 )
-_TO = r"\s?(?:[-‐‑‒–—―−~→|]{1,2}|\b(?:to|till?|until|through|bis|à|au|a|al|hasta)\b|jusqu['’](?:à|en))\s?"
+_TO = r"\s?(?:[-‐‑‒–—―−~→|\t]{1,2}|\b(?:to|till?|until|through|bis|à|au|a|al|hasta)\b|jusqu['’](?:à|en))\s?"
 _PERIOD = re.compile(
     rf"(?<![\w/.@$€£+])(?:(?P<since>since|seit|depuis|desde|ab)\s|(?:from|von|de|du)\s)?(?:"
     rf"(?P<start>{_DATE}|{_SHORT_DATE}|{_NAME}|{_NUMBER}(?=\.? ?[-–] ?\d\d[./]))"

@@ -16,7 +16,7 @@ HIDDEN_TEXT = "The file holds text that a person would not see, such as white or
 
 _PRESENTATION_FORMS = re.compile("[\u2e80-\u2fdf\ufb00-\ufdff\ufe70-\ufefc\uff01-\uff5e]+")
 _UNPRINTED = re.compile(
-    "[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
+    "\x1b\\[[0-9;]*m|[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069"
     "\ud800-\udfff\ufe0f\ufeff\ufffd-\uffff\U000e0000-\U000e007f]"
 )
 _ICON = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
@@ -31,9 +31,7 @@ class Unreadable(Exception):
 
 class OtherFormat(Unreadable):
     def __init__(self, kind: str) -> None:
-        super().__init__(
-            f"The file is {kind}, which cannot be read as a CV. Ask for a PDF, DOCX or text file."
-        )
+        super().__init__(f"The file is {kind}, which cannot be read as a CV. Ask for a PDF, DOCX or text file.")
 
 
 class Style(NamedTuple):

@@ -32,9 +32,7 @@ class Terms:
     def occur_in(self, text: str) -> bool:
         found = words(text)
         return any(word.endswith(self._endings) for word in found) or any(
-            found[start : start + length] in self._phrases
-            for start in range(len(found))
-            for length in (1, 2, 3)
+            found[start : start + length] in self._phrases for start in range(len(found)) for length in (1, 2, 3)
         )
 
     def end(self, text: str) -> bool:
@@ -62,9 +60,7 @@ EMPLOYER_LABELS = Terms(_DATA["employer_labels"])
 FIELD_LABELS = Terms(_DATA["field_labels"] + _DATA["employer_labels"])
 REGIONS = Terms(_DATA["regions"])
 CITIES = Terms(_DATA["cities"])
-_IN_HEADINGS = Terms(
-    " ".join([*_DATA["headings"].values(), _DATA["heading_qualifiers"], _DATA["connectives"]])
-)
+_IN_HEADINGS = Terms(" ".join([*_DATA["headings"].values(), _DATA["heading_qualifiers"], _DATA["connectives"]]))
 
 
 @lru_cache(maxsize=4096)

@@ -27,9 +27,7 @@ def read_fields(document: Document) -> Reading:
     employment, education = read_employment(sections), read_education(sections)
     has_history = bool(employment or education)
     is_letter = not has_history and bool(_GREETING.search(document.text))
-    is_cv = has_history or (
-        not is_letter and any(s.kind in ("employment", "education", "skills") for s in sections)
-    )
+    is_cv = has_history or (not is_letter and any(s.kind in ("employment", "education", "skills") for s in sections))
     name = find_name(own, emails, is_cv=is_cv, has_contacts=bool(emails or phones) and not is_letter)
     if is_letter:  # Its other addresses are the employer's.
         emails = [email for email in emails if spelled_words(name or "", [email])]
@@ -46,13 +44,10 @@ def read_fields(document: Document) -> Reading:
     )
     doubts = {
         "This looks like a cover letter rather than a CV. Ask for the CV.": is_letter,
-        "No work history, education or skills were found, so this may not be a CV.": not is_cv
-        and not is_letter,
+        "No work history, education or skills were found, so this may not be a CV.": not is_cv and not is_letter,
         "No name could be made out. Enter it from the file.": not name,
         "No e-mail address or phone number was found.": not emails and not phones,
-        "Some jobs have no dates, and do not count towards experience.": any(
-            not job.start for job in employment
-        ),
+        "Some jobs have no dates, and do not count towards experience.": any(not job.start for job in employment),
     }
     issues = document.issues + [doubt for doubt, holds in doubts.items() if holds]
     return Reading(text=document.text, profile=profile, issues=issues)

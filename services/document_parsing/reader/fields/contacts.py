@@ -61,9 +61,7 @@ def links(sections: list[Section], targets: list[str]) -> list[str]:
 
 def location(sections: list[Section], name: str | None) -> str | None:
     for text in _texts(sections, "top", "contact"):
-        if (label := _LOCATION_LABEL.match(text)) and 0 < len(
-            rest := _SEPARATOR.split(text[label.end() :])[0]
-        ) < 100:
+        if (label := _LOCATION_LABEL.match(text)) and 0 < len(rest := _SEPARATOR.split(text[label.end() :])[0]) < 100:
             return place_in(rest) or (None if re.search(r"\d", rest) else rest)
         for cell in _SEPARATOR.split(text):
             if cell != name and (place := place_in(cell)):
@@ -108,11 +106,7 @@ def _phones_in(text: str) -> Iterator[str]:
         period = find_period(number)
         is_date = period is not None and period.span[1] - period.span[0] > 0.7 * len(number)
         is_announced = "+" in number or bool(_PHONE_LABEL.search(before))
-        if (
-            digits <= 15
-            and not _OTHER_NUMBER.search(before)
-            and (is_announced or (digits > 8 and not is_date))
-        ):
+        if digits <= 15 and not _OTHER_NUMBER.search(before) and (is_announced or (digits > 8 and not is_date)):
             yield number if ")" in number else number.lstrip("(")
 
 

@@ -18,16 +18,18 @@ def _education(section: Section) -> Iterator[Education]:
     anchors: list[Callable[[Row], bool]] = [lambda row: bool(row.period), _naming(_is_school)]
     if not any(is_anchor(row) for is_anchor in anchors for row in rows):
         anchors = [_naming(_is_degree)]
-    for entry in split_entries(rows, max(anchors, key=lambda is_anchor: sum(map(is_anchor, rows)))):
-        phrases = entry.phrases
-        school = next(filter(_is_school, phrases), None)
-        degree = next((phrase for phrase in phrases if phrase is not school and _is_degree(phrase)), None)
-        if degree and not school:
-            # The other names beside a degree are subjects.
-            named = (
-                phrase for phrase in phrases if abs(phrase.row - degree.row) < 3 and _may_be_school(phrase)
-            )
-            school = min(named, key=lambda phrase: lexicon.SUBJECTS.end(phrase.text), default=None)
+    entries = split_entries(rows, max(anchors, key=lambda is_anchor: sum(map(is_anchor, rows))))
+    school_styles = {phrase.style for entry in entries for phrase in entry.phrases if _is_school(phrase)}
+    for entry in entries:
+        school = next(filter(_is_school, entry.phrases), None)
+        degree = next((phrase for phrase in entry.phrases if phrase is not school and _is_degree(phrase)), None)
+        # A school with no telling word stands beside a degree, or is set in bold like the other schools.
+        names = (
+            phrase
+            for phrase in filter(_may_be_school, entry.phrases)
+            if (abs(phrase.row - degree.row) < 3 if degree else phrase.style.bold and phrase.style in school_styles)
+        )
+        school = school or min(names, key=lambda phrase: lexicon.SUBJECTS.end(phrase.text), default=None)
         if school or degree:
             yield Education(
                 school=school.text if school else None,
@@ -57,6 +59,4 @@ def _may_be_school(phrase: Phrase) -> bool:
 
 
 def _level(degree: str) -> EducationLevel | None:
-    return next(
-        (EducationLevel(level) for level, terms in lexicon.LEVELS.items() if terms.occur_in(degree)), None
-    )
+    return next((EducationLevel(level) for level, terms in lexicon.LEVELS.items() if terms.occur_in(degree)), None)

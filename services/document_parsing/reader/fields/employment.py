@@ -19,9 +19,7 @@ _Slot = tuple[int, Style]
 """A phrase's position in its entry, and its type."""
 
 _TITLE_IN_EMPLOYER = re.compile(r"(.+) (?:en|with|for) ([A-Z].+)")
-_SELF_EMPLOYED = re.compile(
-    r"freelanc|self.employed|independent|freiberuf|selbstst|indépendant|autónom", re.I
-)
+_SELF_EMPLOYED = re.compile(r"freelanc|self.employed|independent|freiberuf|selbstst|indépendant|autónom", re.I)
 
 
 def read_employment(sections: list[Section]) -> list[Employment]:
@@ -30,11 +28,7 @@ def read_employment(sections: list[Section]) -> list[Employment]:
     # Under no heading that says so, only what is plainly a job counts as one.
     others = (section for section in sections if section.kind not in ("education", "aside", "references"))
     jobs = (job for section in others for job in _jobs(section))
-    return [
-        job
-        for job in jobs
-        if job.start != job.end and job.employer and lexicon.TITLES.occur_in(job.title or "")
-    ]
+    return [job for job in jobs if job.start != job.end and job.employer and lexicon.TITLES.occur_in(job.title or "")]
 
 
 def _jobs(section: Section) -> Iterator[Employment]:
@@ -54,7 +48,7 @@ def _jobs(section: Section) -> Iterator[Employment]:
             group, shared = None, employer if title and employer.row < title.row else None
         elif title and not _SELF_EMPLOYED.search(title.text):
             employer = shared
-        if title or employer:
+        if (title or employer) and (entry.period or (title and _is_title(title))):
             yield _job(entry, title, employer)
 
 
@@ -94,9 +88,7 @@ def _roles(phrases: list[Phrase], usual: _Slot | None) -> tuple[Phrase | None, P
     }
     title = _best(as_title, above=0 if len(phrases) == 1 else -0.7)
     others = [phrase for phrase in phrases if phrase is not title]
-    as_employer = {
-        phrase: _employer_evidence(phrase, title) - 0.5 * index for index, phrase in enumerate(others)
-    }
+    as_employer = {phrase: _employer_evidence(phrase, title) - 0.5 * index for index, phrase in enumerate(others)}
     return title, _best(as_employer, above=-2)
 
 

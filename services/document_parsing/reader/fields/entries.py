@@ -55,7 +55,7 @@ def split_entries(rows: list[Row], is_anchor: Callable[[Row], bool]) -> list[Ent
             start -= 1
         starts.add(start)
     starts |= {index for index in _openings(rows, rows[min(starts)].style) if index + 1 not in starts}
-    return [Entry(rows[start:end]) for start, end in pairwise([*sorted(starts), len(rows)])]
+    return [Entry(rows[start:end]) for start, end in pairwise([*sorted({0, *starts}), len(rows)])]
 
 
 def _leads_in(rows: list[Row], index: int, anchor: int, lead: list[Style]) -> bool:
@@ -73,10 +73,5 @@ def _leads_in(rows: list[Row], index: int, anchor: int, lead: list[Style]) -> bo
 def _openings(rows: list[Row], opening: Style) -> Iterator[int]:
     """An entry that lacks the anchor still opens in the same bold type as the others."""
     for index, row in enumerate(rows):
-        if (
-            opening.bold
-            and row.style == opening
-            and not row.is_detail
-            and (not index or rows[index - 1].is_detail)
-        ):
+        if opening.bold and row.style == opening and not row.is_detail and (not index or rows[index - 1].is_detail):
             yield index

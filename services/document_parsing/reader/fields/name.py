@@ -11,17 +11,13 @@ from services.document_parsing.reader.fields.places import is_place
 from services.document_parsing.reader.fields.sections import Section, body_style
 from services.document_parsing.reader.lexicon import words
 
-_LABEL = re.compile(
-    r"\W*(?:(?:full )?name|nom(?: complet)?|nombre(?: completo)?|姓名)\s?[:\t]\s*", re.IGNORECASE
-)
+_LABEL = re.compile(r"\W*(?:(?:full )?name|nom(?: complet)?|nombre(?: completo)?|姓名)\s?[:\t]\s*", re.IGNORECASE)
 _PREFIX = re.compile(
     r"^(?:(?:curriculum vitae|r[eé]sum[eé]|cv|lebenslauf)\b(?: of| de| von)?\W*"
     r"|(?:dr|prof|mrs?|ms|dipl\.-\w+)\b\.? )+",
     re.IGNORECASE,
 )
-_SUFFIX = re.compile(
-    r"(?:['’]s)? (?:cv|r[eé]sum[eé]|curriculum vitae|ph\.?d\.?|mba|cpa|cfa|pmp|msc)$", re.IGNORECASE
-)
+_SUFFIX = re.compile(r"(?:['’]s)? (?:cv|r[eé]sum[eé]|curriculum vitae|ph\.?d\.?|mba|cpa|cfa|pmp|msc)$", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[\t|•·,(<:]|\s[-–—/]\s")
 _PARTICLES = lexicon.Terms(
     "van von der den de del della di da do dos das du la le bin bint binti al el ben ter ten y zu"
@@ -47,23 +43,15 @@ def find_name(sections: list[Section], emails: list[str], *, is_cv: bool, has_co
     scores: dict[str, float] = {}
     for position, line in enumerate(lines):
         is_opening = line.start in opening
-        if len(line.text) > 200 or not (
-            is_opening or line.style.size > body or spelled_words(line.text, emails)
-        ):
+        if len(line.text) > 200 or not (is_opening or line.style.size > body or spelled_words(line.text, emails)):
             continue
         for text, size, labelled in _candidates(line, lines[position + 1 : position + 3]):
             spelled, is_largest = min(spelled_words(text, emails), 2), size >= 0.95 * largest > body
-            is_expected = is_cv or spelled or (is_personal and position < 2)
-            if is_expected and _could_be_name(
-                text, vouched=spelled > 1 or labelled, alone=is_largest or spelled > 0
-            ):
+            is_expected = is_cv or spelled or (is_personal and (position < 2 or is_largest))
+            if is_expected and _could_be_name(text, vouched=spelled > 1 or labelled, alone=is_largest or spelled > 0):
                 prominence = 2 * is_largest + (size > 1.25 * body) - 0.01 * position
                 placing = is_opening * (1 + 4 * labelled + 1.5 * (position < 3))
-                wording = (
-                    1.5 * spelled
-                    + 0.5 * (" " in text)
-                    - 0.4 * (spelled < 2 and lexicon.TITLES.occur_in(text))
-                )
+                wording = 1.5 * spelled + 0.5 * (" " in text) - 0.4 * (spelled < 2 and lexicon.TITLES.occur_in(text))
                 scores[text] = max(scores.get(text, 0), prominence + placing + wording)
     best = max(scores, key=scores.__getitem__, default=None)
     return _in_usual_case(best) if best and scores[best] >= _MIN_SCORE else None

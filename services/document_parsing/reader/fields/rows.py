@@ -138,9 +138,7 @@ def _phrases(text: str, styles: list[Style], row: int) -> Iterator[Phrase]:
         elif last and separator == "," and words in lexicon.LEGAL_FORMS:
             last.text += f", {words}"
             continue
-        is_announced = separator in ("@", "at", "bei", "chez") or (
-            last and last.text in lexicon.EMPLOYER_LABELS
-        )
+        is_announced = separator in ("@", "at", "bei", "chez") or (last and last.text in lexicon.EMPLOYER_LABELS)
         after = "at" if is_announced else separator if last else ""
         yield (last := Phrase(words, styles[(start + end) // 2], after, row))
 
@@ -152,9 +150,7 @@ def _pieces(text: str, styles: list[Style]) -> Iterator[tuple[str, int, int]]:
         for index in range(start + 1, match.start()):
             before, after = styles[index - 1 : index + 1]
             if before != after and " " in text[index - 1 : index + 1]:
-                is_small_capitals = (
-                    before._replace(size=after.size) == after and text[start : match.start()].isupper()
-                )
+                is_small_capitals = before._replace(size=after.size) == after and text[start : match.start()].isupper()
                 if not is_small_capitals:
                     yield separator, start, index
                     start, separator = index, " "
@@ -183,8 +179,5 @@ def _is_aside(text: str) -> bool:
         return True
     is_address = is_place(text) or text.startswith(("http", "www.")) or bool(EMAIL.search(text))
     return (
-        is_address
-        or text in lexicon.TERMS_OF_WORK
-        or text in lexicon.FIELD_LABELS
-        or bool(_DURATION.fullmatch(text))
+        is_address or text in lexicon.TERMS_OF_WORK or text in lexicon.FIELD_LABELS or bool(_DURATION.fullmatch(text))
     )

@@ -24,9 +24,7 @@ class Look(NamedTuple):
     def is_weaker_than(self, other: "Look") -> bool:
         if abs(self.style.size - other.style.size) > 0.4:
             return self.style.size < other.style.size
-        return (
-            self.style.bold < other.style.bold or self.capitals < other.capitals or self.colon > other.colon
-        )
+        return self.style.bold < other.style.bold or self.capitals < other.capitals or self.colon > other.colon
 
 
 class _Label(NamedTuple):
@@ -53,9 +51,7 @@ class Section:
 def split_sections(lines: list[Line]) -> list[Section]:
     body = body_style(lines)
     labels = [_label(line, body) for line in lines]
-    heading_looks = {
-        label.look for label in labels if label.kind in _HISTORY and label.look.stands_out_from(body)
-    }
+    heading_looks = {label.look for label in labels if label.kind in _HISTORY and label.look.stands_out_from(body)}
     sections = [Section("top")]
     for index, label in enumerate(labels):
         if label.line.opens_column:
@@ -94,12 +90,7 @@ def _label(line: Line, body: Style) -> _Label:
 def _kind_by_look(lines: list[Line], current: Section, body: Style) -> str | None:
     """Unknown words that are set like the known headings, unless they could open a job or a degree."""
     text, style = lines[0].text, lines[0].style
-    if (
-        len(text.split()) > 6
-        or find_period(text)
-        or lexicon.TITLES.occur_in(text)
-        or lexicon.ORGANISATIONS.end(text)
-    ):
+    if len(text.split()) > 6 or find_period(text) or lexicon.TITLES.occur_in(text) or lexicon.ORGANISATIONS.end(text):
         return None
     is_larger = style.size > body.size + 1
     if kind := lexicon.mentioned_heading(text):
@@ -116,7 +107,7 @@ def _is_subheading(label: _Label, current: Section, body: Style) -> bool:
     if not current.look or not current.lines or (label.kind == "references" and label.is_alone):
         return False
     if label.kind in (*_HISTORY, "contact") and label.is_alone:
-        return current.look.style != body and not label.look.stands_out_from(body)
+        return label.look == Look(body, False, False) and current.look.style != body
     is_set_apart = label.line.spaced and label.look.style == current.look.style
     return label.look.is_weaker_than(current.look) and not is_set_apart
 

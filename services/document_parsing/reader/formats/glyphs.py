@@ -3,11 +3,11 @@
 import ctypes
 import math
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise
 from statistics import median_low
+from string import ascii_letters
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -23,9 +23,9 @@ _ICON_FONT = re.compile(r"awesome|icon|marvosym|ifsym", re.IGNORECASE)
 _BULLET_FONT = re.compile(r"dings|dingbat", re.IGNORECASE)
 _ACCENTS = dict(zip("´`¨ˆ˜¸ˇ˘˚", "\u0301\u0300\u0308\u0302\u0303\u0327\u030c\u0306\u030a", strict=True))
 # PDFium's hyphen at the end of a line, TeX's ligatures and Adobe's small capitals.
-_CODES = {2: "-", 27: "ff", 28: "fi", 29: "fl", 30: "ffi", 31: "ffl"} | {
-    0xF700 + c: chr(c) for c in range(48, 123)
-}
+_CODES = {2: "-", 27: "ff", 28: "fi", 29: "fl", 30: "ffi", 31: "ffl"} | {0xF700 + c: chr(c) for c in range(48, 123)}
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\ufb1d-\ufefc]")
+_IDEOGRAPH = re.compile("[\u3040-\u9fff]")
 _PICTURE_PIXELS = 500
 _GREYS = bytes(range(256))
 _HEADLINE_POINTS = 14
@@ -65,7 +65,7 @@ def read_fragments(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> list[Fragm
     picture = page.render(scale, grayscale=True, draw_annots=False, may_draw_forms=False).to_pil()
     fragments = []
     for stretch in stretches:
-        pieces = [list(glyphs) for _, glyphs in groupby(stretch, lambda glyph: glyph.pen)]
+        pieces = [list(glyphs) for _, glyphs in groupby(_as_read(stretch), lambda glyph: glyph.pen)]
         for hidden, group in groupby(pieces, lambda piece: _is_hidden(piece, picture, scale)):
             fragments.append(_fragment(list(group), hidden))
     return [fragment for fragment in fragments if fragment.runs]
@@ -87,8 +87,10 @@ def _glyphs(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> Iterator[_Glyph]:
         if bytes(drawing) != last_drawing:
             # Some programs draw each glyph apart, and asking for every one's pen is slow.
             font = bytes(raw.FPDFTextObj_GetFont(drawing))
-            if after_space or font != last_font or pen.style.size > _HEADLINE_POINTS:
+            if after_space or font != last_font:
                 pen = _pen(handle, index, rotation)
+            elif pen.style.size > _HEADLINE_POINTS:  # Only a change of colour may part two names.
+                pen = pen._replace(style=pen.style._replace(colour=_pen(handle, index, rotation).style.colour))
             last_drawing, last_font = bytes(drawing), font
         raw.FPDFText_GetLooseCharBox(handle, index, box)
         if rotation == 0:
@@ -134,9 +136,25 @@ def _follows(last: _Glyph, glyph: _Glyph) -> bool:
         return last.pen == glyph.pen and math.dist((last.left, last.top), (glyph.left, glyph.top)) < 2 * size
     if abs(glyph.top + glyph.bottom - last.top - last.bottom) / 2 > 0.6 * size:
         return False
-    if glyph.left < last.left - size / 2:
-        return any(unicodedata.bidirectional(char) in ("R", "AL") for char in last.char + glyph.char)
-    return glyph.left - last.right < size * (1.2 if last.pen == glyph.pen else 0.8)
+    if last.left - size / 2 <= glyph.left < last.right + size * (1.2 if last.pen == glyph.pen else 0.8):
+        return True
+    return _runs_leftwards(last) and _runs_leftwards(glyph)
+
+
+def _runs_leftwards(glyph: _Glyph) -> bool:
+    return bool(_RIGHT_TO_LEFT.match(glyph.char))
+
+
+def _as_read(stretch: list[_Glyph]) -> Iterator[_Glyph]:
+    """Arabic and Hebrew are drawn in any order, and read from the right."""
+    for leftwards, group in groupby(stretch, _runs_leftwards):
+        if leftwards:
+            glyphs = sorted(group, key=lambda glyph: -glyph.right)
+            yield glyphs[0]._replace(after_space=True)
+            for last, glyph in pairwise(glyphs):
+                yield glyph._replace(after_space=last.left - glyph.right > 0.2 * glyph.pen.style.size)
+        else:
+            yield from group
 
 
 def _is_hidden(glyphs: list[_Glyph], picture: Image.Image, scale: float) -> bool:
@@ -152,37 +170,37 @@ def _is_hidden(glyphs: list[_Glyph], picture: Image.Image, scale: float) -> bool
     if alike > (0.4 if pen.grey > 240 and pen.style.size < _HEADLINE_POINTS and len(glyphs) > 3 else 0.95):
         return True
     # Other scripts may leave no ink merely because this machine lacks their fonts.
-    return len(set(greys)) == 1 and len(glyphs) > 3 and all(glyph.char.isascii() for glyph in glyphs)
+    return len(set(greys)) == 1 and sum(glyph.char in ascii_letters for glyph in glyphs) > 3
 
 
 def _fragment(pieces: list[list[_Glyph]], hidden: bool) -> Fragment:
     glyphs = [glyph for piece in pieces for glyph in piece]
-    spaces = iter(_spaces(glyphs))
+    spaces = _spaces(glyphs)
     runs = [
-        Run(_compose("".join(next(spaces) + glyph.char for glyph in piece)), piece[0].pen.style)
-        for piece in pieces
+        Run(_compose("".join(next(spaces) + glyph.char for glyph in piece)), piece[0].pen.style) for piece in pieces
     ]
     return Fragment(tidy(runs), *_box(glyphs), hidden, glyphs[0].pen.unpainted)
 
 
-def _spaces(glyphs: list[_Glyph]) -> list[str]:
+def _spaces(glyphs: list[_Glyph]) -> Iterator[str]:
     """What precedes each glyph. Between letter-spaced glyphs only a gap wider than the rest is a space."""
     gaps = [(glyph.left - last.right) / (glyph.pen.style.size or 1) for last, glyph in pairwise(glyphs)]
     tracking = median_low(gaps) if len(gaps) > 1 else 0
-    if tracking > 0.06 and sum(glyph.char.isalnum() for glyph in glyphs) > 0.6 * len(glyphs):
-        return ["", *(" " * (gap > tracking + 0.14) for gap in gaps)]
-    return [
-        "",
-        *(" " * (glyph.after_space or gap > 0.11) for glyph, gap in zip(glyphs[1:], gaps, strict=True)),
-    ]
+    is_spaced = tracking > 0.06 and sum(glyph.char.isalnum() for glyph in glyphs) > 0.6 * len(glyphs)
+    yield ""
+    for glyph, gap in zip(glyphs[1:], gaps, strict=True):
+        # Some fonts give only the box of the ink, which leaves wider gaps within a word.
+        is_tight = glyph.bottom - glyph.top < 0.8 * glyph.pen.style.size
+        if is_spaced or (glyph.after_space and _IDEOGRAPH.match(glyph.char)):
+            yield " " * (gap > max(tracking, 0) + 0.14)
+        else:
+            yield " " * (glyph.after_space or gap > (0.25 if is_tight else 0.11))
 
 
 def _compose(text: str) -> str:
     """Joins UTF-16 halves, and the accents that TeX draws before their letters."""
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-    return re.sub(
-        r"([´`¨ˆ˜¸ˇ˘˚])([aeiouyıcnszrgAEIOUYCNSZ])", lambda m: m[2].replace("ı", "i") + _ACCENTS[m[1]], text
-    )
+    return re.sub(r"([´`¨ˆ˜¸ˇ˘˚])([aeiouyıcnszrgAEIOUYCNSZ])", lambda m: m[2].replace("ı", "i") + _ACCENTS[m[1]], text)
 
 
 def _box(glyphs: list[_Glyph]) -> tuple[float, float, float, float]:

@@ -1,6 +1,7 @@
 """Puts positioned fragments of text into reading order: column by column, then row by row."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,6 +19,8 @@ _PAGE_NUMBER = re.compile(
 _CONTACT = re.compile(r"@|(?:\d\W{0,2}){8}")
 _MIN_GUTTER_POINTS = 5
 _MAX_DEPTH = 4
+_SEARCH_BUDGET = 20_000
+"""Fragments times gutters tried. On a crowded page only the commonest left edges are."""
 _MIN_TEXT_WIDTH = 0.85
 
 
@@ -111,9 +114,7 @@ def _without_furniture(page: Page, seen: set[str]) -> list[Fragment]:
     for outermost in fragments[:1] + fragments[-1:]:
         margin = min(outermost.middle, page.height - outermost.middle) / page.height
         row = [fragment for fragment in fragments if margin < 0.15 and fragment.is_level_with(outermost)]
-        numbers = [
-            fragment for fragment in row if _PAGE_NUMBER.search(fragment.text) and not fragment.is_dated
-        ]
+        numbers = [fragment for fragment in row if _PAGE_NUMBER.search(fragment.text) and not fragment.is_dated]
         is_footer = numbers and margin < 0.08 and outermost.middle > page.height / 2
         furniture |= {f for f in (row if is_footer else numbers) if not _CONTACT.search(f.text)}
         furniture |= {f for f in row if f"{f.middle:.0f} {f.text}" in seen}
@@ -174,7 +175,8 @@ def _column(fragments: list[Fragment], lines: list[Line]) -> _Column:
 
 def _splits(fragments: list[Fragment]) -> Iterator[_Split]:
     """Both sides of every gutter that parts two columns."""
-    for edge in sorted({int(fragment.left) for fragment in fragments}):
+    edges = Counter(int(fragment.left) for fragment in fragments)
+    for edge in sorted(dict(edges.most_common(_SEARCH_BUDGET // len(fragments)))):
         left: list[Fragment] = []
         right: list[Fragment] = []
         for fragment in (*fragments, None):
@@ -201,7 +203,7 @@ def _are_columns(left: list[Fragment], right: list[Fragment]) -> bool:
         return True
     if sum(fragment.is_dated for fragment in worded) > 0.15 * len(worded) or len(content) < 3:
         return False
-    if any("@" in fragment.text for fragment in content):
+    if any("@" in fragment.text for fragment in content) and any(fragment.is_heading for fragment in wide):
         return True
     # The cells of a row stand level; the lines of two columns do so only by chance.
     return _level_count(worded, wide) < 0.6 * len(worded)

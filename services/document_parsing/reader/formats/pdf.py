@@ -24,9 +24,7 @@ from services.document_parsing.reader.lexicon import heading_kind
 _SCANNED = "The PDF is a scan or a picture, with no text to read. Ask for the original PDF or DOCX."
 _PARTLY_SCANNED = "Some pages of the PDF are pictures, and were not read. Look at the file itself."
 _RECOGNISED = "The text was recognised from a scan and may differ from the page. Check it against the file."
-_GARBLED = (
-    "The PDF may look right, but the text inside it is garbled. Ask for a DOCX or a newly exported PDF."
-)
+_GARBLED = "The PDF may look right, but the text inside it is garbled. Ask for a DOCX or a newly exported PDF."
 
 
 def read_pdf(content: bytes) -> Document:
@@ -55,6 +53,8 @@ def read_pdf(content: bytes) -> Document:
 
 
 def _open(content: bytes) -> pdfium.PdfDocument:
+    if b"endobj" in content.rpartition(b"%%EOF")[2]:  # PDFium would read what is left as if it were the whole.
+        raise EOFError
     try:
         pdf = pdfium.PdfDocument(content)
     except pdfium.PdfiumError as error:

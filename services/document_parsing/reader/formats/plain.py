@@ -16,9 +16,7 @@ from services.document_parsing.reader.document import (
 
 _NOT_PROSE = {
     "a script": re.compile(r"\s*(?:#!/|<\?php|<%|@echo off)", re.IGNORECASE),
-    "a web page or XML": re.compile(
-        r"\s*<(?:!doctype|!--|\?xml|html|head|body|div|script|svg)", re.IGNORECASE
-    ),
+    "a web page or XML": re.compile(r"\s*<(?:!doctype|!--|\?xml|html|head|body|div|script|svg)", re.IGNORECASE),
     "binary data": re.compile(r"(?:[^\0-\x08]{0,200}+[\0-\x08]+){8}"),
 }
 _RULE = re.compile(r"[-=_*~#|:+─═\s]*")

@@ -2,6 +2,8 @@
 
 import ctypes
 import io
+import logging
+from contextlib import suppress
 
 import pdfplumber
 import pypdfium2 as pdfium
@@ -11,14 +13,16 @@ from services.document_parsing.reader.formats.layout import Fragment, joined
 
 _MAX_CELL_LINES = 4
 
+logging.getLogger("pdfminer").setLevel(logging.CRITICAL)  # Its warnings quote the file.
 
-def with_table_cells(
-    fragments: list[Fragment], page: pdfium.PdfPage, content: bytes, number: int
-) -> list[Fragment]:
+
+def with_table_cells(fragments: list[Fragment], page: pdfium.PdfPage, content: bytes, number: int) -> list[Fragment]:
     """Makes each short cell one fragment at the top of its row, so that wrapped cells do not interleave."""
     if not fragments or not _has_grid(page):
         return fragments
-    with pdfplumber.open(io.BytesIO(content), pages=[number + 1]) as pdf:
+    rows = []
+    # What pdfplumber cannot parse is still read, only without its cells.
+    with suppress(Exception), pdfplumber.open(io.BytesIO(content), pages=[number + 1]) as pdf:
         rows = [row for table in pdf.pages[0].find_tables() for row in table.rows]
     for row in rows:
         cells = [[f for f in fragments if f.lies_in(cell)] for cell in row.cells if cell]

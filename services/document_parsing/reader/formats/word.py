@@ -42,9 +42,7 @@ def read_word(content: bytes) -> Document:
     headers, footers = (list({line.text: line for line in lines}.values()) for lines in (headers, footers))
     for line in (*body[:1], *footers[:1]):
         line.opens_column = True
-    targets = [
-        link.get("Target", "") for root in parts.get("rels", []) for link in root if link.get("TargetMode")
-    ]
+    targets = [link.get("Target", "") for root in parts.get("rels", []) for link in root if link.get("TargetMode")]
     for field in parts["document"][0].iter("{*}instrText"):
         targets += re.findall(r'HYPERLINK "([^"]+)"', field.text or "")
     return Document(headers + body + footers, targets, [HIDDEN_TEXT] if reader.hid_text else [])
@@ -56,9 +54,7 @@ def _unpack(content: bytes) -> dict[str, list[Element]]:
         wanted = [(entry, part) for entry in archive.infolist() if (part := _PART.fullmatch(entry.filename))]
         if not any(part[1] == "document" and not part[2] for _, part in wanted):
             kinds = {"xl/workbook.xml": "a spreadsheet", "ppt/presentation.xml": "a presentation"}
-            raise OtherFormat(
-                next((kinds[name] for name in archive.namelist() if name in kinds), "an archive")
-            )
+            raise OtherFormat(next((kinds[name] for name in archive.namelist() if name in kinds), "an archive"))
         if sum(entry.file_size for entry, _ in wanted) > MAX_UNPACKED_BYTES:
             limit = MAX_UNPACKED_BYTES // 1024**2
             raise Unreadable(f"The document's text unpacks to more than {limit} MB. Ask for a PDF of it.")
