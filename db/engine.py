@@ -1,0 +1,44 @@
+"""Connections. The application always runs as the restricted role, whoever the URL logs in as."""
+
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+from sqlalchemy import Engine, create_engine
+
+from db.errors import SetupError
+
+APPLICATION_ROLE = "talentflow_app"
+_SETTINGS = {
+    "role": APPLICATION_ROLE,
+    "timezone": "UTC",
+    "search_path": "public",
+    "jit": "off",
+    "lock_timeout": "30s",
+}
+
+
+def application_conninfo(url: str) -> str:
+    options = [str(conninfo_to_dict(url).get("options", "")), *(f"-c {k}={v}" for k, v in _SETTINGS.items())]
+    return make_conninfo(url, options=" ".join(options), application_name="talentflow")
+
+
+def application_engine(url: str) -> Engine:
+    conninfo = application_conninfo(url)
+    return create_engine(
+        "postgresql+psycopg://",
+        creator=lambda: psycopg.connect(conninfo),
+        pool_size=10,
+        max_overflow=10,
+        pool_pre_ping=True,
+        pool_use_lifo=True,
+        # Otherwise a failed statement would put people's details in the log.
+        hide_parameters=True,
+    )
+
+
+def connect_as_owner(url: str) -> psycopg.Connection[Any]:
+    try:
+        return psycopg.connect(url, autocommit=True, connect_timeout=10)
+    except psycopg.Error as error:
+        raise SetupError(f"Cannot connect to PostgreSQL: {error}") from error

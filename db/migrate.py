@@ -1,0 +1,75 @@
+"""Applies our SQL files, then the queue's, each once and in order."""
+
+import hashlib
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import psycopg
+
+from db.engine import connect_as_owner
+from db.errors import SetupError
+
+_LEDGER = """
+    CREATE TABLE IF NOT EXISTS public.schema_migration (
+        name text PRIMARY KEY, sha256 text NOT NULL, applied_at timestamptz NOT NULL DEFAULT now())
+"""
+_QUEUE = "procrastinate"
+
+
+def migrate(url: str) -> list[str]:
+    """Returns the names of the migrations that it applied. They apply together or not at all."""
+    with connect_as_owner(url) as connection, connection.transaction():
+        _check_server(connection)
+        connection.execute("SELECT pg_advisory_xact_lock(hashtext('talentflow.migrate'))")
+        connection.execute("SET LOCAL search_path = public")
+        connection.execute(_LEDGER)
+        pending = _pending(connection)
+        for name, sql in pending.items():
+            try:
+                connection.execute(sql)
+            except psycopg.Error as error:
+                raise SetupError(f"Migration {name} failed, and nothing was changed: {error}") from error
+            connection.execute("INSERT INTO public.schema_migration VALUES (%s, %s)", (name, _digest(sql)))
+        return list(pending)
+
+
+def pending_migrations(url: str) -> list[str]:
+    with connect_as_owner(url) as connection:
+        return list(_pending(connection))
+
+
+def _check_server(connection: psycopg.Connection[Any]) -> None:
+    if connection.info.server_version < 160000:
+        raise SetupError("TalentFlow needs PostgreSQL 16 or later.")
+    # Under the C locale, names outside ASCII silently stop matching.
+    if connection.execute("SELECT lower('Я') = 'я' AND 'я' ~ '^[[:alpha:]]$'").fetchone() != (True,):
+        raise SetupError("The database needs UTF-8 encoding and a UTF-8 locale, such as C.UTF-8.")
+
+
+def _pending(connection: psycopg.Connection[Any]) -> dict[str, bytes]:
+    known = _migrations()
+    if connection.execute("SELECT to_regclass('public.schema_migration')").fetchone() == (None,):
+        return known
+    for name, digest in connection.execute("SELECT name, sha256 FROM public.schema_migration"):
+        if name not in known:
+            raise SetupError(f"This database is from a newer TalentFlow: it has migration {name}.")
+        if _digest(known.pop(name)) != digest and not name.startswith(_QUEUE):
+            raise SetupError(f"Migration {name} has changed since it was applied to this database.")
+    return known
+
+
+def _migrations() -> dict[str, bytes]:
+    queue = find_spec(_QUEUE)
+    assert queue is not None
+    assert queue.origin is not None
+    folders = {"": Path(__file__).parent, f"{_QUEUE}/": Path(queue.origin).parent / "sql"}
+    return {
+        prefix + path.name: path.read_bytes()
+        for prefix, folder in folders.items()
+        for path in sorted(folder.glob("migrations/*.sql"))
+    }
+
+
+def _digest(sql: bytes) -> str:
+    return hashlib.sha256(sql).hexdigest()

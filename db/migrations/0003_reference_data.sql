@@ -1,0 +1,108 @@
+-- Vocabularies that a company edits. Closed technical sets are CHECK constraints instead.
+
+CREATE TABLE ref.timezone (name text PRIMARY KEY);
+INSERT INTO ref.timezone
+SELECT name FROM pg_timezone_names
+WHERE name = 'UTC' OR name ~ '^(Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Europe|Indian|Pacific)/';
+
+CREATE TABLE ref.currency (
+    code       char(3) PRIMARY KEY,
+    minor_unit smallint NOT NULL CHECK (minor_unit BETWEEN 0 AND 2)  -- amounts are numeric(14,2)
+);
+INSERT INTO ref.currency
+SELECT unnest('{AED,ARS,AUD,BDT,BHD,BRL,CAD,CHF,CNY,COP,CZK,DKK,EGP,EUR,GBP,GHS,HKD,HUF,IDR,ILS,INR,JOD,KES,KWD,LKR,
+               MAD,MXN,MYR,NGN,NOK,NZD,OMR,PEN,PHP,PKR,PLN,QAR,RON,RSD,SAR,SEK,SGD,THB,TRY,TWD,UAH,USD,ZAR}'::text[]), 2
+UNION ALL
+SELECT unnest('{CLP,ISK,JPY,KRW,UGX,VND,XAF,XOF}'::text[]), 0;
+
+-- Its arguments are a currency column, then the amount columns in that currency.
+CREATE FUNCTION ref.check_minor_units() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    entity   jsonb := to_jsonb(NEW);
+    unit     text := entity ->> TG_ARGV[0];
+    decimals smallint := (SELECT minor_unit FROM ref.currency WHERE code = unit);
+BEGIN
+    IF EXISTS (SELECT FROM unnest(TG_ARGV[1:]) name, CAST(entity ->> name AS numeric) amount
+               WHERE amount <> round(amount, decimals)) THEN
+        RAISE '% amounts have % decimal places.', unit, decimals;
+    END IF;
+    RETURN NEW;
+END $$;
+
+CREATE TABLE ref.business_unit (
+    id    bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    key   text NOT NULL UNIQUE,
+    label text NOT NULL
+);
+CREATE TABLE ref.department (LIKE ref.business_unit INCLUDING ALL);
+GRANT INSERT ON ref.business_unit, ref.department TO talentflow_app;
+CALL audit.watch('ref.business_unit');
+CALL audit.watch('ref.department');
+
+CREATE TABLE ref.employment_type (LIKE ref.business_unit INCLUDING ALL);
+INSERT INTO ref.employment_type (key, label) VALUES
+    ('full_time', 'Full time'), ('part_time', 'Part time'), ('contract', 'Contract'),
+    ('temporary', 'Temporary'), ('internship', 'Internship');
+
+CREATE TABLE ref.source_channel (LIKE ref.business_unit INCLUDING ALL);
+INSERT INTO ref.source_channel (key, label) VALUES ('upload', 'CV upload'), ('manual', 'Added by staff');
+
+CREATE TABLE ref.education_level (LIKE ref.business_unit INCLUDING ALL);
+INSERT INTO ref.education_level (key, label) VALUES
+    ('secondary', 'Secondary school'), ('diploma', 'Diploma'), ('bachelor', 'Bachelor''s degree'),
+    ('master', 'Master''s degree'), ('doctorate', 'Doctorate');
+
+CREATE TABLE ref.pipeline_stage (
+    LIKE ref.business_unit INCLUDING ALL,
+    order_index integer NOT NULL,
+    is_terminal boolean NOT NULL
+);
+INSERT INTO ref.pipeline_stage (key, label, order_index, is_terminal) VALUES
+    ('applied', 'Applied', 10, false), ('screening', 'Screening', 20, false),
+    ('assessment', 'Assessment', 30, false), ('interview', 'Interview', 40, false),
+    ('offer', 'Offer', 50, false), ('hired', 'Hired', 60, true);
+
+CREATE TABLE ref.application_status (LIKE ref.business_unit INCLUDING ALL, cooling_off_days integer);
+INSERT INTO ref.application_status (key, label, cooling_off_days) VALUES
+    ('active', 'Active', NULL), ('hired', 'Hired', 90), ('rejected', 'Rejected', 90), ('withdrawn', 'Withdrawn', 0);
+
+-- A reason's cooling-off, where it has one, replaces that of the status.
+CREATE TABLE ref.rejection_reason (LIKE ref.business_unit INCLUDING ALL, cooling_off_days integer);
+INSERT INTO ref.rejection_reason (key, label, cooling_off_days) VALUES
+    ('missing_skills', 'Missing required skills', NULL), ('not_enough_experience', 'Not enough experience', NULL),
+    ('stronger_candidates', 'Stronger candidates', NULL), ('salary_expectations', 'Salary expectations', NULL),
+    ('location', 'Location', NULL), ('no_response', 'No response', 30), ('role_filled', 'Role filled', 30),
+    ('other', 'Other', NULL);
+
+-- A score pins the version of the skills vocabulary that it was matched with, so versions never change.
+CREATE TABLE ref.vocabulary_version (
+    id           bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    content_hash bytea NOT NULL UNIQUE,
+    created_at   timestamptz NOT NULL DEFAULT now()
+);
+CREATE TABLE ref.skill (
+    id                    bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    vocabulary_version_id bigint NOT NULL REFERENCES ref.vocabulary_version,
+    label                 text NOT NULL,
+    aliases               text[] NOT NULL,
+    UNIQUE (vocabulary_version_id, label)
+);
+GRANT INSERT ON ref.vocabulary_version, ref.skill TO talentflow_app;
+CALL app.make_immutable('ref.vocabulary_version');
+CALL app.make_immutable('ref.skill');
+
+-- An immutable row's children may be added only by the transaction that made it.
+-- Its arguments are the parent table and the column that refers to it.
+CREATE FUNCTION app.require_new_parent() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    late boolean;
+BEGIN
+    EXECUTE format('SELECT EXISTS (SELECT FROM %s WHERE id = ANY (ARRAY(SELECT DISTINCT %I FROM added))
+                                   AND created_at <> now())', TG_ARGV[0], TG_ARGV[1]) INTO late;
+    IF late THEN
+        RAISE insufficient_privilege USING MESSAGE = format('%s is immutable: nothing can be added to it.', TG_ARGV[0]);
+    END IF;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER with_its_parent AFTER INSERT ON ref.skill REFERENCING NEW TABLE AS added
+FOR EACH STATEMENT EXECUTE FUNCTION app.require_new_parent('ref.vocabulary_version', 'vocabulary_version_id');

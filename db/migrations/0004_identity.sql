@@ -1,0 +1,60 @@
+CREATE TABLE app.app_user (
+    id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    public_id       uuid NOT NULL UNIQUE DEFAULT app.uuidv7(),
+    email           text NOT NULL UNIQUE CHECK (email = lower(email)),
+    name            text NOT NULL,
+    time_zone       text NOT NULL DEFAULT 'UTC' REFERENCES ref.timezone,
+    date_order      text NOT NULL DEFAULT 'dmy' CHECK (date_order IN ('dmy', 'mdy')),
+    entra_tenant_id uuid,
+    entra_object_id uuid,
+    created_at      timestamptz NOT NULL DEFAULT now(),
+    UNIQUE (entra_tenant_id, entra_object_id),
+    CHECK ((entra_tenant_id IS NULL) = (entra_object_id IS NULL))
+);
+GRANT INSERT, UPDATE (name, time_zone, date_order, entra_tenant_id, entra_object_id) ON app.app_user TO talentflow_app;
+CALL audit.watch('app.app_user');
+
+CREATE TABLE ref.role (key text PRIMARY KEY);
+INSERT INTO ref.role VALUES
+    ('recruiter'), ('hr_administrator'), ('hiring_manager'), ('department_head'),
+    ('interviewer'), ('compliance'), ('executive');
+
+-- With no brand, department or job, a grant covers the whole company.
+CREATE TABLE app.role_grant (
+    id               bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    user_id          bigint NOT NULL REFERENCES app.app_user,
+    role_key         text NOT NULL REFERENCES ref.role,
+    business_unit_id bigint REFERENCES ref.business_unit,
+    department_id    bigint REFERENCES ref.department,
+    job_id           bigint,  -- its foreign key comes with the jobs
+    granted_at       timestamptz NOT NULL DEFAULT now(),
+    revoked_at       timestamptz,
+    CHECK (num_nonnulls(business_unit_id, department_id, job_id) <= 1),
+    CHECK (role_key NOT IN ('hr_administrator', 'compliance') OR num_nonnulls(business_unit_id, department_id, job_id) = 0)
+);
+CREATE UNIQUE INDEX ON app.role_grant (user_id, role_key, business_unit_id, department_id, job_id)
+    NULLS NOT DISTINCT WHERE revoked_at IS NULL;
+GRANT INSERT, UPDATE (revoked_at) ON app.role_grant TO talentflow_app;
+CALL audit.watch('app.role_grant');
+
+-- API tokens, sign-in links and sessions. Only a hash is kept, so reading this table signs nobody in.
+CREATE TABLE app.credential (
+    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    user_id     bigint NOT NULL REFERENCES app.app_user,
+    kind        text NOT NULL CHECK (kind IN ('personal', 'agent', 'sign_in', 'session', 'widget')),
+    secret_hash bytea NOT NULL UNIQUE,
+    created_at  timestamptz NOT NULL DEFAULT now(),
+    expires_at  timestamptz NOT NULL,
+    revoked_at  timestamptz
+);
+CREATE INDEX ON app.credential (user_id);
+GRANT INSERT, UPDATE (revoked_at) ON app.credential TO talentflow_app;
+CALL audit.watch('app.credential', '{secret_hash}');
+
+-- Unlogged, because a crash may safely refill everyone's allowance.
+CREATE UNLOGGED TABLE app.rate_limit (
+    user_id     bigint PRIMARY KEY,
+    allowance   real NOT NULL,
+    measured_at timestamptz NOT NULL
+);
+GRANT INSERT, UPDATE ON app.rate_limit TO talentflow_app;

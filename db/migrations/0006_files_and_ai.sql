@@ -1,0 +1,82 @@
+CREATE TABLE app.stored_file (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    sha256     text NOT NULL UNIQUE CHECK (sha256 ~ '^[0-9a-f]{64}$'),
+    byte_size  bigint NOT NULL,
+    media_type text NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now()
+);
+GRANT INSERT ON app.stored_file TO talentflow_app;
+
+CREATE TABLE ai.capability (
+    key                 text PRIMARY KEY,
+    label               text NOT NULL,
+    allows_system_actor boolean NOT NULL  -- false for anything whose output a user is shown directly
+);
+INSERT INTO ai.capability VALUES
+    ('cv_field_extraction', 'Reading a CV', true),
+    ('requirement_suggestion', 'Suggesting requirements', false),
+    ('intent_classification', 'Understanding a message', false);
+
+CREATE TABLE ai.model_version (
+    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name       text NOT NULL,
+    version    text NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    UNIQUE (name, version)
+);
+
+CREATE TABLE ai.prompt_version (
+    id             bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    capability_key text NOT NULL REFERENCES ai.capability,
+    version        text NOT NULL,  -- a hash of the template
+    template       text NOT NULL,
+    created_at     timestamptz NOT NULL DEFAULT now(),
+    UNIQUE (capability_key, version)
+);
+
+CREATE TABLE ai.run (
+    id                 bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    public_id          uuid NOT NULL UNIQUE DEFAULT app.uuidv7(),
+    capability_key     text NOT NULL REFERENCES ai.capability,
+    model_version_id   bigint NOT NULL REFERENCES ai.model_version,
+    prompt_version_id  bigint REFERENCES ai.prompt_version,
+    actor_kind         app.actor_kind DEFAULT app.acting_kind(),
+    user_id            bigint REFERENCES app.app_user DEFAULT app.acting_user(),  -- who caused it
+    request_id         uuid DEFAULT app.told('request_id')::uuid,
+    subjects           text[] NOT NULL,
+    status             text NOT NULL CHECK (status IN ('succeeded', 'unsure', 'failed')),
+    summary            text NOT NULL,  -- what came of it, in words that name nobody
+    latency_ms         integer NOT NULL,
+    input_tokens       integer,
+    output_tokens      integer,
+    cost_amount        numeric(14, 6),
+    cost_currency_code char(3) REFERENCES ref.currency,
+    created_at         timestamptz NOT NULL DEFAULT clock_timestamp(),
+    CHECK ((cost_amount IS NULL) = (cost_currency_code IS NULL))
+);
+CREATE INDEX ON ai.run USING gin (subjects) WITH (gin_pending_list_limit = 256);
+CREATE INDEX ON ai.run (capability_key, created_at);
+CREATE INDEX ON ai.run (created_at);
+
+CREATE FUNCTION ai.require_user() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT (SELECT allows_system_actor FROM ai.capability WHERE key = NEW.capability_key) THEN
+        RAISE insufficient_privilege USING MESSAGE = format('%s runs only for a user.', NEW.capability_key);
+    END IF;
+    RETURN NEW;
+END $$;
+CREATE TRIGGER for_a_user BEFORE INSERT ON ai.run
+FOR EACH ROW WHEN (NEW.user_id IS NULL OR NEW.actor_kind = 'system') EXECUTE FUNCTION ai.require_user();
+
+-- Erasable.
+CREATE TABLE ai.run_content (
+    run_id bigint PRIMARY KEY REFERENCES ai.run,
+    input  jsonb,
+    output jsonb
+);
+
+GRANT INSERT ON ai.model_version, ai.prompt_version, ai.run, ai.run_content TO talentflow_app;
+GRANT DELETE ON ai.run_content TO talentflow_app;
+CALL app.make_immutable('ai.model_version');
+CALL app.make_immutable('ai.prompt_version');
+CALL app.make_immutable('ai.run');
