@@ -1,48 +1,151 @@
-from datetime import date
-from enum import StrEnum
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Annotated
 
-from services.kernel.dto import Result
+from pydantic import StringConstraints
 
-Span = tuple[int, int]
-"""Start and end of a passage, as indices into a CV's text."""
+from services.candidate.profile import Education as Education
+from services.candidate.profile import EducationLevel as EducationLevel
+from services.candidate.profile import Employment as Employment
+from services.candidate.profile import Profile as Profile
+from services.candidate.profile import Span as Span
+from services.candidate.profile import month_number as month_number
+from services.candidate.profile import months_worked as months_worked
+from services.files.dto import FileView
+from services.kernel.dto import (
+    CandidateName,
+    CandidateRef,
+    Email,
+    Input,
+    JobName,
+    JobRef,
+    Line,
+    Page,
+    Paged,
+    Prose,
+    Result,
+    Untrusted,
+)
 
-
-class EducationLevel(StrEnum):
-    """From lowest to highest."""
-
-    SECONDARY = "secondary"
-    DIPLOMA = "diploma"
-    BACHELOR = "bachelor"
-    MASTER = "master"
-    DOCTORATE = "doctorate"
-
-
-class Employment(Result):
-    employer: str | None = None
-    title: str | None = None
-    start: date | None = None
-    """The first day of the month in which it began."""
-    end: date | None = None
-    """The first day of its last month. Empty beside a start, it means "Present"."""
-    span: Span | None = None
-    """The whole entry, from its heading to the end of its description."""
-
-
-class Education(Result):
-    school: str | None = None
-    degree: str | None = None
-    level: EducationLevel | None = None
-    span: Span | None = None
+Phone = Annotated[str, StringConstraints(max_length=40, pattern=r"^[+(]*(?:[0-9][ ()./-]*){6,17}$")]
 
 
-class Profile(Result):
-    """What a CV says about a person. A doubtful field is left empty."""
+class ShowCandidate(Input):
+    candidate: CandidateRef
 
-    name: str | None = None
-    emails: list[str] = []
-    phones: list[str] = []
-    links: list[str] = []
-    location: str | None = None
-    employment: list[Employment] = []
-    education: list[Education] = []
-    skills: list[str] = []
+
+class Details(Input):
+    name: Line | None = None
+    email: Email | None = None
+    phone: Phone | None = None
+    location: Line | None = None
+    title: Line | None = None
+    """Their current job title."""
+    employer: Line | None = None
+
+
+class UpdateCandidate(Details, ShowCandidate):
+    """A new e-mail address or phone number replaces the old ones."""
+
+
+class RestoreDetails(ShowCandidate):
+    values: dict[str, str | list[str] | None]
+    corrected_fields: list[str]
+
+
+class WriteNote(ShowCandidate):
+    text: Prose
+    job: JobRef | None = None
+    """Whose team may read it. By default, the one job that they are active on."""
+
+
+class RemoveNote(ShowCandidate):
+    note_id: int
+
+
+class SearchCandidates(Paged):
+    query: Line
+    """A name, an e-mail address, a phone number or words from a CV. "Phrases", OR and -word work."""
+    job: JobRef | None = None
+    """Only people who applied to this job."""
+
+
+class CandidateSummary(Result):
+    candidate: CandidateName
+    title: Annotated[str | None, Untrusted()]
+    employer: Annotated[str | None, Untrusted()]
+    location: Annotated[str | None, Untrusted()]
+    experience_months: int | None
+
+
+class CandidateView(CandidateSummary):
+    emails: Annotated[list[str], Untrusted()]
+    phones: Annotated[list[str], Untrusted()]
+    links: Annotated[list[str], Untrusted()]
+    skills: list[str]
+    employment: Annotated[list[Employment], Untrusted()]
+    education: Annotated[list[Education], Untrusted()]
+    has_cv: bool
+
+
+class Hit(CandidateSummary):
+    snippet: Annotated[str | None, Untrusted()]
+
+
+class Hits(Page):
+    query: str
+    hits: list[Hit]
+    is_approximate: bool = False
+    """Nothing matched, so these are people with a similar name."""
+
+
+class Cv(Result):
+    candidate: CandidateName
+    file: FileView
+    received_on: date
+    text: Annotated[str | None, Untrusted()]
+    """Empty if the file could not be read."""
+
+
+class FieldChange(Result):
+    field: str
+    before: Annotated[str | None, Untrusted()]
+    after: str
+
+
+class CandidateUpdate(Result):
+    candidate: CandidateName
+    changes: list[FieldChange]
+
+    def audit_detail(self) -> str:
+        return "Changed " + ", ".join(change.field for change in self.changes)
+
+
+class Note(Result):
+    candidate: CandidateName
+    job: JobName | None
+    text: str
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class NewCv:
+    stored_file_id: int
+    filename: str
+    raw_intake_id: int
+    parse_attempt_id: int | None
+    """None if the file could not be read."""
+    profile: Profile
+
+
+@dataclass(frozen=True)
+class Recognition:
+    """Whom a CV's name and contact details point to."""
+
+    candidate_id: int | None = None
+    is_certain: bool = True
+
+
+@dataclass(frozen=True)
+class CvChanged:
+    candidate_id: int

@@ -1,13 +1,179 @@
-from services.candidate.dto import Profile
-from services.kernel.dto import Result
+import base64
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, WithJsonSchema
+
+from services.application.dto import ApplicationView
+from services.candidate.dto import Details, Profile
+from services.files.dto import FileView
+from services.intake.reading import Reading as Reading
+from services.kernel.dto import (
+    MAX_ROWS,
+    CandidateName,
+    CandidateRef,
+    Input,
+    IntakeRef,
+    JobName,
+    JobRef,
+    Line,
+    Named,
+    Page,
+    Paged,
+    Remark,
+    Result,
+    Untrusted,
+)
+
+MAX_FILE_BYTES = 25 * 2**20
+MAX_UPLOAD_BYTES = 200 * 2**20
+"""All the files of one request, as sent."""
+MAX_FILES = 2000
+"""In one request, after unpacking."""
+
+State = Literal["reading", "needs_review", "new_candidate", "existing_candidate", "discarded"]
 
 
-class Reading(Result):
-    """What the parser made of one file."""
+def _from_base64(value: Any) -> Any:
+    return base64.b64decode("".join(value.split()), validate=True) if isinstance(value, str) else value
 
-    text: str = ""
-    profile: Profile = Profile()
+
+class UploadedFile(Input):
+    filename: Annotated[str, Field(max_length=1000)]
+    content: Annotated[
+        bytes, BeforeValidator(_from_base64), WithJsonSchema({"type": "string", "contentEncoding": "base64"})
+    ]
+
+
+class UploadFiles(Input):
+    files: Annotated[list[UploadedFile], Field(min_length=1, max_length=MAX_FILES)]
+    """CVs as PDF, DOCX or text, or zips and .eml files that hold them."""
+    job: JobRef | None = None
+    """The job that they are applying to."""
+
+
+class KeptFile(Input):
+    filename: str
+    stored_file_id: int
+
+
+class RefusedFile(Result):
+    filename: Annotated[str, Untrusted()]
+    problem: str
+
+
+class ReceiveFiles(Input):
+    files: list[KeptFile]
+    refused: list[RefusedFile]
+    job: JobRef | None
+
+
+class ListIntake(Paged):
+    item: IntakeRef | None = None
+    job: JobRef | None = None
+    show: Literal["waiting", "needs_review", "all"] = "waiting"
+    """Waiting items are those being read and those that need review."""
+    limit: int = Field(20, ge=1, le=MAX_ROWS)
+
+
+class OneItem(Input):
+    item: IntakeRef
+
+
+class ResolveIntake(Details, OneItem):
+    """Give what the CV lacked, or say whose CV it is."""
+
+    candidate: CandidateRef | None = None
+    """Add the file to this existing candidate."""
+    job: JobRef | None = None
+    override_reason: Remark | None = None
+    """Why they may apply again before the cooling-off period ends."""
+
+
+class RetryIntake(Input):
+    item: IntakeRef | None = None
+    """Left out, everything that needs review."""
+
+
+class DiscardIntake(OneItem):
+    reason: Remark | None = None
+
+
+class AddCandidate(Details):
+    name: Line
+    job: JobRef | None = None
+    """A job to put them forward for."""
+
+
+class CreateApplication(Input):
+    candidate: CandidateRef
+    job: JobRef
+    override_reason: Remark | None = None
+    """Why they may apply again before the cooling-off period ends."""
+
+
+class IntakeItem(Named):
+    file: FileView | None
+    received_at: datetime
+    submitted_by: str | None
+    state: State
+    problem: str | None
+    job: JobName | None
+    candidate: CandidateName | None
+    application: ApplicationView | None
+
+    def __str__(self) -> str:
+        return f"{self.file.filename} ({self.code})" if self.file else self.code
+
+
+class Arrival(Result):
+    filename: Annotated[str, Untrusted()]
+    item: IntakeItem
+    is_repeat: bool
+    """The same file came before, so nothing changed."""
+
+
+class Receipt(Result):
+    job: JobName | None
+    arrivals: list[Arrival]
+    refused: list[RefusedFile]
+
+    def audit_detail(self) -> str:
+        return f"{sum(not arrival.is_repeat for arrival in self.arrivals)} new of {len(self.arrivals)} files"
+
+
+class Inbox(Page):
+    items: list[IntakeItem]
+    read: Annotated[Profile | None, Untrusted()] = None
+    """For a single item: what its CV says."""
     issues: list[str] = []
-    """Doubts, in sentences that a recruiter can act on. They never quote the file."""
-    failure: str | None = None
-    """Why nothing could be read, in the same kind of sentence."""
+    likely_candidate: CandidateName | None = None
+
+
+class Items(Result):
+    items: list[IntakeItem]
+    reason: str | None = None
+
+    def audit_detail(self) -> str | None:
+        return self.reason
+
+
+class Entry(Result):
+    candidate: CandidateName
+    application: ApplicationView | None
+    override_reason: str | None = None
+
+    def audit_detail(self) -> str | None:
+        return self.override_reason and f"Cooling-off period overridden: {self.override_reason}"
+
+
+@dataclass(frozen=True)
+class FileReceived:
+    intake_id: int
+
+
+@dataclass(frozen=True)
+class FileToRead:
+    sha256: str
+    subjects: list[str]

@@ -1,13 +1,18 @@
 """The vocabulary that every module's inputs and results are written in."""
 
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
 from typing import Annotated, Any
 from uuid import UUID
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+from pydantic.json_schema import SkipJsonSchema
 
 from services.kernel.permissions import Permission
+
+Pk = Annotated[SkipJsonSchema[int], Field(exclude=True)]
+"""A database key. Modules pass it to each other; it is never serialised."""
 
 
 class Input(BaseModel):
@@ -18,6 +23,10 @@ class Input(BaseModel):
 
 class Result(BaseModel):
     model_config = ConfigDict(from_attributes=True, use_attribute_docstrings=True)
+
+    def audit_detail(self) -> str | None:
+        """What the audit trail should say happened, beyond who did what to which records."""
+        return None
 
 
 class Slot(StrEnum):
@@ -49,6 +58,7 @@ class Named(Result):
 
     id: UUID
     code: str
+    pk: Pk = 0
 
 
 class CandidateName(Named):
@@ -70,6 +80,17 @@ class Page(Result):
     offset: int = 0
 
 
+class Undone(Result):
+    """What a reverse command did."""
+
+    summary: str
+    records: list[CandidateName | JobName] = []
+    ends_application: bool = False
+
+    def audit_detail(self) -> str:
+        return self.summary
+
+
 def _storable(text: str) -> str:
     if "\0" in text:
         raise ValueError("must not contain a NUL character")
@@ -81,6 +102,7 @@ def _text(max_length: int) -> tuple[Any, ...]:
 
 
 Line = Annotated[str, *_text(200)]
+Remark = Annotated[str, *_text(2_000)]
 Prose = Annotated[str, *_text(20_000), Slot.PROSE]
 Email = Annotated[
     str, StringConstraints(max_length=254, pattern=r"^[^@\s,;<>\x00]+@[^@\s.,;<>\x00]+(\.[^@\s.,;<>\x00]+)+$")
@@ -89,8 +111,13 @@ CandidateRef = Annotated[Line, Slot.CANDIDATE, Field(description="A public id or
 JobRef = Annotated[Line, Slot.JOB, Field(description="A public id or a code such as JOB-1001.")]
 IntakeRef = Annotated[Line, Slot.INTAKE, Field(description="A public id or a code such as IN-7001.")]
 UserRef = Annotated[Email, Slot.USER]
+Day = Annotated[date, Field(ge=date(1970, 1, 1), le=date(2200, 1, 1), description="A day in your time zone.")]
 
 MAX_ROWS = 200
+
+
+class Nothing(Input):
+    pass
 
 
 class Paged(Input):

@@ -1,0 +1,70 @@
+import hashlib
+
+from sqlalchemy import func, select
+from sqlalchemy.dialects.postgresql import insert
+
+from services.ai_orchestration.dto import AiRun, ListRuns, Runs, RunView
+from services.ai_orchestration.models import ModelVersion, PromptVersion, Run, RunContent, RunRow
+from services.audit.service import log_conditions
+from services.kernel.command import query
+from services.kernel.context import Context
+from services.kernel.permissions import Permission
+
+
+def record_run(ctx: Context, run: AiRun) -> int:
+    """Commit this before using the run's result, so that the run is kept even if what follows rolls back."""
+    row = ctx.add(
+        Run(
+            capability_key=run.capability,
+            model_version_id=_version_id(ctx, ModelVersion, {"name": run.model, "version": run.model_version}),
+            prompt_version_id=_prompt_version_id(ctx, run),
+            subjects=run.subjects,
+            status=run.status,
+            summary=run.summary,
+            latency_ms=round(run.seconds * 1000),
+            input_tokens=run.input_tokens,
+            output_tokens=run.output_tokens,
+            cost_amount=run.cost_usd,
+            cost_currency_code=None if run.cost_usd is None else "USD",
+        )
+    )
+    if run.input or run.output:
+        ctx.add(RunContent(run_id=row.id, input=run.input, output=run.output))
+    return row.id
+
+
+@query(Permission.READ_AUDIT)
+def list_runs(ctx: Context, args: ListRuns) -> Runs:
+    """List what AI has done, newest first, with the model and version behind each step."""
+    conditions = log_conditions(ctx, args, RunRow.subjects, RunRow.user_id, RunRow.created_at)
+    if args.capability:
+        conditions.append(RunRow.capability_key == args.capability)
+    if args.status:
+        conditions.append(RunRow.status == args.status)
+    counted = select(RunRow.capability, func.count()).where(*conditions).group_by(RunRow.capability)
+    counts = dict(ctx.session.execute(counted.order_by(RunRow.capability)).all())
+    newest = select(RunRow).where(*conditions).order_by(RunRow.created_at.desc())
+    rows = ctx.all(newest.offset(args.offset).limit(args.limit))
+    return Runs(
+        runs=[RunView.model_validate(row) for row in rows],
+        by_capability=counts,
+        total=sum(counts.values()),
+        offset=args.offset,
+    )
+
+
+def _prompt_version_id(ctx: Context, run: AiRun) -> int | None:
+    if run.prompt is None:
+        return None
+    version = hashlib.sha256(run.prompt.encode()).hexdigest()[:12]
+    return _version_id(
+        ctx, PromptVersion, {"capability_key": run.capability, "version": version, "template": run.prompt}
+    )
+
+
+def _version_id(ctx: Context, model: type[ModelVersion | PromptVersion], values: dict[str, str]) -> int:
+    stored = select(model.id).filter_by(**values)
+    if version_id := ctx.session.scalar(stored):
+        return version_id
+    ctx.session.execute(insert(model).values(values).on_conflict_do_nothing())
+    return ctx.session.scalars(stored).one()

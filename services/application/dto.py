@@ -1,0 +1,201 @@
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Literal
+from uuid import UUID
+
+from pydantic import Field
+
+from services.candidate.dto import CandidateView, ShowCandidate
+from services.kernel.dto import (
+    MAX_ROWS,
+    CandidateName,
+    CandidateRef,
+    Day,
+    Input,
+    JobName,
+    JobRef,
+    Line,
+    Needs,
+    Page,
+    Paged,
+    Pk,
+    Remark,
+    Result,
+    Slot,
+    Untrusted,
+)
+from services.kernel.permissions import Permission
+
+MAX_AT_ONCE = 5000
+Status = Literal["active", "hired", "rejected", "withdrawn"]
+StageName = Annotated[Line, Slot.STAGE]
+Score = Annotated[float, Field(ge=0, le=100)]
+Candidates = Annotated[list[CandidateRef], Field(max_length=MAX_AT_ONCE)]
+
+
+class OneApplication(ShowCandidate):
+    job: JobRef | None = None
+    """Needed only if they have applied to more than one."""
+
+
+class Criteria(Input):
+    stage: StageName | None = None
+    score_at_least: Score | None = None
+    score_below: Score | None = None
+    applied_since: Day | None = None
+    waiting_days: Annotated[int, Field(ge=0, le=3650)] | None = None
+    """Has been in their stage for at least this many days."""
+    order: Literal["best", "worst", "newest", "longest_waiting"] | None = None
+    """By default best first within a job, and newest first across jobs."""
+
+
+class ListApplications(Criteria, Paged):
+    job: JobRef | None = None
+    status: Status | Literal["any"] = "active"
+
+
+class Matching(Criteria):
+    first: Annotated[int, Field(ge=1, le=MAX_AT_ONCE)] | None = None
+    """Only this many, in the given order."""
+
+
+class Selection(Input):
+    """One candidate, a list of them, or everyone on a job who matches a description."""
+
+    candidate: CandidateRef | None = None
+    job: JobRef | None = None
+    """Needed with `matching`, and for someone who has applied to more than one."""
+    candidates: Candidates = []
+    matching: Matching | None = None
+    excluding: Candidates = []
+
+
+class MoveApplications(Selection):
+    stage: StageName | None = None
+    """A stage's name, or "next"."""
+
+
+class RejectApplications(Selection):
+    reason: Annotated[Remark, Slot.REASON] | None = None
+    """Required: one of the company's reasons, or your own words. It must be about the job."""
+
+
+class ChangeStatus(Selection):
+    reason: Annotated[Remark, Slot.REASON] | None = None
+
+
+class Position(Input):
+    id: int
+    stage_id: int
+    stage_entered_at: datetime
+    status_key: str
+    rejection_reason_id: int | None
+
+
+class RestorePositions(Input):
+    positions: list[Position]
+
+
+class ShowPipeline(Input):
+    job: JobRef | None = None
+    """Left out, every open job."""
+
+
+class ShowTimeline(OneApplication, Paged):
+    job: JobRef | None = None
+    limit: int = Field(25, ge=1, le=MAX_ROWS)
+
+
+class ApplicationView(Result):
+    pk: Pk = 0
+    id: UUID
+    code: str
+    candidate: CandidateName
+    job: JobName
+    title: Annotated[str | None, Untrusted()]
+    """The candidate's current job title."""
+    stage: str
+    status: Status
+    attempt_no: int
+    applied_at: datetime
+    stage_entered_at: datetime
+    rejection_reason: Annotated[str | None, Needs(Permission.READ_NOTES)]
+    score: Annotated[float | None, Needs(Permission.SEE_SCORES)]
+    band: Annotated[Literal["strong", "partial", "weak"] | None, Needs(Permission.SEE_SCORES)]
+    shows: Annotated[list[str] | None, Needs(Permission.SEE_SCORES)]
+    """The requirements for which the CV has evidence."""
+    lacks: Annotated[list[str] | None, Needs(Permission.SEE_SCORES)]
+    """The must-haves for which it has none."""
+
+
+class Applications(Page):
+    job: JobName | None
+    applications: list[ApplicationView]
+    unscored: int
+    """Left out by a filter on score, because they have none."""
+
+
+class Change(Result):
+    application: ApplicationView
+    from_stage: str
+
+
+class Transition(Result):
+    changes: list[Change]
+    reason: str | None = None
+    skipped: list[ApplicationView] = []
+    """Shown in the preview, but changed by someone else since."""
+    excluded: list[CandidateName] = []
+    unscored: int = 0
+    """Left out of a selection by score, because they have none."""
+    unopened: int = 0
+    """How many of them nobody on the staff has looked at."""
+
+    @property
+    def ends_applications(self) -> bool:
+        return any(change.application.status != "active" for change in self.changes)
+
+    def audit_detail(self) -> str:
+        first = self.changes[0]
+        now = first.application.stage if first.application.status == "active" else first.application.status
+        many = f"{len(self.changes)} applications: " if len(self.changes) > 1 else f"{first.from_stage} → "
+        return many + now + (f" ({self.reason})" if self.reason else "")
+
+
+class Pipeline(Result):
+    job: JobName
+    stages: dict[str, int]
+    rejected: int
+    withdrawn: int
+
+
+class Pipelines(Result):
+    pipelines: list[Pipeline]
+
+
+class TimelineEntry(Result):
+    occurred_at: datetime
+    kind: Literal["cv", "status", "stage", "score", "note"]
+    what: str
+    detail: Annotated[str | None, Untrusted()]
+    job: JobName | None
+    by: str | None
+
+
+class Timeline(Page):
+    candidate: CandidateName
+    entries: list[TimelineEntry]
+
+
+class Dossier(CandidateView):
+    applications: list[ApplicationView]
+    notes: list[TimelineEntry]
+    """The latest few."""
+
+
+@dataclass(frozen=True)
+class ApplicationsOpened:
+    """They are new, or active again."""
+
+    job_id: int
+    application_ids: list[int]

@@ -1,0 +1,94 @@
+"""Which applications someone means."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import Select, func, select
+
+from services.application.dto import ApplicationView, Criteria, OneApplication, Status
+from services.application.models import Application, ApplicationRow, CurrentScore
+from services.candidate.service import find_candidate
+from services.kernel.access import Subject
+from services.kernel.context import Context
+from services.kernel.dto import CandidateName, JobName
+from services.kernel.errors import Conflict, Invalid
+from services.kernel.permissions import Permission
+from services.pipeline.service import stage_named, stages
+from services.requisition.service import find_job
+
+_ORDERS: dict[str, tuple[Any, ...]] = {
+    "best": (CurrentScore.overall_score.desc().nulls_last(), Application.id),
+    "worst": (CurrentScore.overall_score.asc().nulls_last(), Application.id),
+    "newest": (Application.applied_at.desc(), Application.id.desc()),
+    "longest_waiting": (Application.stage_entered_at, Application.id),
+}
+
+
+def find_application(ctx: Context, args: OneApplication, prefer: Sequence[Status] = ("active",)) -> ApplicationView:
+    """The latest attempt. Without a job, those with a preferred status come first, and a tie is asked about."""
+    person = find_candidate(ctx, args.candidate)
+    job = find_job(ctx, args.job) if args.job else None
+    latest = {found.job.pk: found for found in applications_of(ctx, person) if not job or found.job.pk == job.pk}
+    if not latest:
+        raise Conflict(f"{person} has not applied to {job or 'any job that you work on'}.")
+    likely = [found for found in latest.values() if found.status in prefer] or list(latest.values())
+    if len(likely) > 1:
+        options = {found.job.code: f"{found.job}, {standing(found)}" for found in likely}
+        raise Invalid("job", f"{person} has applied to {len(likely)} jobs. Which one?", options)
+    return likely[0]
+
+
+def applications_of(ctx: Context, person: CandidateName) -> list[ApplicationView]:
+    theirs = select(ApplicationRow).filter_by(candidate_id=person.pk).order_by(ApplicationRow.id)
+    return [_view(row) for row in ctx.all(theirs.where(ctx.visible(Subject.APPLICATION, ApplicationRow.id)))]
+
+
+def view_applications(ctx: Context, ids: Sequence[int]) -> list[ApplicationView]:
+    """In the order given."""
+    rows = {row.id: row for row in ctx.all(select(ApplicationRow).where(ApplicationRow.id.in_(ids)))}
+    return [_view(rows[id]) for id in ids]
+
+
+def standing(application: ApplicationView) -> str:
+    return application.stage if application.status == "active" else application.status
+
+
+def matching(
+    ctx: Context, criteria: Criteria, job: JobName | None, statuses: Sequence[str]
+) -> tuple[Select[int], Select[int]]:
+    """Two queries of ids: the matches in order, and those that could not be judged because they have no score."""
+    ids = select(Application.id).where(ctx.visible(Subject.APPLICATION, Application.id))
+    ids = ids.where(Application.status_key.in_(statuses))
+    if job:
+        ids = ids.where(Application.job_id == job.pk)
+    if criteria.stage:
+        ids = ids.where(Application.stage_id == stage_named(stages(ctx), criteria.stage).id)
+    if criteria.applied_since:
+        ids = ids.where(Application.applied_at >= ctx.actor.start_of(criteria.applied_since))
+    if criteria.waiting_days is not None:
+        ids = ids.where(Application.stage_entered_at <= func.now() - timedelta(days=criteria.waiting_days))
+
+    # A hidden score must not show in the order either, so it is left out of the join.
+    may_see = ctx.visible(Subject.JOB, Application.job_id, Permission.SEE_SCORES)
+    scored = ids.outerjoin(CurrentScore, (CurrentScore.job_application_id == Application.id) & may_see)
+    score, bounds = CurrentScore.overall_score, []
+    # Compared as people see it, in whole points.
+    if criteria.score_at_least is not None:
+        bounds.append(func.round(score) >= criteria.score_at_least)
+    if criteria.score_below is not None:
+        bounds.append(func.round(score) < criteria.score_below)
+    order = criteria.order or ("best" if job or bounds else "newest")
+    matches = scored.where(*bounds) if bounds or order in ("best", "worst") else ids
+    return matches.order_by(*_ORDERS[order]), scored.where(score.is_(None))
+
+
+def _view(row: ApplicationRow) -> ApplicationView:
+    person = CandidateName(
+        pk=row.candidate_id, id=row.candidate_public_id, code=row.candidate_code, name=row.candidate_name
+    )
+    job = JobName(pk=row.job_id, id=row.job_public_id, code=row.job_code, title=row.job_title)
+    renamed = {"pk": row.id, "id": row.public_id, "code": row.reference_code, "status": row.status_key}
+    return ApplicationView.model_validate(
+        vars(row) | renamed | {"candidate": person, "job": job, "title": row.current_title}
+    )

@@ -1,0 +1,55 @@
+from collections import Counter
+from typing import get_args
+
+from sqlalchemy import func, select
+
+from services.application.dto import Applications, ListApplications, Pipeline, Pipelines, ShowPipeline, Status
+from services.application.finding import matching, view_applications
+from services.application.models import Application
+from services.kernel.command import query
+from services.kernel.context import Context
+from services.kernel.permissions import Permission
+from services.pipeline.service import stage_named, stages
+from services.requisition.service import find_job, open_jobs
+
+
+@query(Permission.READ_PIPELINE)
+def list_applications(ctx: Context, args: ListApplications) -> Applications:
+    """List or rank applicants, by job, stage, status, score or date."""
+    job = find_job(ctx, args.job) if args.job else None
+    statuses = get_args(Status) if args.status == "any" else [args.status]
+    if args.stage and stage_named(stages(ctx), args.stage).is_terminal:
+        statuses = ["hired"]
+    matches, unscored = matching(ctx, args, job, statuses)
+    ids = ctx.session.scalars(matches.offset(args.offset).limit(args.limit)).all()
+    by_score = args.score_at_least is not None or args.score_below is not None
+    return Applications(
+        job=job,
+        applications=view_applications(ctx, ids),
+        total=len(ids) if len(ids) < args.limit and not args.offset else ctx.count(matches),
+        offset=args.offset,
+        unscored=ctx.count(unscored) if by_score else 0,
+    )
+
+
+@query(Permission.READ_PIPELINE)
+def show_pipeline(ctx: Context, args: ShowPipeline) -> Pipelines:
+    """Count the applicants in each stage of a job, or of every open job."""
+    jobs = [find_job(ctx, args.job)] if args.job else open_jobs(ctx)
+    groups = Application.job_id, Application.status_key, Application.stage_id
+    counted = select(*groups, func.count()).where(Application.job_id.in_(job.pk for job in jobs)).group_by(*groups)
+    counts: Counter[tuple[int, int | str]] = Counter()
+    for job_id, status, stage_id, count in ctx.session.execute(counted):
+        counts[job_id, stage_id if status in ("active", "hired") else status] += count
+    in_order = stages(ctx)
+    return Pipelines(
+        pipelines=[
+            Pipeline(
+                job=job,
+                stages={stage.label: counts[job.pk, stage.id] for stage in in_order},
+                rejected=counts[job.pk, "rejected"],
+                withdrawn=counts[job.pk, "withdrawn"],
+            )
+            for job in jobs
+        ]
+    )

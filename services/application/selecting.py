@@ -1,0 +1,135 @@
+"""Turns a selection into locked applications, and those into the report of what changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy import ARRAY, Text, column, func, select, table
+
+from services.application.dto import (
+    MAX_AT_ONCE,
+    ApplicationView,
+    Change,
+    OneApplication,
+    Position,
+    RestorePositions,
+    Selection,
+    Status,
+    Transition,
+)
+from services.application.finding import find_application, matching, standing, view_applications
+from services.application.models import Application
+from services.candidate.service import find_candidate
+from services.kernel.access import Subject
+from services.kernel.context import Context
+from services.kernel.dto import CandidateName
+from services.kernel.errors import Changed, Conflict, Invalid
+from services.pipeline.service import stages
+from services.requisition.service import find_job
+
+_OPENED = table("v_opened", column("subjects", ARRAY(Text)), schema="app")
+
+
+@dataclass
+class Selected:
+    rows: list[Application]
+    skipped: list[int] = field(default_factory=list)
+    excluded: list[CandidateName] = field(default_factory=list)
+    unscored: int = 0
+
+    def __post_init__(self) -> None:
+        self.before = [Position.model_validate(row, from_attributes=True) for row in self.rows]
+
+    def report(self, ctx: Context, reason: str | None = None) -> Transition:
+        """Call it once the rows are changed."""
+        ctx.undo_with(RestorePositions(positions=self.before))
+        labels = {stage.id: stage.label for stage in stages(ctx)}
+        after = view_applications(ctx, [row.id for row in self.rows])
+        return Transition(
+            changes=[
+                Change(application=view, from_stage=labels[position.stage_id])
+                for view, position in zip(after, self.before, strict=True)
+            ],
+            reason=reason,
+            skipped=view_applications(ctx, self.skipped) if self.skipped else [],
+            excluded=self.excluded,
+            unscored=self.unscored,
+            unopened=_unopened(ctx, after) if len(after) > 1 else 0,
+        )
+
+
+def select_applications(
+    ctx: Context, args: Selection, statuses: Sequence[Status], *, not_in_stage: int | None = None
+) -> Selected:
+    if sum(map(bool, (args.candidate, args.candidates, args.matching))) > 1:
+        raise Invalid("candidate", "Give only one of candidate, candidates and matching.")
+    if args.candidate:
+        return Selected([_lock_one(ctx, args.candidate, args.job, statuses)])
+    if not args.candidates and not args.matching:
+        raise Invalid("candidate", "Which candidate?")
+
+    excluded = [find_candidate(ctx, reference) for reference in args.excluding]
+    if (frozen := ctx.versions.frozen_ids(Application)) is not None:
+        return _lock_frozen(ctx, frozen, excluded)
+    ids, unscored = _described(ctx, args, statuses) if args.matching else (_listed(ctx, args, statuses), 0)
+    left_out = Application.candidate_id.in_([person.pk for person in excluded]) | (
+        Application.stage_id == (not_in_stage or 0)
+    )
+    kept = select(Application.id).where(Application.id.in_(ids), Application.status_key.in_(statuses), ~left_out)
+    locked = {row.id: row for row in ctx.lock_unchanged(Application, ctx.session.scalars(kept).all())}
+    rows = [locked[id] for id in ids if id in locked and locked[id].status_key in statuses]
+    if not rows:
+        raise Conflict("That leaves nobody to change.")
+    return Selected(rows, excluded=excluded, unscored=unscored)
+
+
+def _lock_one(ctx: Context, candidate: str, job: str | None, statuses: Sequence[Status]) -> Application:
+    found = find_application(ctx, OneApplication(candidate=candidate, job=job), statuses)
+    row = ctx.lock(Application, found.pk)
+    if row.status_key not in statuses:
+        raise _wrong_status(view_applications(ctx, [row.id])[0])
+    return row
+
+
+def _lock_frozen(ctx: Context, shown: list[int], excluded: list[CandidateName]) -> Selected:
+    """A confirmation runs on the list that its preview showed, never on whoever matches now."""
+    allowed = select(Application.id).where(Application.id.in_(shown), ctx.visible(Subject.APPLICATION, Application.id))
+    ids = set(ctx.session.scalars(allowed))
+    rows = ctx.lock_unchanged(Application, ids)
+    if not rows:
+        raise Changed("All of them have changed in the meantime, so I left them alone.")
+    return Selected(rows, skipped=sorted(ids - {row.id for row in rows}), excluded=excluded)
+
+
+def _listed(ctx: Context, args: Selection, statuses: Sequence[Status]) -> list[int]:
+    found = [find_application(ctx, OneApplication(candidate=ref, job=args.job), statuses) for ref in args.candidates]
+    for application in found:
+        if application.status not in statuses:
+            raise _wrong_status(application)
+    return list(dict.fromkeys(application.pk for application in found))
+
+
+def _described(ctx: Context, args: Selection, statuses: Sequence[Status]) -> tuple[list[int], int]:
+    assert args.matching
+    if not args.job:
+        raise Invalid("job", "On which job?")
+    criteria = args.matching
+    matches, unscored = matching(ctx, criteria, find_job(ctx, args.job), statuses)
+    is_ranked = criteria.first and criteria.order in (None, "best", "worst")
+    by_score = is_ranked or criteria.score_at_least is not None or criteria.score_below is not None
+    if by_score:
+        matches = matches.where(Application.id.not_in(unscored.correlate(None)))
+    ids = list(ctx.session.scalars(matches.limit(criteria.first or MAX_AT_ONCE + 1)))
+    if len(ids) > MAX_AT_ONCE:
+        raise Conflict(f"That is more than {MAX_AT_ONCE:,} applications. Narrow it down.")
+    return ids, ctx.count(unscored) if by_score else 0
+
+
+def _wrong_status(found: ApplicationView) -> Conflict:
+    state = f"still active, in {found.stage}," if found.status == "active" else f"already {standing(found)}"
+    return Conflict(f"{found.candidate} is {state} for {found.job}.")
+
+
+def _unopened(ctx: Context, applications: list[ApplicationView]) -> int:
+    codes = {application.candidate.code for application in applications}
+    opened = select(func.unnest(_OPENED.c.subjects)).where(_OPENED.c.subjects.op("&&")(list(codes))).distinct()
+    return len(codes - set(ctx.session.scalars(opened)))

@@ -1,0 +1,28 @@
+from services.application.dossier import show_candidate, show_timeline, write_note
+from services.application.finding import find_application, standing, view_applications
+from services.application.lists import list_applications, show_pipeline
+from services.application.transitions import (
+    move_applications,
+    open_application,
+    reinstate_applications,
+    reject_applications,
+    restore_positions,
+    withdraw_applications,
+)
+
+__all__ = [
+    "find_application",
+    "list_applications",
+    "move_applications",
+    "open_application",
+    "reinstate_applications",
+    "reject_applications",
+    "restore_positions",
+    "show_candidate",
+    "show_pipeline",
+    "show_timeline",
+    "standing",
+    "view_applications",
+    "withdraw_applications",
+    "write_note",
+]

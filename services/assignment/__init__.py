@@ -1,0 +1,1 @@
+"""Who owns which job, over time."""

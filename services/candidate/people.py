@@ -1,0 +1,152 @@
+"""Creating a person, and keeping their details up to date from CVs and from staff."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from sqlalchemy import delete, select
+
+from services.candidate.contacts import Kind, add_contacts, contacts_of, replace_contacts, require_unclaimed
+from services.candidate.dto import (
+    CandidateUpdate,
+    CvChanged,
+    Details,
+    FieldChange,
+    NewCv,
+    Profile,
+    RestoreDetails,
+    UpdateCandidate,
+    months_worked,
+)
+from services.candidate.models import (
+    Candidate,
+    CandidateDocument,
+    CandidateEducation,
+    CandidateEmployment,
+    CandidateLink,
+    CandidateSkill,
+)
+from services.kernel.command import command
+from services.kernel.context import Context
+from services.kernel.dto import Undone
+from services.kernel.errors import Invalid
+from services.kernel.permissions import Permission
+
+_COLUMNS = {
+    "name": "display_name",
+    "location": "location_text",
+    "title": "current_title",
+    "employer": "current_employer_name",
+}
+_CONTACTS: dict[str, Kind] = {"email": "email", "phone": "phone"}
+_Value = str | list[str] | None
+
+
+def create_candidate(ctx: Context, raw_intake_id: int, profile: Profile, typed: Details) -> int:
+    """`typed` is what staff entered. It wins over the profile, now and when a later CV arrives."""
+    name = typed.name or profile.name
+    for address in [typed.email] if typed.email else profile.emails:
+        require_unclaimed(ctx, address)
+    given = typed.model_dump(include=set(Details.model_fields), exclude_none=True)
+    person = Candidate(full_name_original=name, display_name=name, created_from_raw_intake_id=raw_intake_id)
+    person.corrected_fields = sorted(given)
+    ctx.add(person)
+    _set(ctx, person, _as_values(given))
+    return person.id
+
+
+def attach_cv(ctx: Context, candidate_id: int, cv: NewCv) -> None:
+    """It becomes the current CV, unless they have this file already, or it is unreadable and they have another."""
+    person = ctx.lock(Candidate, candidate_id)
+    if ctx.first(select(CandidateDocument).filter_by(candidate_id=person.id, stored_file_id=cv.stored_file_id)):
+        return
+    document = ctx.add(
+        CandidateDocument(
+            candidate_id=person.id,
+            stored_file_id=cv.stored_file_id,
+            filename=cv.filename,
+            source_raw_intake_id=cv.raw_intake_id,
+            parse_attempt_id=cv.parse_attempt_id,
+        )
+    )
+    is_first = person.current_document_id is None
+    if is_first or cv.parse_attempt_id:
+        _follow_profile(ctx, person, cv.profile, document.received_on, is_first=is_first)
+        person.current_document_id = document.id
+        ctx.emit(CvChanged(person.id))
+
+
+@command(Permission.EDIT_CANDIDATES)
+def update_candidate(ctx: Context, args: UpdateCandidate) -> CandidateUpdate:
+    """Correct a candidate's name, contact details, location, title or employer. No later CV overwrites it."""
+    person = ctx.load(Candidate, args.candidate)
+    wanted = _as_values(args.model_dump(exclude={"candidate"}, exclude_none=True))
+    before = {name: old for name, new in wanted.items() if (old := _get(ctx, person, name)) != new}
+    if not before:
+        raise Invalid("email", f"What should change for {person.name}?")
+    ctx.undo_with(RestoreDetails(candidate=args.candidate, values=before, corrected_fields=person.corrected_fields))
+    person.corrected_fields = sorted({*person.corrected_fields, *before})
+    _set(ctx, person, {name: wanted[name] for name in before})
+    changes = [
+        FieldChange(field=name, before=", ".join(old) if isinstance(old, list) else old, after=getattr(args, name))
+        for name, old in before.items()
+    ]
+    return CandidateUpdate(candidate=person.name, changes=changes)
+
+
+@command(Permission.EDIT_CANDIDATES)
+def restore_details(ctx: Context, args: RestoreDetails) -> Undone:
+    person = ctx.load(Candidate, args.candidate)
+    person.corrected_fields = args.corrected_fields
+    _set(ctx, person, args.values)
+    return Undone(summary=f"{person.name} has the earlier {' and '.join(args.values)} again.", records=[person.name])
+
+
+def _as_values(given: Mapping[str, str]) -> dict[str, _Value]:
+    return {name: [value] if name in _CONTACTS else value for name, value in given.items()}
+
+
+def _get(ctx: Context, person: Candidate, name: str) -> _Value:
+    if kind := _CONTACTS.get(name):
+        return [row.original for row in contacts_of(ctx, person.id, kind)]
+    value: str | None = getattr(person, _COLUMNS[name])
+    return value
+
+
+def _set(ctx: Context, person: Candidate, values: Mapping[str, _Value]) -> None:
+    for name, value in values.items():
+        if isinstance(value, list):
+            replace_contacts(ctx, person.id, _CONTACTS[name], value)
+        else:
+            setattr(person, _COLUMNS[name], value)
+
+
+def _follow_profile(ctx: Context, person: Candidate, profile: Profile, present: date, *, is_first: bool) -> None:
+    """A CV never changes a name, nor anything that staff have corrected."""
+    contacts: dict[Kind, list[str]] = {"email": profile.emails, "phone": profile.phones}
+    for kind, values in contacts.items():
+        if values and kind not in person.corrected_fields:
+            add_contacts(ctx, person.id, kind, values)
+    for model in () if is_first else (CandidateSkill, CandidateLink, CandidateEmployment, CandidateEducation):
+        ctx.session.execute(delete(model).filter_by(candidate_id=person.id))
+    ctx.session.add_all(
+        [
+            *(CandidateSkill(candidate_id=person.id, label=label) for label in dict.fromkeys(profile.skills)),
+            *(CandidateLink(candidate_id=person.id, url=url) for url in profile.links),
+            *(
+                CandidateEmployment(candidate_id=person.id, **job.model_dump(exclude={"span"}))
+                for job in profile.employment
+            ),
+            *(
+                CandidateEducation(candidate_id=person.id, **study.model_dump(exclude={"span"}))
+                for study in profile.education
+            ),
+        ]
+    )
+    latest = max(profile.employment, key=lambda job: (job.end or date.max) if job.start else date.min, default=None)
+    found = {"location": profile.location} | ({"title": latest.title, "employer": latest.employer} if latest else {})
+    _set(
+        ctx,
+        person,
+        {name: value for name, value in found.items() if value and name not in person.corrected_fields},
+    )
+    person.total_experience_months = months_worked(profile.employment, present) or None

@@ -1,0 +1,70 @@
+"""What a CV says about a person."""
+
+from collections.abc import Iterable
+from datetime import date
+from enum import StrEnum
+
+from services.kernel.dto import Result
+
+Span = tuple[int, int]
+"""Start and end of a passage, as indices into a CV's text."""
+
+
+class EducationLevel(StrEnum):
+    """From lowest to highest."""
+
+    SECONDARY = "secondary"
+    DIPLOMA = "diploma"
+    BACHELOR = "bachelor"
+    MASTER = "master"
+    DOCTORATE = "doctorate"
+
+
+class Employment(Result):
+    employer: str | None = None
+    title: str | None = None
+    start: date | None = None
+    """The first day of the month in which it began."""
+    end: date | None = None
+    """The first day of its last month. Empty beside a start, it means "Present"."""
+    span: Span | None = None
+    """The whole entry, from its heading to the end of its description."""
+
+
+class Education(Result):
+    school: str | None = None
+    degree: str | None = None
+    level: EducationLevel | None = None
+    span: Span | None = None
+
+
+class Profile(Result):
+    """What a CV says about a person. A doubtful field is left empty."""
+
+    name: str | None = None
+    emails: list[str] = []
+    phones: list[str] = []
+    links: list[str] = []
+    location: str | None = None
+    employment: list[Employment] = []
+    education: list[Education] = []
+    skills: list[str] = []
+
+
+def months_worked(entries: Iterable[Employment], present: date) -> int:
+    """A month in which two jobs overlap counts once, and none counts after the present."""
+    now = month_number(present)
+    periods = sorted(
+        (month_number(entry.start), min(month_number(entry.end or present), now) + 1)
+        for entry in entries
+        if entry.start
+    )
+    total = reached = 0
+    for start, end in periods:
+        total += max(0, end - max(start, reached))
+        reached = max(reached, end)
+    return total
+
+
+def month_number(day: date) -> int:
+    return day.year * 12 + day.month

@@ -1,0 +1,73 @@
+from collections.abc import Collection
+from typing import TypeVar
+
+from sqlalchemy import select
+
+from services.candidate.contacts import contacts_of
+from services.candidate.dto import CandidateSummary, CandidateView, Cv, Education, Employment, ShowCandidate
+from services.candidate.models import (
+    Candidate,
+    CandidateEducation,
+    CandidateEmployment,
+    CandidateLink,
+    CandidateSkill,
+    CurrentCv,
+    OfCandidate,
+)
+from services.files.dto import FileView
+from services.kernel.access import Subject
+from services.kernel.command import query
+from services.kernel.context import Context
+from services.kernel.dto import CandidateName
+from services.kernel.errors import Conflict
+from services.kernel.permissions import Permission
+
+Child = TypeVar("Child", bound=OfCandidate)
+
+
+@query(Permission.READ_CANDIDATES)
+def show_cv(ctx: Context, args: ShowCandidate) -> Cv:
+    """Open a candidate's current CV."""
+    person = ctx.find(Candidate, args.candidate)
+    cv = ctx.first(select(CurrentCv).filter_by(candidate_id=person.id))
+    if cv is None:
+        raise Conflict(f"There is no CV on file for {person.name}.")
+    return Cv(candidate=person.name, file=FileView.model_validate(cv), received_on=cv.received_on, text=cv.text)
+
+
+def find_candidate(ctx: Context, reference: str) -> CandidateName:
+    return ctx.find(Candidate, reference).name
+
+
+def candidate_names(ctx: Context, ids: Collection[int]) -> dict[int, CandidateName]:
+    """Of those whom the actor may see."""
+    may_see = ctx.visible(Subject.CANDIDATE, Candidate.id, Permission.READ_CANDIDATES)
+    return {person.id: person.name for person in ctx.all(select(Candidate).where(Candidate.id.in_(ids), may_see))}
+
+
+def view_candidate(ctx: Context, reference: str) -> CandidateView:
+    person = ctx.find(Candidate, reference)
+
+    def rows(model: type[Child]) -> list[Child]:
+        return ctx.all(select(model).filter_by(candidate_id=person.id).order_by(model.id))
+
+    return CandidateView(
+        **dict(summary_of(person)),
+        emails=[row.original for row in contacts_of(ctx, person.id, "email")],
+        phones=[row.original for row in contacts_of(ctx, person.id, "phone")],
+        links=[row.url for row in rows(CandidateLink)],
+        skills=[row.label for row in rows(CandidateSkill)],
+        employment=[Employment.model_validate(row) for row in rows(CandidateEmployment)],
+        education=[Education.model_validate(row) for row in rows(CandidateEducation)],
+        has_cv=person.current_document_id is not None,
+    )
+
+
+def summary_of(person: Candidate) -> CandidateSummary:
+    return CandidateSummary(
+        candidate=person.name,
+        title=person.current_title,
+        employer=person.current_employer_name,
+        location=person.location_text,
+        experience_months=person.total_experience_months,
+    )

@@ -1,0 +1,53 @@
+from sqlalchemy.orm import Mapped, mapped_column
+
+from services.kernel.orm import Base, Row, in_schema
+
+
+class Reference(Row):
+    __abstract__ = True
+    __table_args__ = in_schema("ref")
+
+    key: Mapped[str]
+    label: Mapped[str]
+
+
+class Brand(Reference):
+    __tablename__ = "business_unit"
+
+
+class Department(Reference):
+    __tablename__ = "department"
+
+
+class RejectionReason(Reference):
+    __tablename__ = "rejection_reason"
+
+
+class Currency(Base):
+    __tablename__ = "currency"
+    __table_args__ = in_schema("ref")
+
+    code: Mapped[str] = mapped_column(primary_key=True)
+
+
+class TimeZone(Base):
+    __tablename__ = "timezone"
+    __table_args__ = in_schema("ref")
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+
+
+class VocabularyVersion(Row):
+    __tablename__ = "vocabulary_version"
+    __table_args__ = in_schema("ref")
+
+    content_hash: Mapped[bytes]
+
+
+class SkillRow(Row):
+    __tablename__ = "skill"
+    __table_args__ = in_schema("ref")
+
+    vocabulary_version_id: Mapped[int]
+    label: Mapped[str]
+    aliases: Mapped[list[str]]

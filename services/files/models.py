@@ -1,0 +1,11 @@
+from sqlalchemy.orm import Mapped
+
+from services.kernel.orm import Row
+
+
+class StoredFile(Row):
+    __tablename__ = "stored_file"
+
+    sha256: Mapped[str]
+    byte_size: Mapped[int]
+    media_type: Mapped[str]

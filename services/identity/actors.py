@@ -1,0 +1,136 @@
+"""Working out who is calling."""
+
+import hashlib
+import secrets
+from collections.abc import Collection
+from datetime import timedelta
+from uuid import UUID
+
+from sqlalchemy import ColumnElement, func, select, text, update
+from sqlalchemy.orm import Session
+
+from services.identity.dto import CredentialKind
+from services.identity.models import Credential, LiveGrant, User
+from services.kernel.access import Actor, ActorKind, Grant
+from services.kernel.context import Caller, Runtime
+from services.kernel.errors import RateLimited, Unauthenticated
+from services.kernel.permissions import Role
+
+LIFETIMES = {
+    CredentialKind.PERSONAL: timedelta(days=90),
+    CredentialKind.AGENT: timedelta(days=365),
+    CredentialKind.SIGN_IN: timedelta(hours=24),
+    CredentialKind.SESSION: timedelta(days=7),
+    CredentialKind.WIDGET: timedelta(hours=1),
+}
+
+_IS_LIVE = Credential.revoked_at.is_(None) & (Credential.expires_at > func.now())
+_TAKE_ONE = text("""
+    INSERT INTO app.rate_limit AS bucket VALUES (:user, :burst - 1, now())
+    ON CONFLICT (user_id) DO UPDATE
+    SET allowance = least(:burst, bucket.allowance + :rate * extract(epoch FROM now() - bucket.measured_at)) - 1,
+        measured_at = now()
+    WHERE bucket.allowance + :rate * extract(epoch FROM now() - bucket.measured_at) >= 1
+    RETURNING user_id
+""")
+
+
+def authenticate(runtime: Runtime, secret: str, kinds: Collection[CredentialKind]) -> Caller:
+    """Also counts one request against the caller's rate limit."""
+    with Session(runtime.engine) as session, session.begin():
+        holder = select(Credential.user_id, Credential.kind).where(_is(secret), Credential.kind.in_(kinds), _IS_LIVE)
+        found = session.execute(holder).first()
+        if found is None:
+            raise Unauthenticated("That token or session is unknown, expired or revoked.")
+        kind = ActorKind.AI_AGENT if found.kind == CredentialKind.AGENT else ActorKind.USER
+        caller = _caller(runtime, session, User.id == found.user_id, "That user").acting_as(kind)
+        _count_request(session, caller)
+        return caller
+
+
+def caller_by_directory_id(runtime: Runtime, tenant_id: UUID, object_id: UUID) -> Caller:
+    """For a channel that has itself verified both ids. Also counts one request against the rate limit."""
+    with Session(runtime.engine) as session, session.begin():
+        known = (User.entra_tenant_id == tenant_id) & (User.entra_object_id == object_id)
+        caller = _caller(runtime, session, known, "That account")
+        _count_request(session, caller)
+        return caller
+
+
+def caller_by_email(runtime: Runtime, email: str) -> Caller:
+    """For the server's command line, whose user is trusted to act as anyone."""
+    with Session(runtime.engine) as session:
+        return _caller(runtime, session, User.email == email.strip().lower(), email)
+
+
+def caller_by_id(runtime: Runtime, user_id: int) -> Caller:
+    """For queued work that continues a request, with the rights that its user has now."""
+    with Session(runtime.engine) as session:
+        return _caller(runtime, session, User.id == user_id, "That user")
+
+
+def issue_credential(caller: Caller, kind: CredentialKind) -> str:
+    """Returns the secret, which cannot be shown again."""
+    secret = f"tf_{secrets.token_urlsafe(32)}"
+    with caller.transaction(f"credential.issue.{kind}") as ctx:
+        expires_at = func.now() + LIFETIMES[kind]
+        ctx.add(Credential(user_id=ctx.actor.user_id, kind=kind, secret_hash=_hash(secret), expires_at=expires_at))
+        ctx.audit("access" if kind is CredentialKind.WIDGET else "command")
+    return secret
+
+
+def redeem_sign_in(runtime: Runtime, secret: str) -> str:
+    """Uses up a sign-in link and returns the secret of a new session."""
+    used_up = Unauthenticated("This sign-in link has been used or has expired. Ask your administrator for a new one.")
+    try:
+        caller = authenticate(runtime, secret, [CredentialKind.SIGN_IN])
+    except Unauthenticated:
+        raise used_up from None
+    if not revoke_credential(caller, secret):
+        raise used_up
+    return issue_credential(caller, CredentialKind.SESSION)
+
+
+def revoke_credential(caller: Caller, secret: str) -> bool:
+    return _revoke(caller, _is(secret)) > 0
+
+
+def revoke_credentials(caller: Caller, kinds: Collection[CredentialKind]) -> int:
+    return _revoke(caller, Credential.kind.in_(kinds))
+
+
+def end_credentials(session: Session, user_id: int | None, *which: ColumnElement[bool]) -> int:
+    ending = update(Credential).where(Credential.user_id == user_id, _IS_LIVE, *which).values(revoked_at=func.now())
+    return len(session.scalars(ending.returning(Credential.id)).all())
+
+
+def _revoke(caller: Caller, which: ColumnElement[bool]) -> int:
+    with caller.transaction("credential.revoke") as ctx:
+        return end_credentials(ctx.session, ctx.actor.user_id, which)
+
+
+def _caller(runtime: Runtime, session: Session, which: ColumnElement[bool], who: str) -> Caller:
+    rows = session.execute(select(User, LiveGrant).join(LiveGrant, LiveGrant.user_id == User.id).where(which)).all()
+    if not rows:
+        raise Unauthenticated(f"{who} has no access to TalentFlow.")
+    user = rows[0][0]
+    grants = tuple(Grant(grant.id, Role(grant.role_key), grant.scope, grant.is_company_wide) for _, grant in rows)
+    return Caller(
+        runtime,
+        Actor(ActorKind.USER, user.id, user.name, user.email, user.time_zone, user.date_order, grants),
+    )
+
+
+def _count_request(session: Session, caller: Caller) -> None:
+    settings = caller.runtime.settings
+    limit = {"user": caller.actor.user_id, "burst": settings.rate_burst, "rate": settings.rate_per_second}
+    if session.scalar(_TAKE_ONE, limit) is None:
+        raise RateLimited(f"That is more than {settings.rate_per_second:g} requests a second. Wait a moment.")
+
+
+def _is(secret: str) -> ColumnElement[bool]:
+    return Credential.secret_hash == _hash(secret)
+
+
+def _hash(secret: str) -> bytes:
+    return hashlib.sha256(secret.encode(errors="replace")).digest()

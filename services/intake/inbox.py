@@ -1,0 +1,80 @@
+from collections.abc import Sequence
+
+from sqlalchemy import select
+
+from services.application.service import view_applications
+from services.candidate.dto import Profile
+from services.candidate.service import candidate_names, recognise
+from services.files.dto import FileView
+from services.intake.dto import Inbox, IntakeItem, ListIntake, Reading, State
+from services.intake.models import IntakeRow, ParseContent
+from services.kernel.access import Subject
+from services.kernel.command import query
+from services.kernel.context import Context
+from services.kernel.permissions import Permission
+from services.requisition.service import find_job, job_names
+
+_STATES: dict[str, State] = {
+    "received": "reading",
+    "needs_review": "needs_review",
+    "resolved_new_candidate": "new_candidate",
+    "resolved_existing_candidate": "existing_candidate",
+    "rejected_unusable": "discarded",
+}
+
+
+@query(Permission.WORK_INBOX)
+def list_intake(ctx: Context, args: ListIntake) -> Inbox:
+    """Show the inbox of CVs that are being read or need review, or one item in it."""
+    if args.item:
+        return _one_item(ctx, ctx.find(IntakeRow, args.item))
+    ids = select(IntakeRow.id).where(IntakeRow.channel_key != "manual", ctx.visible(Subject.INTAKE, IntakeRow.id))
+    if args.show != "all":
+        ids = ids.where(
+            IntakeRow.state.in_(["needs_review", "received"] if args.show == "waiting" else ["needs_review"])
+        )
+    if args.job:
+        ids = ids.where(IntakeRow.job_id == find_job(ctx, args.job).pk)
+    page = ctx.session.scalars(ids.order_by(IntakeRow.id.desc()).offset(args.offset).limit(args.limit)).all()
+    return Inbox(items=view_items(ctx, page), total=ctx.count(ids), offset=args.offset)
+
+
+def view_items(ctx: Context, ids: Sequence[int]) -> list[IntakeItem]:
+    """In the order given."""
+    rows = {row.id: row for row in ctx.all(select(IntakeRow).where(IntakeRow.id.in_(ids)))}
+    jobs = job_names(ctx, {row.job_id for row in rows.values() if row.job_id})
+    people = candidate_names(ctx, {row.candidate_id for row in rows.values() if row.candidate_id})
+    applied = view_applications(ctx, [row.job_application_id for row in rows.values() if row.job_application_id])
+    applications = {application.pk: application for application in applied}
+    return [
+        IntakeItem(
+            pk=row.id,
+            id=row.public_id,
+            code=row.reference_code,
+            file=FileView.model_validate(row) if row.filename else None,
+            received_at=row.received_at,
+            submitted_by=row.submitted_by,
+            state=_STATES[row.state],
+            problem=row.problem,
+            job=jobs.get(row.job_id or 0),
+            candidate=people.get(row.candidate_id or 0),
+            application=applications.get(row.job_application_id or 0),
+        )
+        for row in map(rows.__getitem__, ids)
+    ]
+
+
+def latest_reading(ctx: Context, item: IntakeRow) -> Reading | None:
+    content = ctx.first(select(ParseContent).filter_by(parse_attempt_id=item.parse_attempt_id))
+    if content is None:
+        return None
+    return Reading(text=content.text, profile=Profile.model_validate(content.profile), issues=content.issues)
+
+
+def _one_item(ctx: Context, row: IntakeRow) -> Inbox:
+    inbox = Inbox(items=view_items(ctx, [row.id]), total=1)
+    if reading := latest_reading(ctx, row):
+        inbox.read, inbox.issues = reading.profile, reading.issues
+        if row.state == "needs_review" and (known := recognise(ctx, reading.profile).candidate_id):
+            inbox.likely_candidate = candidate_names(ctx, [known]).get(known)
+    return inbox

@@ -1,0 +1,82 @@
+from datetime import datetime
+
+from sqlalchemy.orm import Mapped, mapped_column
+
+from services.kernel.access import Subject
+from services.kernel.orm import Base, Json, Record, Row, by_database
+
+
+class _Intake(Record):
+    __abstract__ = True
+    subject = Subject.INTAKE
+
+    channel_key: Mapped[str]
+    job_id: Mapped[int | None]
+    state: Mapped[str] = by_database()
+    problem: Mapped[str | None]
+
+
+class RawIntake(_Intake):
+    __tablename__ = "raw_intake"
+
+    payload_sha256: Mapped[bytes]
+
+
+class IntakeRow(_Intake):
+    __tablename__ = "v_intake"
+
+    received_at: Mapped[datetime]
+    subjects: Mapped[list[str]]
+    submitted_by: Mapped[str | None]
+    filename: Mapped[str | None]
+    stored_file_id: Mapped[int | None]
+    sha256: Mapped[str | None]
+    media_type: Mapped[str | None]
+    byte_size: Mapped[int | None]
+    parse_attempt_id: Mapped[int | None]
+    candidate_id: Mapped[int | None]
+    job_application_id: Mapped[int | None]
+
+
+class Payload(Base):
+    __tablename__ = "raw_intake_payload"
+
+    raw_intake_id: Mapped[int] = mapped_column(primary_key=True)
+    payload: Mapped[Json]
+
+
+class Attachment(Base):
+    __tablename__ = "raw_intake_attachment"
+
+    raw_intake_id: Mapped[int] = mapped_column(primary_key=True)
+    stored_file_id: Mapped[int]
+    filename: Mapped[str]
+
+
+class ParseAttempt(Row):
+    __tablename__ = "intake_parse_attempt"
+
+    raw_intake_id: Mapped[int]
+    ai_run_id: Mapped[int]
+    status: Mapped[str]
+
+
+class ParseContent(Base):
+    __tablename__ = "intake_parse_content"
+
+    parse_attempt_id: Mapped[int] = mapped_column(primary_key=True)
+    text: Mapped[str]
+    profile: Mapped[Json]
+    issues: Mapped[list[str]]
+
+
+class Resolution(Row):
+    __tablename__ = "intake_resolution"
+
+    raw_intake_id: Mapped[int]
+    resolution_kind: Mapped[str]
+    decision_mode: Mapped[str]
+    decided_by_user_id: Mapped[int | None]
+    candidate_id: Mapped[int | None]
+    job_application_id: Mapped[int | None]
+    auto_create_evidence: Mapped[list[str] | None]

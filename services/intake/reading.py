@@ -1,0 +1,13 @@
+from services.candidate.dto import Profile
+from services.kernel.dto import Result
+
+
+class Reading(Result):
+    """What the parser made of one file."""
+
+    text: str = ""
+    profile: Profile = Profile()
+    issues: list[str] = []
+    """Doubts, in sentences that a recruiter can act on. They never quote the file."""
+    failure: str | None = None
+    """Why nothing could be read, in the same kind of sentence."""

@@ -1,0 +1,152 @@
+"""From a file that has been read to a candidate and an application, by rule where that is safe, else by a person."""
+
+from sqlalchemy import select
+
+from services.application.service import open_application
+from services.candidate.dto import Details, NewCv, Profile
+from services.candidate.service import attach_cv, create_candidate, find_candidate, recognise, usable_emails
+from services.intake.arrival import send_for_reading
+from services.intake.dto import DiscardIntake, FileToRead, Items, Reading, ResolveIntake, RetryIntake
+from services.intake.inbox import latest_reading, view_items
+from services.intake.models import IntakeRow, ParseAttempt, ParseContent, RawIntake, Resolution
+from services.kernel.access import ActorKind, Subject
+from services.kernel.command import command
+from services.kernel.context import Context
+from services.kernel.errors import Conflict, Invalid
+from services.kernel.permissions import Permission
+from services.requisition.service import find_job
+
+
+def file_to_read(ctx: Context, intake_id: int) -> FileToRead | None:
+    item = ctx.get(IntakeRow, intake_id)
+    if item.state != "received" or item.sha256 is None:
+        return None
+    return FileToRead(item.sha256, item.subjects)
+
+
+def accept_reading(ctx: Context, intake_id: int, reading: Reading) -> None:
+    """Takes the parser's suggestion, if it is enough to act on. Otherwise the item waits, and says why."""
+    intake = ctx.lock(RawIntake, intake_id)
+    if intake.state != "received":
+        return
+    reading.profile.emails = usable_emails(reading.profile.emails)
+    status = "failed" if reading.failure else "partial" if reading.issues else "succeeded"
+    attempt = ctx.add(ParseAttempt(raw_intake_id=intake.id, ai_run_id=ctx.caller.ai_run_id, status=status))
+    if reading.failure:
+        hold_for_review(ctx, intake.id, reading.failure)
+        return
+    profile = reading.profile.model_dump(mode="json")
+    ctx.add(ParseContent(parse_attempt_id=attempt.id, text=reading.text, profile=profile, issues=reading.issues))
+    try:
+        with ctx.session.begin_nested():
+            _resolve(ctx, intake, ResolveIntake(item=intake.reference_code), reading)
+    except (Invalid, Conflict) as problem:
+        hold_for_review(ctx, intake_id, str(problem))
+    else:
+        outcome = "Added a new candidate" if intake.state == "resolved_new_candidate" else "Added to a known candidate"
+        ctx.audit("command", ctx.get(IntakeRow, intake_id).subjects, outcome)
+
+
+def hold_for_review(ctx: Context, intake_id: int, problem: str) -> None:
+    intake = ctx.lock(RawIntake, intake_id)
+    if intake.state == "received":
+        intake.state, intake.problem = "needs_review", problem
+        ctx.audit("command", ctx.get(IntakeRow, intake_id).subjects, f"Needs review: {problem}")
+
+
+@command(Permission.WORK_INBOX)
+def resolve_intake(ctx: Context, args: ResolveIntake) -> Items:
+    """Turn an inbox item into a candidate, by giving what its CV lacked or saying whose it is."""
+    intake = _load_unresolved(ctx, args.item)
+    _resolve(ctx, intake, args, latest_reading(ctx, ctx.get(IntakeRow, intake.id)))
+    overridden = args.override_reason and f"Cooling-off period overridden: {args.override_reason}"
+    return Items(items=view_items(ctx, [intake.id]), reason=overridden)
+
+
+@command(Permission.WORK_INBOX)
+def retry_intake(ctx: Context, args: RetryIntake) -> Items:
+    """Read an inbox item again, or all that need review."""
+    if args.item:
+        intakes = [_load_unresolved(ctx, args.item)]
+    else:
+        waiting = select(RawIntake.id).filter_by(state="needs_review").where(ctx.visible(Subject.INTAKE, RawIntake.id))
+        intakes = ctx.lock_unchanged(RawIntake, ctx.session.scalars(waiting).all())
+    if not intakes:
+        raise Conflict("Nothing in the inbox needs review.")
+    for intake in intakes:
+        send_for_reading(ctx, intake, ctx.get(IntakeRow, intake.id).filename or "")
+    return Items(items=view_items(ctx, [intake.id for intake in intakes]))
+
+
+@command(Permission.WORK_INBOX)
+def discard_intake(ctx: Context, args: DiscardIntake) -> Items:
+    """Take an item that cannot be used out of the inbox. Its file and its record are kept."""
+    intake = _load_unresolved(ctx, args.item)
+    if intake.state == "rejected_unusable":
+        raise Conflict(f"{intake.reference_code} is already discarded.")
+    intake.state = "rejected_unusable"
+    record_resolution(ctx, intake, "reject_unusable")
+    return Items(items=view_items(ctx, [intake.id]), reason=args.reason)
+
+
+def record_resolution(ctx: Context, intake: RawIntake, kind: str, **outcome: object) -> None:
+    by_person = ctx.actor.kind is ActorKind.USER
+    ctx.add(
+        Resolution(
+            raw_intake_id=intake.id,
+            resolution_kind=kind,
+            decision_mode="human" if by_person else "automatic",
+            decided_by_user_id=ctx.actor.user_id if by_person else None,
+            **outcome,
+        )
+    )
+
+
+def _load_unresolved(ctx: Context, reference: str) -> RawIntake:
+    intake = ctx.load(RawIntake, reference)
+    if intake.state == "received":
+        raise Conflict(f"{intake.reference_code} is still being read.")
+    if intake.state.startswith("resolved"):
+        raise Conflict(f"{intake.reference_code} has already become a candidate.")
+    return intake
+
+
+def _resolve(ctx: Context, intake: RawIntake, args: ResolveIntake, reading: Reading | None) -> None:
+    """An error becomes the item's stated problem, so none may name a person."""
+    item, profile = ctx.get(IntakeRow, intake.id), reading.profile if reading else Profile()
+    job_id = find_job(ctx, args.job).pk if args.job else intake.job_id
+    known = find_candidate(ctx, args.candidate).pk if args.candidate else _recognise(ctx, profile, args)
+    candidate_id = known or create_candidate(ctx, intake.id, profile, args)
+    assert item.stored_file_id
+    attempt_id = item.parse_attempt_id if reading else None
+    attach_cv(ctx, candidate_id, NewCv(item.stored_file_id, item.filename or "", intake.id, attempt_id, profile))
+    application_id = open_application(ctx, candidate_id, job_id, intake.id, args.override_reason)[0] if job_id else None
+    intake.state, intake.problem = "resolved_existing_candidate" if known else "resolved_new_candidate", None
+    record_resolution(
+        ctx,
+        intake,
+        "attach_to_existing_candidate" if known else "create_candidate",
+        candidate_id=candidate_id,
+        job_application_id=application_id,
+        auto_create_evidence=[field for field in ("name", "emails", "phones") if getattr(profile, field)],
+    )
+
+
+def _recognise(ctx: Context, profile: Profile, typed: Details) -> int | None:
+    person = Profile(
+        name=typed.name or profile.name,
+        emails=[typed.email] if typed.email else profile.emails,
+        phones=[typed.phone] if typed.phone else profile.phones,
+    )
+    if not person.name:
+        raise Invalid("name", "I could not find the applicant's name in this file. If it is a CV, give the name.")
+    if not person.emails and not person.phones:
+        raise Invalid("email", "This CV has no e-mail address or phone number. Give one of them.")
+    recognition = recognise(ctx, person)
+    if not recognition.is_certain:
+        raise Invalid(
+            "candidate",
+            "This CV's contact details belong to a candidate with another name, or to more than one. "
+            "Say whose CV it is, or give a different e-mail address.",
+        )
+    return recognition.candidate_id

@@ -1,0 +1,83 @@
+"""The one place that decides who may do what."""
+
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time
+from enum import StrEnum
+from functools import cache
+from typing import Any, Self
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import ColumnElement, SQLColumnExpression, TableClause, column, false, select, table, true
+
+from services.kernel.errors import Forbidden
+from services.kernel.permissions import ROLE_PERMISSIONS, Permission, Role
+
+
+class ActorKind(StrEnum):
+    USER = "user"
+    SYSTEM = "system"
+    INTEGRATION = "integration"
+    AI_AGENT = "ai_agent"
+
+
+class Subject(StrEnum):
+    """What a grant can reach. Each has a view, `app.v_<subject>_access`, that says which rows."""
+
+    JOB = "job"
+    APPLICATION = "application"
+    CANDIDATE = "candidate"
+    INTAKE = "intake"
+
+
+@dataclass(frozen=True)
+class Grant:
+    id: int
+    role: Role
+    scope: str | None
+    is_company_wide: bool
+
+
+@dataclass(frozen=True)
+class Actor:
+    kind: ActorKind
+    user_id: int | None = None
+    """The person who acts, or on whose behalf an agent or the system acts."""
+    name: str = "TalentFlow"
+    email: str = ""
+    time_zone: str = "UTC"
+    date_order: str = "dmy"
+    grants: tuple[Grant, ...] = ()
+
+    def start_of(self, day: date) -> datetime:
+        return datetime.combine(day, time(), ZoneInfo(self.time_zone))
+
+    def acting_as(self, kind: ActorKind) -> Self:
+        return replace(self, kind=kind)
+
+    def can(self, permission: Permission, *, everywhere: bool = False) -> bool:
+        return any(grant.is_company_wide or not everywhere for grant in self._grants_with(permission))
+
+    def require(self, permission: Permission) -> None:
+        if not self.can(permission):
+            raise Forbidden(f"Your role does not let you {permission.value}. An HR administrator can change that.")
+
+    def can_on(
+        self, permission: Permission, subject: Subject, id_column: SQLColumnExpression[Any]
+    ) -> ColumnElement[bool]:
+        """`can` for each row of a query, as its WHERE clause."""
+        if self.can(permission, everywhere=True):
+            return true()
+        grants = [grant.id for grant in self._grants_with(permission)]
+        access = _access_view(subject)
+        return id_column.in_(select(access.c.subject_id).where(access.c.grant_id.in_(grants))) if grants else false()
+
+    def _grants_with(self, permission: Permission) -> list[Grant]:
+        return [grant for grant in self.grants if permission in ROLE_PERMISSIONS[grant.role]]
+
+
+SYSTEM = Actor(ActorKind.SYSTEM)
+
+
+@cache
+def _access_view(subject: Subject) -> TableClause:
+    return table(f"v_{subject}_access", column("grant_id"), column("subject_id"), schema="app")

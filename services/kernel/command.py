@@ -1,0 +1,83 @@
+"""`@command` and `@query` turn a function into something that can be asked for. Neither can omit a permission."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Generic, Literal, Protocol, TypeVar, get_type_hints
+
+from sqlalchemy import column, select, table
+
+from services.kernel.access import Subject
+from services.kernel.context import Context
+from services.kernel.dto import Input, JobName, Result
+from services.kernel.permissions import Permission
+from services.kernel.results import hide_restricted, records_in
+
+Args = TypeVar("Args", bound=Input)
+Out = TypeVar("Out", bound=Result)
+
+_JOB = table("job", column("id"), schema="app")
+
+
+@dataclass(frozen=True)
+class Command(Generic[Args, Out]):
+    """Checks the permission, runs in its scope, hides what the actor may not see, and audits."""
+
+    function: Callable[[Context, Args], Out]
+    permission: Permission
+    event_kind: Literal["command", "access"]
+    input_model: type[Args]
+    result_model: type[Out]
+
+    @property
+    def description(self) -> str:
+        return inspect.getdoc(self.function) or ""
+
+    def __call__(self, ctx: Context, args: Args) -> Out:
+        result = self.function(ctx.under(self.permission), args)
+        ctx.session.flush()
+        hide_restricted(result, _judge(ctx))
+        ctx.audit(self.event_kind, (record.code for record in records_in(result)), result.audit_detail())
+        return result
+
+
+class _Decorator(Protocol):
+    def __call__(self, function: Callable[[Context, Args], Out]) -> Command[Args, Out]: ...
+
+
+def command(permission: Permission) -> _Decorator:
+    """For a function that changes something."""
+    return _declaring(permission, "command")
+
+
+def query(permission: Permission) -> _Decorator:
+    """For a function that only reads."""
+    return _declaring(permission, "access")
+
+
+def _declaring(permission: Permission, event_kind: Literal["command", "access"]) -> _Decorator:
+    if not isinstance(permission, Permission):
+        raise TypeError("Name the permission that it needs: @command(Permission.EDIT_JOBS).")
+
+    def declare(function: Callable[[Context, Args], Out]) -> Command[Args, Out]:
+        hints: dict[str, Any] = get_type_hints(function)
+        if not {"args", "return"} <= hints.keys():
+            raise TypeError(f"Write it as `def {function.__name__}(ctx: Context, args: AnInput) -> AResult`.")
+        return Command(function, permission, event_kind, hints["args"], hints["return"])
+
+    return declare
+
+
+def _judge(ctx: Context) -> Callable[[Permission, JobName | None], bool]:
+    @cache
+    def jobs_with(permission: Permission) -> set[int] | None:
+        if ctx.actor.can(permission, everywhere=True):
+            return None
+        return set(ctx.session.scalars(select(_JOB.c.id).where(ctx.visible(Subject.JOB, _JOB.c.id, permission))))
+
+    def allowed(permission: Permission, job: JobName | None) -> bool:
+        jobs = jobs_with(permission)
+        return jobs is None or (job is not None and job.pk in jobs)
+
+    return allowed

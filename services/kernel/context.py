@@ -1,0 +1,216 @@
+"""A `Runtime` is an installation, a `Caller` is someone using it, and a `Context` is one transaction of theirs."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self, TypeVar, cast
+from uuid import UUID, uuid4
+
+import psycopg
+from sqlalchemy import ColumnElement, Engine, Select, SQLColumnExpression, func, select, text
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.orm import Session
+
+from services.kernel.access import Actor, ActorKind, Subject
+from services.kernel.dto import Input
+from services.kernel.errors import Changed, Conflict, Forbidden, NotFound, Refusal
+from services.kernel.orm import Base, Record, Row, named_by
+from services.kernel.permissions import Permission
+from services.kernel.row_versions import RowVersions, version_of
+from services.kernel.settings import Settings
+
+AnyMapped = TypeVar("AnyMapped", bound=Base)
+AnyRow = TypeVar("AnyRow", bound=Row)
+AnyRecord = TypeVar("AnyRecord", bound=Record)
+Handlers = Mapping[type, Sequence[Callable[["Context", Any], None]]]
+
+_INTRODUCE = text("""
+    SELECT set_config('app.actor_kind', :kind, true), set_config('app.actor_user_id', :user_id, true),
+           set_config('app.action', :action, true), set_config('app.request_id', :request_id, true),
+           set_config('app.ai_run_id', :ai_run_id, true)
+""")
+_AUDIT = text(
+    """SELECT audit.record(:kind, :outcome, :subjects, nullif(jsonb_build_object('detail', CAST(:detail AS text)),
+                                                             '{"detail": null}'))"""
+)
+_CODE = re.compile(r"\b(?:CAN|JOB|IN|APP)-\d+\b")
+
+
+@dataclass(frozen=True)
+class Runtime:
+    settings: Settings
+    engine: Engine
+    conninfo: str
+    handlers: Handlers
+
+
+@dataclass(frozen=True)
+class Caller:
+    runtime: Runtime
+    actor: Actor
+    conversation: UUID | None = None
+    ai_run_id: int | None = None
+    """The AI run that led to this request. The audit trail cites it."""
+    request_id: UUID = field(default_factory=uuid4)
+
+    def acting_as(self, kind: ActorKind) -> Self:
+        return replace(self, actor=self.actor.acting_as(kind))
+
+    @contextmanager
+    def transaction(self, action: str) -> Iterator["Context"]:
+        """Commits on leaving. A refusal rolls back, and is then audited in a transaction of its own."""
+        try:
+            with _translating_database_errors(), self._begin(action) as ctx:
+                yield ctx
+        except (Forbidden, NotFound, Conflict) as refusal:
+            with self._begin(action) as ctx:
+                ctx.audit("command", _CODE.findall(str(refusal)), str(refusal), outcome="denied")
+            raise
+
+    @contextmanager
+    def _begin(self, action: str) -> Iterator["Context"]:
+        with Session(self.runtime.engine, expire_on_commit=False) as session, session.begin():
+            ctx = Context(self, session, action)
+            ctx.introduce()
+            yield ctx
+
+
+@dataclass(frozen=True)
+class Context:
+    caller: Caller
+    session: Session
+    action: str
+    permission: Permission | None = None
+    """Of the command that is running. Outside a command, nothing can be found by reference."""
+    versions: RowVersions = field(default_factory=RowVersions)
+    reversals: list[Input] = field(default_factory=list)
+
+    @property
+    def actor(self) -> Actor:
+        return self.caller.actor
+
+    @property
+    def connection(self) -> psycopg.Connection[Any]:
+        return cast(psycopg.Connection[Any], self.session.connection().connection.driver_connection)
+
+    def introduce(self) -> None:
+        """Tells the triggers who acts."""
+        told = {
+            "kind": self.actor.kind,
+            "user_id": self.actor.user_id,
+            "action": self.action,
+            "request_id": self.caller.request_id,
+            "ai_run_id": self.caller.ai_run_id,
+        }
+        self.session.execute(_INTRODUCE, {name: str(value or "") for name, value in told.items()})
+
+    def under(self, permission: Permission) -> Self:
+        """The same transaction, in the scope of a permission that the actor must hold."""
+        self.actor.require(permission)
+        return replace(self, permission=permission)
+
+    def because(self, reason: str | None) -> None:
+        """Gives the history rows written from here on their reason."""
+        self.session.execute(select(func.set_config("app.change_reason", reason or "", True)))
+
+    def visible(
+        self, subject: Subject, id_column: SQLColumnExpression[Any], permission: Permission | None = None
+    ) -> ColumnElement[bool]:
+        """Limits a query to the rows on which the actor holds this permission, by default the command's."""
+        permission = permission or self.permission
+        assert permission is not None, "Only a command has a scope."
+        return self.actor.can_on(permission, subject, id_column)
+
+    def find(self, model: type[AnyRecord], reference: str) -> AnyRecord:
+        """A hidden record and a missing one give the same error."""
+        named = named_by(reference, model.public_id, model.reference_code)
+        row = self.session.scalar(select(model).where(named, model.is_live(), self.visible(model.subject, model.id)))
+        if row is None:
+            raise NotFound(f"I can't find the {model.subject} {reference}.")
+        return row
+
+    def load(self, model: type[AnyRecord], reference: str) -> AnyRecord:
+        """Finds a record in order to change it."""
+        return self.lock(model, self.find(model, reference).id)
+
+    def lock(self, model: type[AnyRow], id: int) -> AnyRow:
+        rows = self.lock_unchanged(model, [id])
+        if not rows:
+            raise Changed("That has changed in the meantime, so I left it alone.")
+        return rows[0]
+
+    def lock_unchanged(self, model: type[AnyRow], ids: Iterable[int]) -> list[AnyRow]:
+        """Leaves out the rows that differ from what a preview showed."""
+        locking = select(model, version_of(model)).where(model.id.in_(ids)).order_by(model.id)
+        rows = self.session.execute(locking.with_for_update(key_share=True).execution_options(populate_existing=True))
+        return [row for row, version in rows if self.versions.loaded(row, version)]
+
+    def all(self, query: Select[AnyMapped]) -> list[AnyMapped]:
+        """Reads rows afresh: a view's row may have changed since this transaction last read it."""
+        return list(self.session.scalars(query.execution_options(populate_existing=True)))
+
+    def first(self, query: Select[AnyMapped]) -> AnyMapped | None:
+        return next(iter(self.all(query.limit(1))), None)
+
+    def get(self, model: type[AnyRow], id: int) -> AnyRow:
+        [row] = self.all(select(model).where(model.id == id))
+        return row
+
+    def count(self, query: Select[*tuple[Any, ...]]) -> int:
+        return self.session.scalars(select(func.count()).select_from(query.order_by(None).subquery())).one()
+
+    def add(self, row: AnyMapped) -> AnyMapped:
+        self.session.add(row)
+        self.session.flush()
+        if isinstance(row, Row):
+            self.versions.added(row)
+        return row
+
+    def add_in_bulk(self, model: type[Base], columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        statement = f"COPY {model.__table__} ({', '.join(columns)}) FROM STDIN"
+        with self.connection.cursor() as cursor, cursor.copy(statement) as copy:
+            for row in rows:
+                copy.write_row(row)
+
+    def undo_with(self, args: Input) -> None:
+        """Gives the arguments with which this command's reverse would put things back."""
+        self.reversals.append(args)
+
+    def serialise(self, name: str) -> None:
+        """Waits until no other transaction holds this name, then holds it to the end of this one."""
+        self.session.execute(select(func.pg_advisory_xact_lock(func.hashtextextended(name, 0))))
+
+    def emit(self, event: object) -> None:
+        """Runs the event's handlers, in this transaction."""
+        self.session.flush()
+        for handler in self.caller.runtime.handlers.get(type(event), ()):
+            handler(self, event)
+
+    def audit(
+        self,
+        kind: Literal["command", "access"],
+        subjects: Iterable[str] = (),
+        detail: str | None = None,
+        outcome: Literal["success", "denied"] = "success",
+    ) -> None:
+        self.session.execute(_AUDIT, {"kind": kind, "outcome": outcome, "subjects": list(subjects), "detail": detail})
+
+
+@contextmanager
+def _translating_database_errors() -> Iterator[None]:
+    """The schema's own rules speak to the user, and so does losing a race."""
+    try:
+        yield
+    except DBAPIError as error:
+        refusal: Refusal
+        match error.orig:
+            case psycopg.errors.RaiseException() as raised:
+                refusal = Conflict(raised.diag.message_primary)
+            case (
+                psycopg.errors.UniqueViolation() | psycopg.errors.DeadlockDetected() | psycopg.errors.LockNotAvailable()
+            ):
+                refusal = Conflict("Someone else was changing the same record. Nothing was changed; try again.")
+            case _:
+                raise
+        raise refusal from error

@@ -1,0 +1,53 @@
+"""Work for the worker. A job is queued on the caller's connection, so a rollback takes it too."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Concatenate, Generic, Literal, ParamSpec
+
+from services.kernel.context import Caller, Context
+
+if TYPE_CHECKING:
+    import procrastinate
+
+Ids = ParamSpec("Ids")
+Queue = Literal["parse", "score", "chat", "maintenance"]
+
+# Someone is waiting for a chat reply, while nobody watches a single CV of a thousand.
+_PRIORITY: dict[Queue, int] = {"chat": 3, "score": 2, "maintenance": 1, "parse": 0}
+
+
+@dataclass(frozen=True)
+class Task(Generic[Ids]):
+    """It may run twice, so it must be idempotent. Its arguments outlive erasure, so they are only ids."""
+
+    run: Callable[Concatenate[Caller, Ids], None]
+    queue: Queue
+    cron: str | None
+    give_up: Callable[..., None] | None
+    """Runs in its place after its last attempt, to tell someone."""
+
+    @property
+    def name(self) -> str:
+        return self.run.__name__
+
+    def defer(self, ctx: Context, /, *args: Ids.args, **ids: Ids.kwargs) -> None:
+        """It runs as the system, on behalf of whoever caused it."""
+        assert not args, "Pass a task's arguments by name."
+        job = _deferrer().configure_task(
+            self.name, queue=self.queue, priority=_PRIORITY[self.queue], connection=ctx.connection
+        )
+        job.defer(on_behalf_of=ctx.actor.user_id, **ids)  # type: ignore[arg-type]
+
+
+def task(
+    queue: Queue, *, cron: str | None = None, give_up: Callable[..., None] | None = None
+) -> Callable[[Callable[Concatenate[Caller, Ids], None]], Task[Ids]]:
+    return lambda function: Task(function, queue, cron, give_up)
+
+
+@cache
+def _deferrer() -> "procrastinate.App":
+    import procrastinate
+
+    return procrastinate.App(connector=procrastinate.SyncPsycopgConnector())

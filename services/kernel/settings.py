@@ -1,0 +1,36 @@
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import platformdirs
+from pydantic import AfterValidator, Field, SecretStr, StringConstraints, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+Origin = Annotated[
+    str, StringConstraints(pattern=r"^https?://[\w.\-:\[\]]+/?$"), AfterValidator(lambda url: url.rstrip("/"))
+]
+
+
+def _default_cache() -> Path:
+    # Under root, PostgreSQL runs as another account, which cannot read root's own cache.
+    return Path("/var/cache/talentflow") if os.geteuid() == 0 else platformdirs.user_cache_path("talentflow")
+
+
+class Settings(BaseSettings):
+    """Each is an environment variable: `home` is TALENTFLOW_HOME. docs/operating.md describes them."""
+
+    model_config = SettingsConfigDict(env_prefix="TALENTFLOW_", env_ignore_empty=True, hide_input_in_errors=True)
+
+    home: Folder = Field(default_factory=lambda: platformdirs.user_data_path("talentflow"))
+    cache: Folder = Field(default_factory=_default_cache)
+    database_url: SecretStr | None = None
+    base_url: Origin = "http://127.0.0.1:8000"
+    widget_origins: Annotated[list[Origin], NoDecode] = []
+    rate_burst: int = Field(600, ge=1)
+    rate_per_second: float = Field(20, gt=0)
+
+    @field_validator("widget_origins", mode="before")
+    @classmethod
+    def _split(cls, value: Any) -> Any:
+        return value.replace(",", " ").split() if isinstance(value, str) else value

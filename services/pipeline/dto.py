@@ -1,0 +1,8 @@
+from services.kernel.dto import Pk, Result
+
+
+class Stage(Result):
+    id: Pk
+    key: str
+    label: str
+    is_terminal: bool

@@ -1,0 +1,178 @@
+"""Drafts are edited freely. Nothing refers to one, so no edit can move a score."""
+
+from sqlalchemy import delete, select
+
+from services.config.dto import bundled_vocabulary
+from services.config.service import check_currency, unit_id
+from services.kernel.access import Subject
+from services.kernel.command import command
+from services.kernel.context import Context
+from services.kernel.dto import Undone
+from services.kernel.errors import Conflict, Invalid
+from services.kernel.permissions import Permission
+from services.requisition.dto import (
+    MAX_REQUIREMENTS,
+    DraftJob,
+    EditJob,
+    JobDrafted,
+    JobView,
+    Requirement,
+    RequirementKind,
+    RestoreDraft,
+    Terms,
+)
+from services.requisition.models import DraftRequirement, Job, JobDraft, JobVersion
+from services.requisition.reading import find_job, view_job
+from services.requisition.terms import columns, read_terms, requirement_columns
+
+
+@command(Permission.EDIT_JOBS)
+def draft_job(ctx: Context, args: DraftJob) -> JobView:
+    """Start a new job, from its details, a pasted description or another job."""
+    original = ctx.find(Job, args.copy_of) if args.copy_of else None
+    terms = _overlaid(_latest_terms(ctx, original) if original else Terms(vacancies=1), args)
+    if not terms.title:
+        raise Invalid("title", "What is the job's title?")
+    job = Job(
+        business_unit_id=original and original.business_unit_id,
+        department_id=original and original.department_id,
+    )
+    _place(ctx, job, args)
+    ctx.add(job)
+    _require_reach(ctx, job)
+    _save(ctx, job, None, terms)
+    ctx.emit(JobDrafted(job.id))
+    ctx.undo_with(RestoreDraft(job=job.reference_code))
+    return view_job(ctx, job.id)
+
+
+@command(Permission.EDIT_JOBS)
+def edit_job(ctx: Context, args: EditJob) -> JobView:
+    """Change a job's draft. An open job keeps its approved version until the changes are approved."""
+    job, draft = load_with_draft(ctx, args.job)
+    before = _latest_terms(ctx, job)
+    terms = _overlaid(before, args)
+    terms.requirements = _amended(terms.requirements or [], args.add_requirements, args.remove_requirements)
+    ctx.undo_with(snapshot(ctx, job, draft))
+    if args.brand or args.department:
+        if job.current_version_id:
+            raise Conflict("An approved job keeps its brand and department, because they decide who can see it.")
+        _place(ctx, job, args)
+        _require_reach(ctx, job)
+    elif columns(terms) == columns(before):
+        raise Invalid("add_requirements", f"What should change in {find_job(ctx, args.job)}?")
+    _save(ctx, job, draft, terms)
+    return view_job(ctx, job.id)
+
+
+@command(Permission.EDIT_JOBS)
+def restore_draft(ctx: Context, args: RestoreDraft) -> Undone:
+    name = find_job(ctx, args.job)
+    job, draft = load_with_draft(ctx, args.job)
+    if args.terms:
+        draft = _save(ctx, job, draft, args.terms)
+        draft.submitted_at, draft.submitted_by_user_id = args.submitted_at, args.submitted_by_user_id
+        draft.change_reason = args.change_reason
+        job.business_unit_id, job.department_id = args.business_unit_id, args.department_id
+        return Undone(summary=f"The draft of {name} is as it was before.", records=[name])
+    if job.current_version_id:
+        ctx.session.delete(draft)
+    else:
+        job.status_key = "discarded"
+    return Undone(summary=f"The draft of {name} is discarded.", records=[name])
+
+
+def load_with_draft(ctx: Context, reference: str) -> tuple[Job, JobDraft | None]:
+    job = ctx.load(Job, reference)
+    draft = ctx.first(select(JobDraft).filter_by(job_id=job.id))
+    return job, ctx.lock(JobDraft, draft.id) if draft else None
+
+
+def snapshot(ctx: Context, job: Job, draft: JobDraft | None) -> RestoreDraft:
+    if draft is None:
+        return RestoreDraft(job=job.reference_code)
+    return RestoreDraft(
+        job=job.reference_code,
+        terms=read_terms(ctx, draft),
+        submitted_at=draft.submitted_at,
+        submitted_by_user_id=draft.submitted_by_user_id,
+        change_reason=draft.change_reason,
+        business_unit_id=job.business_unit_id,
+        department_id=job.department_id,
+    )
+
+
+def _latest_terms(ctx: Context, job: Job) -> Terms:
+    draft = ctx.first(select(JobDraft).filter_by(job_id=job.id))
+    return read_terms(ctx, draft or ctx.get(JobVersion, job.current_version_id or 0))
+
+
+def _overlaid(terms: Terms, changes: Terms) -> Terms:
+    given = {name: value for name in Terms.model_fields if (value := getattr(changes, name)) is not None}
+    if "requirements" in given:
+        given["requirements"] = _amended([], given["requirements"], [])
+    return terms.model_copy(update=given)
+
+
+def _amended(current: list[Requirement], added: list[Requirement], removed: list[Requirement]) -> list[Requirement]:
+    kept = {_identity(requirement): requirement for requirement in current}
+    for requirement in map(_in_vocabulary, removed):
+        if not kept.pop(_identity(requirement), None):
+            raise Invalid("remove_requirements", f"The job does not ask for {requirement}.")
+    for requirement in map(_in_vocabulary, added):
+        if (old := kept.get(_identity(requirement))) and not requirement.years:
+            requirement = requirement.model_copy(update={"years": old.years})
+        kept[_identity(requirement)] = requirement
+    if len(kept) > MAX_REQUIREMENTS:
+        raise Invalid("requirements", f"A job has at most {MAX_REQUIREMENTS} requirements.")
+    return list(kept.values())
+
+
+def _in_vocabulary(requirement: Requirement) -> Requirement:
+    if requirement.kind is not RequirementKind.SKILL:
+        return requirement
+    return requirement.model_copy(update={"term": bundled_vocabulary().resolve(requirement.term or "").label})
+
+
+def _identity(requirement: Requirement) -> tuple[str, str]:
+    """A job has one level of education and one length of experience, but many skills and titles."""
+    is_single = requirement.kind in (RequirementKind.EDUCATION, RequirementKind.EXPERIENCE)
+    return requirement.kind, "" if is_single else str(requirement.term).casefold()
+
+
+def _place(ctx: Context, job: Job, args: DraftJob | EditJob) -> None:
+    may_create = ctx.actor.can(Permission.EDIT_JOBS, everywhere=True)
+    if args.brand:
+        job.business_unit_id = unit_id(ctx, "brand", args.brand, may_create=may_create)
+    if args.department:
+        job.department_id = unit_id(ctx, "department", args.department, may_create=may_create)
+
+
+def _require_reach(ctx: Context, job: Job) -> None:
+    if not ctx.session.scalar(select(Job.id).where(Job.id == job.id, ctx.visible(Subject.JOB, Job.id))):
+        scopes = ", ".join(sorted({grant.scope for grant in ctx.actor.grants if grant.scope}))
+        raise Invalid("department", f"Your role covers {scopes}. Give the job that department or brand.")
+
+
+def _save(ctx: Context, job: Job, draft: JobDraft | None, terms: Terms) -> JobDraft:
+    """Any change takes the draft back from its approver."""
+    _check_salary(ctx, terms)
+    draft = draft or JobDraft(job_id=job.id)
+    for column, value in (columns(terms) | {"submitted_at": None, "submitted_by_user_id": None}).items():
+        setattr(draft, column, value)
+    ctx.add(draft)
+    ctx.session.execute(delete(DraftRequirement).filter_by(job_draft_id=draft.id))
+    ctx.session.add_all(DraftRequirement(job_draft_id=draft.id, **row) for row in requirement_columns(terms))
+    return draft
+
+
+def _check_salary(ctx: Context, terms: Terms) -> None:
+    amounts = [amount for amount in (terms.salary_min, terms.salary_max) if amount is not None]
+    if amounts != sorted(amounts):
+        raise Invalid("salary_max", "The top of the salary range is below its bottom.")
+    if amounts and not terms.currency:
+        raise Invalid("currency", "Which currency is the salary in?")
+    if terms.currency and not amounts:
+        raise Invalid("salary_min", f"What is the salary in {terms.currency}?")
+    if terms.currency:
+        check_currency(ctx, terms.currency)

@@ -1,0 +1,28 @@
+from services.requisition.approval import approve_job, submit_job
+from services.requisition.drafting import draft_job, edit_job, restore_draft
+from services.requisition.reading import (
+    current_version_id,
+    find_job,
+    job_names,
+    list_jobs,
+    open_jobs,
+    require_open,
+    requirements_of,
+    show_job,
+)
+
+__all__ = [
+    "approve_job",
+    "current_version_id",
+    "draft_job",
+    "edit_job",
+    "find_job",
+    "job_names",
+    "list_jobs",
+    "open_jobs",
+    "require_open",
+    "requirements_of",
+    "restore_draft",
+    "show_job",
+    "submit_job",
+]
