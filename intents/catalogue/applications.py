@@ -1,0 +1,259 @@
+from collections.abc import Iterator
+
+from intents.blocks import Action, Bar, Block, Chart, Link, Row, Table, action
+from intents.links import job_page
+from intents.registry import Confirm, Drawn, Read, Write
+from intents.wording import Viewer, counted, days_since, facts, lead, note, points, shown_of, table, warning
+from services.application.dto import Applications, ApplicationView, Pipelines, Transition
+from services.application.service import (
+    list_applications,
+    move_applications,
+    reinstate_applications,
+    reject_applications,
+    restore_positions,
+    show_pipeline,
+    standing,
+    withdraw_applications,
+)
+from services.intake.dto import Entry
+from services.intake.service import create_application
+
+
+def about(application: ApplicationView) -> dict[str, str]:
+    """The arguments that name it."""
+    return {"candidate": application.candidate.code, "job": application.job.code}
+
+
+def steps_for(application: ApplicationView) -> Iterator[Action]:
+    if application.status == "active":
+        yield action("Move", "application.move", **about(application))
+        yield action("Reject", "application.reject", **about(application))
+    elif application.status != "hired":
+        yield action("Reinstate", "application.reinstate", **about(application))
+
+
+def _ranking(found: Applications, viewer: Viewer) -> Drawn:
+    where = f" for {found.job}" if found.job else ""
+    shown = shown_of(len(found.applications), found.total, found.offset)
+    yield lead(f"{counted(found.total, 'applicant')}{where}.{shown}" if found.total else f"No applicants match{where}.")
+    rows = (
+        Row(
+            cells=[str(each.candidate), "" if found.job else str(each.job), _where(each), points(each.score)],
+            detail=_reason(each),
+            action=action("Show", "candidate.show", candidate=each.candidate.code),
+        )
+        for each in found.applications
+    )
+    yield table(["Candidate", "Job", "Stage", "Score"], rows, found.offset + 1)
+    yield _unscored(found.unscored)
+    yield Link(label="Open the pipeline", path=job_page(found.job)) if found.job else None
+
+
+def _where(application: ApplicationView) -> str:
+    if application.status != "active":
+        return application.status.capitalize()
+    return f"{application.stage}, {days_since(application.stage_entered_at)}"
+
+
+def _reason(application: ApplicationView) -> str | None:
+    if application.score is None:
+        return None if application.shows is None else "No score: there is no readable CV."
+    shows = f"Shows {', '.join(application.shows[:4])}." if application.shows else "Shows none of the requirements."
+    return shows + (f" Missing must-have: {', '.join(application.lacks)}." if application.lacks else "")
+
+
+def _unscored(number: int) -> Block | None:
+    return (
+        note(f"Left out: {counted(number, 'applicant')} with no score, for want of a readable CV.") if number else None
+    )
+
+
+def _after_ranking(found: Applications) -> Iterator[Action]:
+    for first in found.applications[:1]:
+        if first.score is not None:
+            yield action(f"Why {first.candidate.name}?", "score.explain", **about(first))
+    if found.job:
+        yield action("Pipeline", "pipeline.show", job=found.job.code)
+
+
+def _pipelines(found: Pipelines, viewer: Viewer) -> Drawn:
+    if len(found.pipelines) != 1:
+        yield lead(f"{counted(len(found.pipelines), 'open job')}.")
+        rows = (
+            Row(
+                cells=[str(each.job), *map(str, each.stages.values())],
+                action=action("Show", "pipeline.show", job=each.job.code),
+            )
+            for each in found.pipelines
+        )
+        yield table(["Job", *(found.pipelines[0].stages if found.pipelines else ())], rows, 1)
+        return
+    [pipeline] = found.pipelines
+    job = pipeline.job
+    yield lead(f"{job} has {counted(sum(pipeline.stages.values()), 'person', 'people')} in its pipeline.")
+    bars = [
+        Bar(label=stage, value=count, action=action(stage, "application.list", job=job.code, stage=stage))
+        for stage, count in pipeline.stages.items()
+    ]
+    yield Chart(title="Applicants by stage", bars=bars)
+    yield note(f"Not counted: {pipeline.rejected:,} rejected and {pipeline.withdrawn:,} withdrawn.")
+    yield Link(label="Open the pipeline", path=job_page(job))
+
+
+def _who(transition: Transition) -> str:
+    changes = transition.changes
+    return str(changes[0].application.candidate) if len(changes) == 1 else counted(len(changes), "applicant")
+
+
+def _on(transition: Transition) -> str:
+    jobs = {str(change.application.job) for change in transition.changes}
+    return f"for {jobs.pop() if len(jobs) == 1 else counted(len(jobs), 'job')}"
+
+
+def _stages(transition: Transition) -> str:
+    before = {change.from_stage for change in transition.changes}
+    after = {change.application.stage for change in transition.changes}
+    origin = f"from {before.pop()} " if len(before) == 1 else ""
+    return f"{origin}to {after.pop() if len(after) == 1 else 'their next stage'}"
+
+
+def _transition(transition: Transition, viewer: Viewer) -> Drawn:
+    first = transition.changes[0]
+    if len(transition.changes) > 1:
+        yield facts({"Reason": transition.reason})
+        yield _everyone(transition)
+    elif transition.ends_applications:
+        score = points(first.application.score)
+        yield facts({"Stage reached": first.from_stage, "Score": score, "Reason": transition.reason})
+    if transition.excluded:
+        yield note(f"Left out as you asked: {', '.join(map(str, transition.excluded))}.")
+    yield _unscored(transition.unscored)
+    for skipped in transition.skipped:
+        yield warning(f"Skipped {skipped.candidate}, who changed after the preview and is now: {standing(skipped)}.")
+    if viewer.is_preview and transition.ends_applications:
+        yield warning(f"Nobody has opened {transition.unopened:,} of them.") if transition.unopened else None
+        yield note("TalentFlow sends them no message.")
+
+
+def _everyone(transition: Transition) -> Table | None:
+    has_one_job = len({change.application.job.code for change in transition.changes}) == 1
+    rows = (
+        Row(
+            cells=[
+                str(each.candidate),
+                "" if has_one_job else str(each.job),
+                each.stage if each.stage == change.from_stage else f"{change.from_stage} → {each.stage}",
+                points(each.score),
+            ]
+        )
+        for change in transition.changes
+        for each in [change.application]
+    )
+    return table(["Candidate", "Job", "Stage", "Score"], rows, 1)
+
+
+def _after_transition(transition: Transition) -> Iterator[Action]:
+    yield action("Pipeline", "pipeline.show", job=transition.changes[0].application.job.code)
+
+
+def _is_several(transition: Transition) -> bool:
+    return len(transition.changes) > 1 or bool(transition.excluded or transition.unscored)
+
+
+def _joined(entry: Entry) -> str:
+    assert entry.application
+    return f"{entry.candidate} forward for {entry.application.job}"
+
+
+def entry_details(entry: Entry, viewer: Viewer) -> Drawn:
+    if application := entry.application:
+        yield facts(
+            {
+                "Stage": application.stage,
+                "Score": points(application.score),
+                "Attempt": application.attempt_no if application.attempt_no > 1 else None,
+                "Cooling-off overridden": entry.override_reason,
+            }
+        )
+
+
+Read(
+    "application.list",
+    list_applications,
+    title="List applicants",
+    example="top 5 for the nurse job",
+    show=_ranking,
+    next_steps=_after_ranking,
+)
+Read(
+    "pipeline.show",
+    show_pipeline,
+    title="Show a pipeline",
+    example="how is the JOB-1001 pipeline looking?",
+    show=_pipelines,
+    next_steps=lambda found: [
+        action("Top applicants", "application.list", job=each.job.code)
+        for each in found.pipelines
+        if len(found.pipelines) == 1
+    ],
+)
+Write(
+    "application.create",
+    create_application,
+    undo=restore_positions,
+    title="Put someone forward for a job",
+    example="put Dana forward for JOB-1001",
+    ask=lambda entry: f"Put {_joined(entry)}?",
+    done=lambda entry: f"Put {_joined(entry)}.",
+    show=entry_details,
+    preview_when=lambda entry: entry.override_reason is not None,
+)
+Write(
+    "application.move",
+    move_applications,
+    undo=restore_positions,
+    title="Move to a stage",
+    example="move Dana to Interview",
+    ask=lambda moved: f"Move {_who(moved)} {_stages(moved)} {_on(moved)}?",
+    done=lambda moved: f"Moved {_who(moved)} {_stages(moved)} {_on(moved)}.",
+    show=_transition,
+    next_steps=_after_transition,
+    preview_when=lambda moved: moved.ends_applications or _is_several(moved),
+)
+Confirm(
+    "application.reject",
+    reject_applications,
+    undo=restore_positions,
+    title="Reject",
+    example="reject Dana, not enough ward experience",
+    ask=lambda rejected: f"Reject {_who(rejected)} {_on(rejected)}?",
+    done=lambda rejected: f"Rejected {_who(rejected)} {_on(rejected)}.",
+    show=_transition,
+    next_steps=_after_transition,
+)
+Confirm(
+    "application.withdraw",
+    withdraw_applications,
+    undo=restore_positions,
+    title="Record a withdrawal",
+    example="Dana has pulled out",
+    ask=lambda withdrawn: f"Mark {_who(withdrawn)} as withdrawn {_on(withdrawn)}?",
+    done=lambda withdrawn: f"Marked {_who(withdrawn)} as withdrawn {_on(withdrawn)}.",
+    show=_transition,
+    next_steps=_after_transition,
+)
+Write(
+    "application.reinstate",
+    reinstate_applications,
+    undo=restore_positions,
+    title="Reinstate",
+    example="bring Dana back",
+    ask=lambda back: f"Reinstate {_who(back)} {_on(back)}?",
+    done=lambda back: (
+        f"Reinstated {_who(back)} {_on(back)}"
+        + (f", in {back.changes[0].application.stage}." if len(back.changes) == 1 else ".")
+    ),
+    show=_transition,
+    next_steps=_after_transition,
+    preview_when=_is_several,
+)

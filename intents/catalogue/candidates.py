@@ -1,0 +1,198 @@
+from collections.abc import Iterator
+
+from intents.blocks import Action, File, Link, Row, Text, action
+from intents.catalogue.applications import about, entry_details, steps_for
+from intents.links import candidate_page, cv_file
+from intents.registry import Drawn, Read, Write
+from intents.wording import (
+    Viewer,
+    counted,
+    duration,
+    facts,
+    heading,
+    lead,
+    note,
+    points,
+    shown_of,
+    table,
+    warning,
+)
+from services.application.dto import Dossier, Timeline, TimelineEntry
+from services.application.service import show_candidate, show_timeline, standing, write_note
+from services.candidate.dto import CandidateSummary, CandidateUpdate, Cv, Hits, Note
+from services.candidate.service import (
+    remove_note,
+    restore_details,
+    search_candidates,
+    show_cv,
+    update_candidate,
+)
+from services.intake.dto import Entry
+from services.intake.service import add_candidate
+
+_CV_EXCERPT = 1200
+_SKILLS_SHOWN = 15
+
+
+def role_of(person: CandidateSummary) -> str:
+    return " at ".join(filter(None, (person.title, person.employer)))
+
+
+def event_of(entry: TimelineEntry) -> str:
+    wordings = {"cv": "CV received", "stage": f"Moved to {entry.what}", "score": f"Scored {entry.what}"}
+    return wordings.get(entry.kind, entry.what.capitalize())
+
+
+def _hits(found: Hits, viewer: Viewer) -> Drawn:
+    if not found.total or found.is_approximate:
+        yield lead(f"Nobody matches “{found.query}”." + (" These names are close." if found.total else ""))
+    else:
+        matches = counted(found.total, "person matches", "people match")
+        yield lead(f"{matches} “{found.query}”.{shown_of(len(found.hits), found.total, found.offset)}")
+    rows = (
+        Row(
+            cells=[str(hit.candidate), role_of(hit), hit.location or ""],
+            detail=f"“{hit.snippet}”"
+            if hit.snippet and hit.snippet.casefold() != hit.candidate.name.casefold()
+            else None,
+            action=action("Show", "candidate.show", candidate=hit.candidate.code),
+        )
+        for hit in found.hits
+    )
+    yield table(["Candidate", "Role", "Location"], rows, found.offset + 1)
+
+
+def _dossier(person: Dossier, viewer: Viewer) -> Drawn:
+    yield lead(", ".join(filter(None, (str(person.candidate), role_of(person)))))
+    rows = (
+        Row(
+            cells=[
+                str(each.job),
+                standing(each).capitalize(),
+                points(each.score),
+                viewer.day(each.applied_at),
+            ],
+            action=action("Explain", "score.explain", **about(each)),
+        )
+        for each in person.applications
+    )
+    yield table(["Job", "Stage", "Score", "Applied"], rows)
+    more_skills = len(person.skills) - _SKILLS_SHOWN
+    yield facts(
+        {
+            "E-mail": ", ".join(person.emails),
+            "Phone": ", ".join(person.phones),
+            "Location": person.location,
+            "Experience": duration(person.experience_months),
+            "Education": "; ".join(", ".join(filter(None, (each.degree, each.school))) for each in person.education),
+            "Skills": ", ".join(person.skills[:_SKILLS_SHOWN])
+            + (f" and {more_skills} more" if more_skills > 0 else ""),
+        }
+    )
+    yield heading("Latest notes") if person.notes else None
+    for each in person.notes:
+        yield Text(text=each.detail or "", tone="quote")
+        yield note(f"{each.by}, {viewer.time(each.occurred_at)}")
+    yield Link(label="Open their page", path=candidate_page(person.candidate))
+
+
+def _after_dossier(person: Dossier) -> Iterator[Action]:
+    active = [each for each in person.applications if each.status == "active"] or person.applications
+    if len(active) == 1:
+        if active[0].score is not None:
+            yield action("Why this score?", "score.explain", **about(active[0]))
+        yield from steps_for(active[0])
+    if person.has_cv:
+        yield action("CV", "candidate.cv", candidate=person.candidate.code)
+    yield action("Timeline", "candidate.timeline", candidate=person.candidate.code)
+
+
+def _cv(cv: Cv, viewer: Viewer) -> Drawn:
+    yield lead(f"The CV of {cv.candidate}, received {cv.received_on:%-d %b %Y}.")
+    yield File(**cv.file.model_dump(), path=cv_file(cv.candidate))
+    if cv.text:
+        yield Text(text=cv.text[:_CV_EXCERPT] + ("…" if len(cv.text) > _CV_EXCERPT else ""), tone="quote")
+    else:
+        yield warning("Its text could not be read.")
+    yield Link(label="Open their page", path=candidate_page(cv.candidate))
+
+
+def _timeline(timeline: Timeline, viewer: Viewer) -> Drawn:
+    shown = shown_of(len(timeline.entries), timeline.total, timeline.offset)
+    yield lead(f"{counted(timeline.total, 'event')} for {timeline.candidate}, newest first.{shown}")
+    rows = (
+        Row(
+            cells=[event_of(each), str(each.job or ""), each.by or "", viewer.time(each.occurred_at)],
+            detail=each.detail,
+        )
+        for each in timeline.entries
+    )
+    yield table(["What", "Job", "By", "When"], rows)
+
+
+def _update(update: CandidateUpdate, viewer: Viewer) -> Drawn:
+    rows = (Row(cells=[each.field.capitalize(), each.before or "none", each.after]) for each in update.changes)
+    yield table(["What", "Before", "After"], rows)
+
+
+def _noted_on(written: Note) -> str:
+    return str(written.candidate) + (f" for {written.job}" if written.job else "")
+
+
+def _applying(entry: Entry) -> str:
+    return f" for {entry.application.job}" if entry.application else ""
+
+
+Read(
+    "candidate.search",
+    search_candidates,
+    title="Search for people",
+    example="find people who know Kafka",
+    show=_hits,
+)
+Read(
+    "candidate.show",
+    show_candidate,
+    title="Show a candidate",
+    example="show me Dana",
+    show=_dossier,
+    next_steps=_after_dossier,
+)
+Read("candidate.cv", show_cv, title="Open a CV", example="open Dana's CV", show=_cv)
+Read(
+    "candidate.timeline",
+    show_timeline,
+    title="Show a candidate's history",
+    example="what has happened with Dana?",
+    show=_timeline,
+)
+Write(
+    "candidate.add",
+    add_candidate,
+    title="Add a candidate",
+    example="add Dana Reyes, dana@example.org, to JOB-1001",
+    ask=lambda entry: f"Add {entry.candidate.name} as a candidate{_applying(entry)}?",
+    done=lambda entry: f"Added {entry.candidate}{_applying(entry)}.",
+    show=entry_details,
+    next_steps=lambda entry: [action("Show", "candidate.show", candidate=entry.candidate.code)],
+)
+Write(
+    "candidate.update",
+    update_candidate,
+    undo=restore_details,
+    title="Correct a candidate's details",
+    example="Dana's new phone number is +44 7700 900123",
+    ask=lambda update: f"Change the details of {update.candidate}?",
+    done=lambda update: f"Updated {update.candidate}.",
+    show=_update,
+)
+Write(
+    "candidate.note",
+    write_note,
+    undo=remove_note,
+    title="Write a note",
+    example="note on Dana: can start in March",
+    ask=lambda written: f"Save this note on {_noted_on(written)}?",
+    done=lambda written: f"Noted on {_noted_on(written)}.",
+    show=lambda written, viewer: [Text(text=written.text, tone="quote")],
+)

@@ -1,0 +1,100 @@
+from dataclasses import replace
+from datetime import timedelta
+from uuid import UUID
+
+from sqlalchemy import func, select
+
+from intents.blocks import Action, Row, action
+from intents.models import UndoStep
+from intents.registry import INTENTS, Drawn, Read, Write
+from intents.wording import Viewer, lead, note, table
+from intents.writing import UNDO
+from services.kernel.command import command, query
+from services.kernel.context import Context
+from services.kernel.dto import Input, Line, Result, Undone
+from services.kernel.errors import Conflict
+from services.kernel.permissions import Permission
+from services.kernel.row_versions import RowVersions
+
+_UNDO_WITHIN = timedelta(hours=24)
+
+
+class ShowHelp(Input):
+    about: Line | None = None
+    """A word such as jobs, inbox or reject."""
+
+
+class HelpEntry(Result):
+    intent: str
+    title: str
+    description: str
+    example: str
+
+
+class Help(Result):
+    entries: list[HelpEntry]
+
+
+class UndoAction(Input):
+    step: UUID | None = None
+    """Left out, your latest change."""
+
+
+@query(Permission.USE)
+def show_help(ctx: Context, args: ShowHelp) -> Help:
+    """List what your role lets you ask for."""
+    entries = [
+        HelpEntry(intent=name, title=intent.title, description=intent.description, example=intent.example)
+        for name, intent in INTENTS.items()
+        if ctx.actor.can(intent.permission)
+    ]
+    word = (args.about or "").lower().removesuffix("s")
+    return Help(entries=[entry for entry in entries if word in f"{entry.intent} {entry.title}".lower()] or entries)
+
+
+@command(Permission.USE)
+def undo_action(ctx: Context, args: UndoAction) -> Undone:
+    """Undo your latest change, if it is under a day old and nobody has changed those records since."""
+    step = _step_to_undo(ctx, args)
+    intent = INTENTS[step.intent]
+    if step.is_undone:
+        raise Conflict("That is already undone.")
+    if not isinstance(intent, Write) or intent.undo is None or step.arguments is None:
+        raise Conflict(f"Your last change, “{intent.title}”, cannot be undone.")
+    step.is_undone = True
+    as_left = replace(ctx, versions=RowVersions(expected=step.row_versions)).under(intent.undo.permission)
+    return intent.undo.function(as_left, intent.undo.input_model.model_validate(step.arguments))
+
+
+def _step_to_undo(ctx: Context, args: UndoAction) -> UndoStep:
+    steps = select(UndoStep).filter_by(user_id=ctx.actor.user_id).where(UndoStep.created_at > func.now() - _UNDO_WITHIN)
+    steps = steps.filter_by(public_id=args.step) if args.step else steps.filter_by(is_undone=False)
+    elsewhere = UndoStep.conversation.is_distinct_from(ctx.caller.conversation)
+    step = ctx.first(steps.order_by(*([elsewhere] if ctx.caller.conversation else []), UndoStep.id.desc()))
+    if step is None:
+        raise Conflict("There is nothing of yours from the last day to undo.")
+    return ctx.lock(UndoStep, step.id)
+
+
+def _help(help: Help, viewer: Viewer) -> Drawn:
+    yield lead("Here is what you can ask me, in your own words.")
+    rows = (Row(cells=[entry.title, f"“{entry.example}”"], action=_starter(entry)) for entry in help.entries)
+    yield table(["To do this", "Say, for example"], rows)
+    yield note("Decisions are always previewed first, and only you can confirm them.")
+
+
+def _starter(entry: HelpEntry) -> Action | None:
+    """Pressing a row must be harmless, so only reads have one."""
+    return action(entry.title, entry.intent) if isinstance(INTENTS[entry.intent], Read) else None
+
+
+Read("help.show", show_help, title="Get help", example="what can you do?", show=_help)
+Write(
+    UNDO,
+    undo_action,
+    title="Undo",
+    example="undo that",
+    ask=lambda undone: f"Undo it? Afterwards: {undone.summary}",
+    done=lambda undone: f"Undone. {undone.summary}",
+    preview_when=lambda undone: undone.ends_application or len({record.code for record in undone.records}) > 2,
+)

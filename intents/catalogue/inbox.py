@@ -1,0 +1,180 @@
+from collections.abc import Iterable, Iterator
+
+from intents.blocks import Action, File, Link, Row, Table, action
+from intents.links import INBOX, intake_file
+from intents.registry import Confirm, Drawn, Read, Write
+from intents.wording import Viewer, counted, facts, lead, note, points, shown_of, table, warning
+from services.intake.dto import Inbox, IntakeItem, Items, Receipt
+from services.intake.service import (
+    discard_intake,
+    keep_files,
+    list_intake,
+    receive_files,
+    resolve_intake,
+    retry_intake,
+)
+
+STATES = {
+    "reading": "Being read",
+    "needs_review": "Needs review",
+    "new_candidate": "New candidate",
+    "existing_candidate": "Known candidate",
+    "discarded": "Discarded",
+}
+
+
+def outcome_of(item: IntakeItem) -> str:
+    """What became of it, or why nothing did."""
+    if item.candidate is None:
+        return item.problem or ""
+    score = item.application and points(item.application.score)
+    return str(item.candidate) + (f", score {score}" if score else "")
+
+
+def _inbox(inbox: Inbox, viewer: Viewer) -> Drawn:
+    if inbox.total == 1 and inbox.items:
+        yield from _item(inbox, viewer)
+    else:
+        shown = shown_of(len(inbox.items), inbox.total, inbox.offset)
+        yield lead(
+            f"{counted(inbox.total, 'item')} in the inbox.{shown}"
+            if inbox.total
+            else "Nothing is waiting in the inbox."
+        )
+        yield _item_table(inbox.items, inbox.offset + 1)
+    yield Link(label="Open the inbox", path=INBOX)
+
+
+def _item(inbox: Inbox, viewer: Viewer) -> Drawn:
+    [item], read = inbox.items, inbox.read
+    yield lead(f"{item}: {STATES[item.state].lower()}.")
+    yield warning(item.problem) if item.problem else None
+    yield facts(
+        {
+            "Job": item.job,
+            "Received": viewer.time(item.received_at),
+            "From": item.submitted_by,
+            "Became": item.candidate and outcome_of(item),
+            "Name in the CV": read and read.name,
+            "Contact in the CV": read and ", ".join([*read.emails, *read.phones]),
+            "May be": inbox.likely_candidate,
+        }
+    )
+    yield from map(note, inbox.issues)
+    yield File(**item.file.model_dump(), path=intake_file(item)) if item.file else None
+
+
+def _item_table(items: Iterable[IntakeItem], numbered_from: int = 1) -> Table | None:
+    rows = (
+        Row(
+            cells=[str(item), str(item.job or ""), STATES[item.state]],
+            detail=outcome_of(item),
+            action=action("Show", "intake.list", item=item.code),
+        )
+        for item in items
+    )
+    return table(["File", "Job", "State"], rows, numbered_from)
+
+
+def _after_inbox(inbox: Inbox) -> Iterator[Action]:
+    if inbox.total != 1 or not inbox.items:
+        yield action("Show all recent", "intake.list", show="all")
+    elif (item := inbox.items[0]).state == "needs_review":
+        if known := inbox.likely_candidate:
+            yield action(f"It is {known.name}", "intake.resolve", item=item.code, candidate=known.code)
+        yield action("Resolve", "intake.resolve", item=item.code)
+        yield action("Read again", "intake.retry", item=item.code)
+        yield action("Discard", "intake.discard", item=item.code)
+    elif item.candidate:
+        yield action("Show the candidate", "candidate.show", candidate=item.candidate.code)
+
+
+def _files(receipt: Receipt) -> str:
+    new = sum(not arrival.is_repeat for arrival in receipt.arrivals)
+    return counted(new, "new file") + (f" for {receipt.job}" if receipt.job else "")
+
+
+def _receipt(receipt: Receipt, viewer: Viewer) -> Drawn:
+    rows = [
+        Row(
+            cells=[
+                each.filename,
+                "" if viewer.is_preview else each.item.code,
+                "Already received" if each.is_repeat else STATES[each.item.state],
+            ],
+            detail=outcome_of(each.item),
+        )
+        for each in receipt.arrivals
+    ]
+    rows += [Row(cells=[each.filename, "", "Refused"], detail=each.problem) for each in receipt.refused]
+    yield table(["File", "Item", "State"], rows, 1)
+
+
+def _after_upload(receipt: Receipt) -> Iterator[Action]:
+    if receipt.job:
+        yield action("Top applicants", "application.list", job=receipt.job.code)
+    yield action("How did they go?", "intake.list", show="all", job=receipt.job and receipt.job.code)
+
+
+def _which(items: Items) -> str:
+    return str(items.items[0]) if len(items.items) == 1 else counted(len(items.items), "inbox item")
+
+
+def _for_whom(items: Items) -> str:
+    [item] = items.items
+    return f" for {item.application.job}" if item.application else ""
+
+
+Write(
+    "intake.upload",
+    receive_files,
+    prepare=keep_files,
+    title="Upload CVs",
+    example="upload CVs for JOB-1001",
+    ask=lambda receipt: f"Take in {_files(receipt)}?",
+    done=lambda receipt: f"Received {_files(receipt)}.",
+    show=_receipt,
+    next_steps=_after_upload,
+)
+Read(
+    "intake.list",
+    list_intake,
+    title="Show the inbox",
+    example="what is in the inbox?",
+    show=_inbox,
+    next_steps=_after_inbox,
+)
+Write(
+    "intake.resolve",
+    resolve_intake,
+    title="Resolve an inbox item",
+    example="IN-7001 is Dana Reyes, dana@example.org",
+    ask=lambda items: (
+        f"File {_which(items)} under {items.items[0].candidate and items.items[0].candidate.name}{_for_whom(items)}?"
+    ),
+    done=lambda items: f"Filed {_which(items)} under {outcome_of(items.items[0])}{_for_whom(items)}.",
+    show=lambda items, viewer: [note(items.reason) if items.reason else None],
+    next_steps=lambda items: [action("Inbox", "intake.list")],
+    preview_when=lambda items: items.reason is not None,
+)
+Write(
+    "intake.retry",
+    retry_intake,
+    title="Read a file again",
+    example="retry IN-7001",
+    ask=lambda items: f"Read {_which(items)} again?",
+    done=lambda items: f"Sent {_which(items)} to be read again.",
+    show=lambda items, viewer: [_item_table(items.items)],
+    next_steps=lambda items: [action("Inbox", "intake.list")],
+    preview_when=lambda items: len(items.items) > 1,
+)
+Confirm(
+    "intake.discard",
+    discard_intake,
+    title="Discard an inbox item",
+    example="discard IN-7001",
+    ask=lambda items: f"Discard {_which(items)}? The file is kept, but it leaves the inbox.",
+    done=lambda items: f"Discarded {_which(items)}.",
+    show=lambda items, viewer: [facts({"Problem": items.items[0].problem, "Reason": items.reason})],
+    next_steps=lambda items: [action("Inbox", "intake.list")],
+)

@@ -1,0 +1,124 @@
+"""Settling a preview: once, in time, by the person it was made for, and on the rows as they were shown."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from typing import Any, Literal
+from uuid import UUID
+
+from sqlalchemy import delete, func, select
+
+from intents.blocks import Confirmation
+from intents.dispatcher import perform
+from intents.models import StoredPreview, UndoStep
+from intents.presenting import refusal_reply
+from intents.registry import INTENTS, Write
+from intents.reply import Reply
+from intents.wording import lead, warning
+from intents.writing import finish
+from services.kernel.access import ActorKind
+from services.kernel.context import Caller, Context
+from services.kernel.dto import Input
+from services.kernel.errors import Changed, Conflict, Forbidden, NotFound, Refusal
+from services.kernel.queue import task
+
+KEPT_FOR = timedelta(days=30)
+_SETTLED = {
+    "confirmed": "That was already confirmed, so I did not do it again.",
+    "cancelled": "That preview was cancelled, so nothing changed.",
+    "replaced": "That preview was replaced by a newer one, so nothing changed.",
+}
+
+
+def confirm(caller: Caller, id: UUID | str) -> Reply:
+    """A preview that has expired, or whose rows have changed, is shown afresh instead."""
+    try:
+        with caller.transaction("confirmation.confirm") as ctx:
+            if caller.actor.kind is not ActorKind.USER:
+                raise Forbidden("Only a person can confirm. An agent can only propose.")
+            stored = _pending(ctx, id)
+            caller = replace(caller, conversation=stored.conversation, ai_run_id=stored.ai_run_id)
+            outcome = _carry_out(replace(ctx, caller=caller, action=stored.intent), stored)
+        if isinstance(outcome, Reply):
+            return outcome
+        fresh = perform(caller, *_call_of(stored), preview=True)
+        fresh.blocks.insert(0, warning(f"{outcome} Nothing was done. Here it is again, as things stand now."))
+        return fresh
+    except Refusal as refusal:
+        return refusal_reply(caller, None, {}, refusal)
+
+
+def cancel(caller: Caller, id: UUID | str, state: Literal["cancelled", "replaced"] = "cancelled") -> Reply:
+    try:
+        with caller.transaction("confirmation.cancel") as ctx:
+            if caller.actor.kind is not ActorKind.USER and state == "cancelled":
+                raise Forbidden("Only the person whom a preview was made for can settle it.")
+            stored = _pending(ctx, id)
+            stored.state = state
+    except Refusal as refusal:
+        return refusal_reply(caller, None, {}, refusal)
+    blocks = [lead("Cancelled. Nothing changed.")]
+    return Reply(conversation=stored.conversation, intent=stored.intent, outcome="answered", blocks=list(blocks))
+
+
+def review(caller: Caller, id: UUID | str) -> Reply:
+    """Shows a waiting preview again, and changes nothing."""
+    try:
+        with caller.transaction("confirmation.review") as ctx:
+            stored = _pending(ctx, id)
+            intent = INTENTS[stored.intent]
+            ctx.actor.require(intent.permission)
+    except Refusal as refusal:
+        return refusal_reply(caller, None, {}, refusal)
+    ask = Confirmation(id=stored.public_id, label=intent.title, expires_at=stored.expires_at)
+    return Reply(
+        conversation=stored.conversation,
+        intent=stored.intent,
+        outcome="needs_confirmation",
+        blocks=[*stored.shown["blocks"], ask],
+        arguments=stored.arguments,
+    )
+
+
+@task("maintenance", cron="17 3 * * *")
+def forget_old_previews(caller: Caller) -> None:
+    with caller.transaction("confirmation.forget") as ctx:
+        for model in (StoredPreview, UndoStep):
+            ctx.session.execute(delete(model).where(model.created_at < func.now() - KEPT_FOR))
+
+
+def _pending(ctx: Context, id: UUID | str) -> StoredPreview:
+    """Locked, so that of two presses at once the second finds it settled. Someone else's is like a missing one."""
+    missing = NotFound("There is no such preview waiting for you.")
+    try:
+        own = select(StoredPreview).filter_by(public_id=UUID(str(id)), user_id=ctx.actor.user_id)
+    except ValueError:
+        raise missing from None
+    stored = ctx.first(own.with_for_update())
+    if stored is None:
+        raise missing
+    if stored.state != "pending":
+        raise Conflict(_SETTLED[stored.state])
+    return stored
+
+
+def _carry_out(ctx: Context, stored: StoredPreview) -> Reply | str:
+    """Returns the reply, or why the preview no longer holds."""
+    intent, args = _call_of(stored)
+    ctx.introduce()
+    ctx.versions.expected = stored.row_versions
+    why = "That preview had expired."
+    if stored.expires_at > datetime.now(UTC):
+        try:
+            with ctx.session.begin_nested():
+                stored.state = "confirmed"
+                return finish(ctx, intent, args, intent.command(ctx, args))
+        except Changed:
+            why = "Something changed after that preview."
+    stored.state = "replaced"
+    return why
+
+
+def _call_of(stored: StoredPreview) -> tuple[Write[Any], Input]:
+    intent = INTENTS[stored.intent]
+    assert isinstance(intent, Write)
+    return intent, intent.command.input_model.model_validate(stored.arguments)

@@ -1,0 +1,141 @@
+"""Forms, derived from input models, and the way back from what was typed into one."""
+
+from collections.abc import Iterator, Mapping
+from datetime import date
+from decimal import Decimal
+from enum import Enum
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
+
+from intents.blocks import Form, FormField
+from intents.registry import Intent
+from services.kernel.dto import Input, Slot
+from services.kernel.errors import Invalid
+
+_QUESTIONS = {
+    Slot.CANDIDATE: "Which candidate?",
+    Slot.JOB: "Which job?",
+    Slot.INTAKE: "Which inbox item?",
+    Slot.USER: "Which colleague? Give their work e-mail address.",
+}
+_FIRST = ("item", "candidate", "user", "job", "files")
+
+
+def form_for(intent: Intent[Any], arguments: Mapping[str, Any], problem: Invalid | None = None) -> Form:
+    fields = [
+        FormField(
+            name=name,
+            label=label_of(name),
+            kind=kind,
+            required=field.is_required(),
+            value=_as_typed(arguments.get(name, None if field.is_required() else field.default)),
+            help=field.description,
+            options={value: label_of(value) for value in _choices(field)},
+            error=str(problem) if problem and problem.field == name else None,
+        )
+        for name, field in intent.input_model.model_fields.items()
+        if (kind := _kind(name, field))
+    ]
+    fields.sort(key=lambda field: (field.name not in _FIRST, not field.required))
+    unshown = intent.input_model.model_fields.keys() - {field.name for field in fields}
+    carried = {name: value for name, value in arguments.items() if name in unshown}
+    return Form(intent=intent.name, title=intent.title, fields=fields, carried=carried)
+
+
+def read_form(intent: Intent[Any], typed: Mapping[str, Any]) -> dict[str, Any]:
+    """An empty field is one left out. Anything but a string, such as a carried argument, passes unchanged."""
+    arguments = {}
+    for name, field in intent.input_model.model_fields.items():
+        value = typed.get(name)
+        if isinstance(value, str):
+            lines = [line.strip() for line in value.splitlines()]
+            value = list(filter(None, lines)) if _kind(name, field) == "lines" else "\n".join(lines).strip()
+        if value not in (None, "", []):
+            arguments[name] = value
+    return arguments
+
+
+def validate(model: type[Input], arguments: Mapping[str, Any]) -> Input:
+    try:
+        return model.model_validate(arguments)
+    except ValidationError as errors:
+        error = errors.errors(include_url=False)[0]
+    name = str(error["loc"][0]) if error["loc"] else ""
+    field, cause = model.model_fields.get(name), error["msg"].removeprefix("Value error, ")
+    options = {value: label_of(value) for value in _choices(field)} if field else {}
+    if error["type"] == "extra_forbidden" and not field:
+        raise Invalid("", f"There is no argument called {name!r}. The arguments are: {', '.join(model.model_fields)}.")
+    if field and error["type"] == "missing" and len(error["loc"]) == 1:
+        raise Invalid(
+            name,
+            _QUESTIONS.get(slot_of(field) or Slot.PROSE, f"I need the {name.replace('_', ' ')}."),
+            options,
+        )
+    if error["type"] == "string_pattern_mismatch":
+        cause = f"{error['input']!r} is not in the right form"
+    where = " ".join(str(part + 1) if isinstance(part, int) else part for part in error["loc"][:2])
+    raise Invalid(name, f"{label_of(where)}: {cause}." if where else f"{cause}.", options)
+
+
+def slot_of(field: FieldInfo) -> Slot | None:
+    """For a list, what each item holds."""
+    return next((part for part in _parts(field.rebuild_annotation()) if isinstance(part, Slot)), None)
+
+
+def label_of(name: str) -> str:
+    words = name.replace("_", " ").capitalize()
+    return words.replace("Hr ", "HR ").replace("Cv ", "CV ")
+
+
+def _kind(name: str, field: FieldInfo) -> Any:
+    """None for what a form does not show: paging, and selections of several records."""
+    parts = list(_parts(field.annotation))
+    has_model = any(isinstance(part, type) and issubclass(part, BaseModel) for part in parts)
+    if name in ("limit", "offset"):
+        return None
+    if list in parts:
+        return None if slot_of(field) else "files" if name == "files" else "lines"
+    if has_model:
+        return None
+    if _choices(field):
+        return "select"
+    if slot_of(field) is Slot.PROSE:
+        return "prose"
+    kinds = {bool: "checkbox", int: "number", float: "number", Decimal: "number", date: "date"}
+    return next((kind for python_type, kind in kinds.items() if python_type in parts), "text")
+
+
+def _choices(field: FieldInfo) -> list[str]:
+    choices: list[str] = []
+    for part in _parts(field.annotation):
+        if get_origin(part) is Literal:
+            choices += get_args(part)
+        elif isinstance(part, type) and issubclass(part, Enum):
+            choices += [member.value for member in part]
+    return choices
+
+
+def _parts(annotation: Any) -> Iterator[Any]:
+    """The types and marks inside unions, lists and annotations."""
+    origin = get_origin(annotation)
+    if origin is list:
+        yield list
+    if origin in (Annotated, Union, UnionType, list):
+        for argument in get_args(annotation):
+            yield from _parts(argument)
+    elif annotation is not NoneType:
+        yield annotation
+
+
+def _as_typed(value: Any) -> str:
+    match value:
+        case None | False:
+            return ""
+        case True:
+            return "true"
+        case list():
+            return "\n".join(item for item in value if isinstance(item, str))
+    return str(value)

@@ -1,0 +1,76 @@
+"""From a command's result, or its refusal, to a reply."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from intents.blocks import Action, Block, Choice, Table
+from intents.forms import form_for
+from intents.registry import INTENTS, Drawn, Intent
+from intents.reply import Outcome, Reply
+from intents.wording import lead
+from services.kernel.context import Caller
+from services.kernel.dto import Input, Result
+from services.kernel.errors import Invalid, Refusal
+from services.kernel.results import records_in
+
+
+def reply_with(
+    caller: Caller, intent: Intent[Any], args: Input, result: Result, outcome: Outcome, blocks: Drawn
+) -> Reply:
+    return Reply(
+        conversation=caller.conversation,
+        intent=intent.name,
+        outcome=outcome,
+        blocks=[_without_forbidden_actions(caller, block) for block in blocks if block],
+        data=result,
+        arguments=args.model_dump(mode="json", exclude_defaults=True),
+        records=records_in(result),
+    )
+
+
+def buttons(caller: Caller, actions: Iterable[Action]) -> Choice | None:
+    allowed = [action for action in actions if _may_press(caller, action)]
+    return Choice(options=allowed) if allowed else None
+
+
+def next_page(intent: Intent[Any], args: Input, result: Result) -> list[Action]:
+    offset = getattr(args, "offset", 0) + getattr(args, "limit", 0)
+    if not offset or not (getattr(result, "has_more", False) or getattr(result, "total", 0) > offset):
+        return []
+    arguments = args.model_dump(mode="json", exclude_defaults=True) | {"offset": offset}
+    return [Action(label="More", intent=intent.name, arguments=arguments)]
+
+
+def refusal_reply(caller: Caller, name: str | None, arguments: Mapping[str, Any], refusal: Refusal) -> Reply:
+    """A wrong or missing argument is asked for, with what was already given kept."""
+    blocks: list[Block] = [lead(str(refusal))]
+    # A file's content is too big to carry around, and a browser cannot be handed one back.
+    given = {key: value for key, value in arguments.items() if key != "files"}
+    if isinstance(refusal, Invalid) and name in INTENTS:
+        options = [
+            Action(label=label, intent=name, arguments=given | {refusal.field: value})
+            for value, label in refusal.options.items()
+        ]
+        blocks.append(
+            Choice(options=options, answers_question=True) if options else form_for(INTENTS[name], given, refusal)
+        )
+    return Reply(
+        conversation=caller.conversation,
+        intent=name,
+        outcome="needs_input" if isinstance(refusal, Invalid) else "refused",
+        blocks=blocks,
+        status=refusal.status,
+        arguments=given,
+        asks_for=refusal.field if isinstance(refusal, Invalid) else None,
+    )
+
+
+def _without_forbidden_actions(caller: Caller, block: Block) -> Block:
+    for row in block.rows if isinstance(block, Table) else ():
+        if row.action and not _may_press(caller, row.action):
+            row.action = None
+    return block
+
+
+def _may_press(caller: Caller, action: Action) -> bool:
+    return caller.actor.can(INTENTS[action.intent].permission)
