@@ -1,0 +1,172 @@
+"""The commands and their options. Each imports what it needs when it runs, so that the others start at once."""
+
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(
+    help="TalentFlow, an applicant tracking system that recruiters talk to.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Email = Annotated[str, typer.Argument(metavar="EMAIL")]
+As = Annotated[str, typer.Option("--as", metavar="EMAIL", help="The member of staff to act as.")]
+Port = Annotated[int, typer.Option(min=1, max=65535)]
+
+
+@app.command()
+def demo(
+    port: Port = 8000,
+    candidates: Annotated[int, typer.Option(min=0, max=1_000_000, help="Add this many generated people.")] = 0,
+) -> None:
+    """Run everything on this machine with a sample company, and print a sign-in link."""
+    from cli.demo.run import run_demo
+
+    run_demo(port, candidates)
+
+
+@app.command()
+def init(
+    company: Annotated[str, typer.Option(prompt="Company name")],
+    email: Annotated[str, typer.Option(prompt="First administrator's e-mail address")],
+    name: Annotated[str, typer.Option(prompt="Their name")],
+    time_zone: Annotated[str, typer.Option(help="Such as Europe/London.")] = "UTC",
+) -> None:
+    """Make an empty company and its first administrator."""
+    from cli.administration import initialise
+
+    initialise(company, email, name, time_zone)
+
+
+@app.command()
+def migrate() -> None:
+    """Bring the database's schema up to date."""
+    from cli.administration import apply_migrations
+
+    apply_migrations()
+
+
+@app.command()
+def serve(host: str = "127.0.0.1", port: Port = 8000) -> None:
+    """Run the web process."""
+    from cli.processes import run_web
+
+    run_web(host, port)
+
+
+@app.command()
+def worker() -> None:
+    """Run the worker, which reads CVs, rescores and keeps house."""
+    from cli.processes import run_worker
+
+    run_worker()
+
+
+@app.command("sign-in")
+def sign_in(email: Email) -> None:
+    """Print a single-use sign-in link."""
+    from cli.administration import print_sign_in_link
+
+    print_sign_in_link(email)
+
+
+@app.command()
+def token(
+    email: Email,
+    agent: Annotated[bool, typer.Option("--agent", help="For an AI agent, which can never confirm.")] = False,
+    revoke: Annotated[
+        bool, typer.Option("--revoke", help="End their tokens instead; with --agent, only those.")
+    ] = False,
+) -> None:
+    """Print an API token."""
+    from cli.administration import print_token, revoke_tokens
+
+    (revoke_tokens if revoke else print_token)(email, agent=agent)
+
+
+@app.command()
+def chat(email: As) -> None:
+    """Talk to the assistant in this terminal."""
+    from cli.chat import converse
+
+    converse(email)
+
+
+@app.command()
+def understand(email: As) -> None:
+    """Show how each line of standard input is read, as JSON, and do nothing."""
+    from cli.chat import show_understanding
+
+    show_understanding(email)
+
+
+@app.command()
+def evaluate(email: As) -> None:
+    """Measure how well the configured language model picks intents. Nothing is changed."""
+    from cli.evaluation import evaluate_model
+
+    raise typer.Exit(evaluate_model(email))
+
+
+@app.command("import")
+def import_(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", exists=True, readable=False)],
+    email: As,
+    job: Annotated[str | None, typer.Option(metavar="CODE", help="The job that they are applying to.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Confirm without asking. CVs need no confirmation.")] = False,
+) -> None:
+    """Take in CV files, folders, zips and .eml files, and report what became of each."""
+    from cli.importing import import_files
+
+    raise typer.Exit(import_files(paths, email, job))
+
+
+@app.command()
+def parse(files: Annotated[list[Path], typer.Argument(metavar="FILE...")]) -> None:
+    """Read CVs with no database, and print a line of JSON for each."""
+    from cli.parsing import parse_files
+
+    raise typer.Exit(parse_files(files))
+
+
+@app.command()
+def verify() -> None:
+    """Check the audit chain, replay stored scores and reconcile denormalised columns."""
+    from cli.checks import verify_everything
+
+    raise typer.Exit(verify_everything())
+
+
+@app.command()
+def doctor() -> None:
+    """Say what is configured, reachable and wrong."""
+    from cli.checks import diagnose
+
+    raise typer.Exit(diagnose())
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []})
+def psql(context: typer.Context) -> None:
+    """Run psql on the database in use, as its owner."""
+    from cli.administration import run_psql
+
+    raise typer.Exit(run_psql(context.args))
+
+
+def main() -> None:
+    from db.errors import SetupError
+    from services.kernel.errors import Refusal
+
+    # Leaving by exception lets each command stop what it started.
+    for stop in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="talentflow")
+    except (SetupError, Refusal) as error:
+        sys.exit(f"talentflow: {error}")

@@ -1,0 +1,57 @@
+"""The two long-running processes."""
+
+import asyncio
+import logging
+
+from cli.installation import installation, load_settings
+from db.errors import SetupError
+from intents.confirmations import forget_old_previews
+from services.audit.service import extend_audit_trail
+from services.identity.service import company
+from services.kernel.access import SYSTEM
+from services.kernel.context import Caller, Runtime
+from services.kernel.queue import Task
+from services.kernel.worker import work
+from services.wiring import TASKS
+
+
+def run_web(host: str, port: int) -> None:
+    with installation(load_settings(port)) as runtime:
+        if (found := company(runtime)) and found.is_demo:
+            raise SetupError(
+                "This database holds the sample company, which only `talentflow demo` serves. "
+                "Set TALENTFLOW_HOME to another folder and run `talentflow init`."
+            )
+        serve(runtime, host, port, is_demo=False)
+
+
+def serve(runtime: Runtime, host: str, port: int, *, is_demo: bool) -> None:
+    import uvicorn
+    from api.app import create_app
+    from channels.mcp.server import mcp_router
+    from channels.teams.endpoint import teams_router
+
+    from assistant.service import Assistant
+
+    _start(runtime)
+    assistant = Assistant(runtime)
+    assistant.warm_up()
+    channels = [teams_router(runtime, assistant), mcp_router(runtime)]
+    app = create_app(runtime, assistant, channels, is_demo=is_demo)
+    # No access log, because a sign-in link's path is a secret.
+    uvicorn.run(app, host=host, port=port, access_log=False, log_level="warning", timeout_graceful_shutdown=5)
+
+
+def run_worker() -> None:
+    with installation() as runtime:
+        _start(runtime)
+        asyncio.run(work(runtime, all_tasks()))
+
+
+def all_tasks() -> list[Task[...]]:
+    return [*TASKS, forget_old_previews]
+
+
+def _start(runtime: Runtime) -> None:
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    extend_audit_trail.run(Caller(runtime, SYSTEM))

@@ -1,0 +1,93 @@
+"""How tests drive a company: as its staff, as its worker, and with SQL."""
+
+import asyncio
+from dataclasses import dataclass
+
+import psycopg
+
+from cli.processes import all_tasks
+from intents import confirmations, dispatcher
+from services.identity.dto import CredentialKind
+from services.identity.service import caller_by_email, issue_credential
+from services.kernel.access import ActorKind
+from services.kernel.context import Runtime
+from services.kernel.worker import work
+
+
+@dataclass
+class Company:
+    runtime: Runtime
+    url: str
+
+    def staff(self, first_name, kind=ActorKind.USER):
+        return Staff(self, f"{first_name}@example.com", kind)
+
+    def work(self, concurrency=1):
+        """Runs the worker until its queue is empty."""
+        asyncio.run(work(self.runtime, all_tasks(), until_empty=True, concurrency=concurrency))
+
+    def sql(self, statement, *parameters):
+        """As the owner."""
+        with psycopg.connect(self.url) as connection:
+            cursor = connection.execute(statement, parameters or None)
+            return cursor.fetchall() if cursor.description else None
+
+    def value(self, statement, *parameters):
+        [(value,)] = self.sql(statement, *parameters)
+        return value
+
+    def standing(self, candidate):
+        """The stage of their latest application, or how it ended."""
+        latest = """SELECT CASE status_key WHEN 'active' THEN stage ELSE status_key END FROM app.v_application
+                    WHERE candidate_code = %s ORDER BY id DESC LIMIT 1"""
+        return self.value(latest, candidate)
+
+
+@dataclass
+class Staff:
+    company: Company
+    email: str
+    kind: ActorKind
+
+    @property
+    def caller(self):
+        """Read afresh, as it is for each request."""
+        return caller_by_email(self.company.runtime, self.email).acting_as(self.kind)
+
+    def token(self, kind=CredentialKind.PERSONAL):
+        return issue_credential(self.caller, kind)
+
+    def ask(self, intent, /, **arguments):
+        return dispatcher.run(self.caller, intent, arguments)
+
+    def confirm(self, preview):
+        return confirmations.confirm(self.caller, preview.confirmation.id)
+
+    def do(self, intent, /, **arguments):
+        """Asks, confirms if need be, and expects it to work."""
+        reply = self.ask(intent, **arguments)
+        if reply.confirmation:
+            reply = self.confirm(reply)
+        assert reply.outcome in ("done", "answered"), reply.text
+        return reply
+
+    def upload(self, *contents, job=None, filename="cv.txt"):
+        """Returns the inbox items, once the worker has read them."""
+        files = [{"filename": filename, "content": c.encode() if isinstance(c, str) else c} for c in contents]
+        arrivals = self.do("intake.upload", files=files, job=job).data.arrivals
+        self.company.work()
+        return [self.do("intake.list", item=arrival.item.code).data.items[0] for arrival in arrivals]
+
+
+def cv_text(name="Dana Reyes", contact="dana.reyes@example.org", did="Built services in Python and PostgreSQL."):
+    return f"""{name}
+{contact}
+
+Experience
+Backend Engineer, Alder Systems
+Jan 2018 - Present
+- {did}
+
+Education
+BSc Physics, University of Bristol, 2017
+"""

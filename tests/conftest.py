@@ -1,0 +1,89 @@
+"""Real PostgreSQL, built by the migrations. Each test gets its own copy of the sample company."""
+
+import shutil
+from contextlib import contextmanager
+from itertools import count
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+from psycopg.conninfo import make_conninfo
+
+from cli.demo.sample import load_sample_company
+from cli.installation import connected
+from db.embedded import embedded_database
+from db.engine import connect_as_owner
+from db.migrate import migrate
+from db.programs import postgres_programs
+from services.kernel.settings import Settings
+from tests.company import Company
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis_settings.load_profile("seeded")
+
+_numbers = count()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    home = tmp_path_factory.mktemp("server")
+    with embedded_database(home, postgres_programs(Settings().cache)) as url:
+        with connect_as_owner(url) as owner:
+            owner.execute("ALTER SYSTEM SET fsync = off")
+            owner.execute("SELECT pg_reload_conf()")
+        yield url
+    shutil.rmtree(home)
+
+
+@pytest.fixture(scope="session")
+def new_database(server):
+    @contextmanager
+    def create(template="template1"):
+        name = f"test_{next(_numbers)}"
+        with connect_as_owner(server) as owner:
+            owner.execute(f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY file_copy")
+            yield name, make_conninfo(server, dbname=name)
+            owner.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    return create
+
+
+@pytest.fixture(scope="session")
+def new_company(new_database, tmp_path_factory):
+    """`with new_company(setting=value) as company`, for other settings or a wider scope than one test."""
+    original = tmp_path_factory.mktemp("sample")
+
+    @contextmanager
+    def create(**settings):
+        home = shutil.copytree(original, tmp_path_factory.mktemp("home"), dirs_exist_ok=True)
+        with new_database(template) as (_, url), connected(Settings(home=home, **settings), url) as runtime:
+            yield Company(runtime, url)
+
+    with new_database() as (template, template_url):
+        migrate(template_url)
+        with connected(Settings(home=original), template_url) as runtime:
+            load_sample_company(runtime)
+        yield create
+
+
+@pytest.fixture
+def company(new_company):
+    with new_company() as company:
+        yield company
+
+
+@pytest.fixture
+def maya(company):
+    """A recruiter."""
+    return company.staff("maya")
+
+
+@pytest.fixture
+def helen(company):
+    """The HR administrator."""
+    return company.staff("helen")
+
+
+@pytest.fixture
+def grace(company):
+    """The department head, who approves jobs."""
+    return company.staff("grace")
