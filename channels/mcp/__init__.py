@@ -1,0 +1,1 @@
+"""The same intents for outside agents, over the Model Context Protocol."""
