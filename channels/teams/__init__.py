@@ -1,0 +1,1 @@
+"""Microsoft Teams: proving who sent an activity, and drawing replies as Adaptive Cards."""
