@@ -2,7 +2,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from services.document_parsing.sandbox import Sandbox
+from services.document_parsing.service import read_safely
 from services.intake.dto import MAX_FILE_BYTES, Reading
 
 
@@ -17,9 +17,9 @@ def parse_files(paths: list[Path]) -> int:
         except OSError as error:
             missing.append(path)
             return Reading(failure=f"The file cannot be opened: {error.strerror}.")
-        return sandbox.read(content)
+        return read_safely(content)
 
-    with Sandbox() as sandbox, ThreadPoolExecutor(2) as threads:
+    with ThreadPoolExecutor(2) as threads:
         for path, reading in zip(paths, threads.map(read, paths), strict=True):
             without_spans = {name: {"__all__": {"span"}} for name in ("employment", "education")}
             fields = reading.profile.model_dump(mode="json", exclude=without_spans)

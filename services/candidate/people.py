@@ -55,7 +55,7 @@ def create_candidate(ctx: Context, raw_intake_id: int, profile: Profile, typed: 
 
 
 def attach_cv(ctx: Context, candidate_id: int, cv: NewCv) -> None:
-    """It becomes the current CV, unless they have this file already, or it is unreadable and they have another."""
+    """A file that they have already changes nothing."""
     person = ctx.lock(Candidate, candidate_id)
     if ctx.first(select(CandidateDocument).filter_by(candidate_id=person.id, stored_file_id=cv.stored_file_id)):
         return
@@ -69,7 +69,7 @@ def attach_cv(ctx: Context, candidate_id: int, cv: NewCv) -> None:
         )
     )
     is_first = person.current_document_id is None
-    if is_first or cv.parse_attempt_id:
+    if is_first or _outranks_current(ctx, person, cv):
         _follow_profile(ctx, person, cv.profile, document.received_on, is_first=is_first)
         person.current_document_id = document.id
         ctx.emit(CvChanged(person.id))
@@ -99,6 +99,17 @@ def restore_details(ctx: Context, args: RestoreDetails) -> Undone:
     person.corrected_fields = args.corrected_fields
     _set(ctx, person, args.values)
     return Undone(summary=f"{person.name} has the earlier {' and '.join(args.values)} again.", records=[person.name])
+
+
+def _outranks_current(ctx: Context, person: Candidate, cv: NewCv) -> bool:
+    """The last to arrive wins, whichever is read first. But a broken file or a cover letter displaces no real CV."""
+    current = ctx.get(CandidateDocument, person.current_document_id or 0)
+    has_history = any(
+        ctx.first(select(model).filter_by(candidate_id=person.id))
+        for model in (CandidateEmployment, CandidateEducation)
+    )
+    new = bool(cv.parse_attempt_id), bool(cv.profile.employment or cv.profile.education), cv.raw_intake_id
+    return new > (bool(current.parse_attempt_id), has_history, current.source_raw_intake_id)
 
 
 def _as_values(given: Mapping[str, str]) -> dict[str, _Value]:

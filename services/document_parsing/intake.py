@@ -36,11 +36,15 @@ def read_file(caller: Caller, intake_id: int) -> None:
     if file is None:
         return
     started = time.perf_counter()
-    reading = _sandbox().read(path_of(caller.runtime.settings, file.sha256).read_bytes())
+    reading = read_safely(path_of(caller.runtime.settings, file.sha256).read_bytes())
     with caller.transaction(_ACTION) as ctx:
         run_id = record_run(ctx, _run(reading, file.subjects, time.perf_counter() - started))
     with replace(caller, ai_run_id=run_id).transaction(_ACTION) as ctx:
         accept_reading(ctx, intake_id, reading)
+
+
+def read_safely(content: bytes) -> Reading:
+    return _sandbox().read(content)
 
 
 def _run(reading: Reading, subjects: list[str], seconds: float) -> AiRun:

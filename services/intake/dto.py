@@ -2,6 +2,7 @@ import base64
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Any, Literal
+from uuid import UUID
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
@@ -75,6 +76,10 @@ class ListIntake(Paged):
     show: Literal["waiting", "needs_review", "all"] = "waiting"
     """Waiting items are those being read and those that need review."""
     limit: int = Field(20, ge=1, le=MAX_ROWS)
+
+
+class FollowUp(Input):
+    items: Annotated[list[UUID], Field(max_length=MAX_FILES)]
 
 
 class OneItem(Input):

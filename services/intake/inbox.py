@@ -6,8 +6,8 @@ from services.application.service import view_applications
 from services.candidate.dto import Profile
 from services.candidate.service import candidate_names, recognise
 from services.files.dto import FileView
-from services.intake.dto import Inbox, IntakeItem, ListIntake, Reading, State
-from services.intake.models import IntakeRow, ParseContent
+from services.intake.dto import FollowUp, Inbox, IntakeItem, Items, ListIntake, Reading, State
+from services.intake.models import IntakeRow, ParseContent, RawIntake
 from services.kernel.access import Subject
 from services.kernel.command import query
 from services.kernel.context import Context
@@ -37,6 +37,18 @@ def list_intake(ctx: Context, args: ListIntake) -> Inbox:
         ids = ids.where(IntakeRow.job_id == find_job(ctx, args.job).pk)
     page = ctx.session.scalars(ids.order_by(IntakeRow.id.desc()).offset(args.offset).limit(args.limit)).all()
     return Inbox(items=view_items(ctx, page), total=ctx.count(ids), offset=args.offset)
+
+
+@query(Permission.WORK_INBOX)
+def follow_up(ctx: Context, args: FollowUp) -> Items:
+    """What has become of these items."""
+    own = select(IntakeRow.id).where(IntakeRow.public_id.in_(args.items), ctx.visible(Subject.INTAKE, IntakeRow.id))
+    return Items(items=view_items(ctx, ctx.session.scalars(own).all()))
+
+
+def count_unread(ctx: Context, items: Sequence[IntakeItem]) -> int:
+    unread = ctx.session.scalars(select(RawIntake.id).filter_by(state="received"))
+    return len({item.pk for item in items}.intersection(unread))
 
 
 def view_items(ctx: Context, ids: Sequence[int]) -> list[IntakeItem]:

@@ -1,5 +1,5 @@
 from services.intake.arrival import keep_files, receive_files
-from services.intake.inbox import list_intake, view_items
+from services.intake.inbox import count_unread, follow_up, list_intake
 from services.intake.manual import add_candidate, create_application
 from services.intake.resolution import (
     accept_reading,
@@ -14,9 +14,11 @@ from services.intake.unpacking import is_litter
 __all__ = [
     "accept_reading",
     "add_candidate",
+    "count_unread",
     "create_application",
     "discard_intake",
     "file_to_read",
+    "follow_up",
     "hold_for_review",
     "is_litter",
     "keep_files",
@@ -24,5 +26,4 @@ __all__ = [
     "receive_files",
     "resolve_intake",
     "retry_intake",
-    "view_items",
 ]

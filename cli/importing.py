@@ -1,0 +1,157 @@
+"""`talentflow import`: uploads files as a member of staff, helps to read them, and reports on each."""
+
+import asyncio
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from cli.installation import installation
+from db.errors import SetupError
+from intents import dispatcher
+from intents.catalogue.inbox import STATES, outcome_of
+from services.identity.service import caller_by_email
+from services.intake.dto import MAX_FILES, MAX_UPLOAD_BYTES, Arrival, FollowUp, IntakeItem, Receipt, RefusedFile
+from services.intake.service import count_unread, follow_up, is_litter
+from services.kernel.context import Caller, Runtime
+from services.kernel.errors import TooLarge
+from services.kernel.worker import work
+from services.wiring import TASKS
+
+_ACTION = "intake.import"
+_BATCH_FILES = 25
+_BATCH_BYTES = 32 * 2**20
+_CONTAINERS = (".zip", ".eml")
+
+
+def import_files(paths: list[Path], email: str, job: str | None) -> int:
+    """Exits 1 if any file was not stored. One that waits in the inbox is stored."""
+    with installation() as runtime:
+        run = _Import(caller_by_email(runtime, email), job)
+        files = [file for path in paths for file in run.files_under(path)]
+        if not files and not run.refused:
+            raise SetupError("There are no files to import there.")
+        asyncio.run(run.take_in(files))
+        run.report()
+    return 1 if run.refused else 0
+
+
+class _Import:
+    def __init__(self, caller: Caller, job: str | None) -> None:
+        self._caller, self._job = caller, job
+        self._arrivals: list[Arrival] = []
+        self.refused: list[RefusedFile] = []
+
+    def files_under(self, path: Path) -> Iterator[Path]:
+        if not path.is_dir():
+            yield path
+        for folder, subfolders, names in os.walk(path, onerror=self._unreadable) if path.is_dir() else ():
+            subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+            files = (Path(folder, name) for name in sorted(names))
+            yield from (file for file in files if not is_litter(str(file)))
+
+    async def take_in(self, files: list[Path]) -> None:
+        reading = asyncio.create_task(_keep_reading(self._caller.runtime))
+        columns = *Progress.get_default_columns(), MofNCompleteColumn()
+        try:
+            with Progress(*columns, console=Console(stderr=True)) as progress:
+                stored = progress.add_task("Storing", total=len(files))
+                for batch in _batches(files):
+                    await asyncio.to_thread(self._upload, batch)
+                    progress.advance(stored, len(batch))
+                read = progress.add_task("Reading and scoring", total=len(self._arrivals))
+                while unread := await asyncio.to_thread(self._unread):
+                    progress.update(read, completed=len(self._arrivals) - unread)
+                    if (await asyncio.wait([reading], timeout=0.25))[0]:
+                        reading.result()
+                progress.update(read, completed=len(self._arrivals))
+        finally:
+            reading.cancel()
+            with suppress(asyncio.CancelledError):
+                await reading
+
+    def report(self) -> None:
+        outcomes: Counter[str] = Counter()
+        items = {item.id: item for item in self._items_now()}
+        for arrival in self._arrivals:
+            item = items[arrival.item.id]
+            state = "Already received" if arrival.is_repeat else STATES[item.state]
+            outcomes[state] += 1
+            _print(f"{arrival.filename}: {state} ({item.code}). {outcome_of(item)}")
+        for file in self.refused:
+            outcomes["Not stored"] += 1
+            _print(f"{file.filename}: Not stored. {file.problem}")
+        counts = ", ".join(f"{state.lower()} {count:,}" for state, count in outcomes.most_common())
+        print(f"Files: {outcomes.total():,} ({counts}).")
+
+    def _upload(self, batch: list[Path]) -> None:
+        files = [
+            {"filename": path.name, "content": content} for path in batch if (content := self._read(path)) is not None
+        ]
+        if not files:
+            return
+        reply = dispatcher.run(self._caller, "intake.upload", {"files": files, "job": self._job})
+        if isinstance(reply.data, Receipt):
+            self._arrivals += reply.data.arrivals
+            self.refused += reply.data.refused
+        elif reply.status == TooLarge.status:
+            self.refused += [RefusedFile(filename=path.name, problem=reply.text) for path in batch]
+        else:
+            raise SetupError(reply.text)
+
+    def _read(self, path: Path) -> bytes | None:
+        try:
+            if path.is_file() and path.stat().st_size <= MAX_UPLOAD_BYTES:
+                return path.read_bytes()
+            problem = "It is over 200 MB." if path.is_file() else "It is not a regular file."
+            self.refused.append(RefusedFile(filename=path.name, problem=problem))
+        except OSError as error:
+            self._unreadable(error)
+        return None
+
+    def _unreadable(self, error: OSError) -> None:
+        self.refused.append(RefusedFile(filename=str(error.filename), problem=f"{error.strerror}."))
+
+    def _unread(self) -> int:
+        with self._caller.transaction(_ACTION) as ctx:
+            return count_unread(ctx, [arrival.item for arrival in self._arrivals])
+
+    def _items_now(self) -> Iterator[IntakeItem]:
+        ids = [arrival.item.id for arrival in self._arrivals]
+        for start in range(0, len(ids), MAX_FILES):
+            with self._caller.transaction(_ACTION) as ctx:
+                items = follow_up(ctx, FollowUp(items=ids[start : start + MAX_FILES])).items
+            yield from items
+
+
+async def _keep_reading(runtime: Runtime) -> None:
+    """So that an import needs no worker. Beside one, the two share the queue."""
+    while True:
+        await work(runtime, TASKS, queues=["parse"], until_empty=True)
+        await asyncio.sleep(0.2)
+
+
+def _batches(files: list[Path]) -> Iterator[list[Path]]:
+    """A zip or an e-mail goes alone, so that passing a limit refuses only itself."""
+    batch: list[Path] = []
+    size = 0
+    for path in files:
+        if path.suffix.lower() in _CONTAINERS:
+            yield [path]
+            continue
+        batch.append(path)
+        size += path.stat().st_size if path.is_file() else 0
+        if len(batch) == _BATCH_FILES or size > _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+def _print(line: str) -> None:
+    """A name in a CV must not be able to steer the terminal."""
+    sys.stdout.write("".join(filter(str.isprintable, line)) + "\n")
