@@ -20,6 +20,7 @@ class Permission(Enum):
     SEE_PAY = "see pay"
     READ_AUDIT = "read the audit trail or AI runs"
     MANAGE_USERS = "manage people's access"
+    MANAGE_SETTINGS = "change the company's settings"
 
 
 class Role(StrEnum):
@@ -48,7 +49,7 @@ _RECRUITER = _MANAGER | {
 
 ROLE_PERMISSIONS: dict[Role, set[Permission]] = {
     Role.RECRUITER: _RECRUITER,
-    Role.HR_ADMINISTRATOR: _RECRUITER | {Permission.READ_AUDIT, Permission.MANAGE_USERS},
+    Role.HR_ADMINISTRATOR: _RECRUITER | {Permission.READ_AUDIT, Permission.MANAGE_USERS, Permission.MANAGE_SETTINGS},
     Role.HIRING_MANAGER: _MANAGER,
     Role.DEPARTMENT_HEAD: _MANAGER | {Permission.APPROVE_JOBS},
     Role.INTERVIEWER: _INTERVIEWER,
