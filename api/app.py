@@ -1,0 +1,28 @@
+from fastapi import APIRouter, FastAPI
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from api.guard import Guard
+from api.problems import problem_response
+from api.v1 import routes as v1
+from assistant.service import Assistant
+from services.identity.service import company
+from services.kernel.context import Runtime
+
+
+def create_app(runtime: Runtime, assistant: Assistant, channels: list[APIRouter], *, is_demo: bool) -> FastAPI:
+    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    app.state.runtime, app.state.assistant, app.state.is_demo = runtime, assistant, is_demo
+
+    @app.api_route("/readyz", methods=["GET", "HEAD"])
+    def ready() -> dict[str, str]:
+        if company(runtime) is None:
+            raise HTTPException(503, "There is no company here yet.")
+        return {"status": "ready"}
+
+    for router in (v1.router, *channels):
+        app.include_router(router)
+    for error in (HTTPException, RequestValidationError):
+        app.add_exception_handler(error, problem_response)
+    app.add_middleware(Guard, upload_paths=v1.UPLOAD_PATHS, loopback_only=is_demo, explain=problem_response)
+    return app

@@ -1,0 +1,115 @@
+"""What holds for every request, whichever route takes it."""
+
+import ipaddress
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from services.intake.dto import MAX_UPLOAD_BYTES
+from services.kernel.errors import Forbidden
+
+MAX_BODY_BYTES = 2**20
+_OWN_CONTENT_ONLY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; "
+    "frame-src 'self'; form-action 'self'; base-uri 'none'"
+)
+
+
+def content_policy(*frame_ancestors: str) -> dict[str, str]:
+    ancestors = " ".join(frame_ancestors) or "'none'"
+    return {"Content-Security-Policy": f"{_OWN_CONTENT_ONLY}; frame-ancestors {ancestors}"}
+
+
+def is_https(request: Request) -> bool:
+    return request.scope["scheme"] == "https" or request.app.state.runtime.settings.base_url.startswith("https:")
+
+
+def is_loopback(url: str) -> bool:
+    try:
+        host = urlsplit(url).hostname or ""
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+_HEADERS = content_policy() | {
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+@dataclass
+class Guard:
+    app: ASGIApp
+    upload_paths: Collection[str]
+    """Their routes must authenticate before they read the body."""
+    loopback_only: bool
+    explain: Callable[[Request, Exception], Response]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self.app(scope, receive, send)
+            return
+        request, has_answered = Request(scope), False
+
+        async def send_with_headers(message: Message) -> None:
+            nonlocal has_answered
+            if message["type"] == "http.response.start":
+                has_answered = True
+                _add_headers(request, MutableHeaders(scope=message))
+            await send(message)
+
+        try:
+            if self.loopback_only:
+                _require_loopback(request)
+            limit = MAX_UPLOAD_BYTES if scope["path"] in self.upload_paths else MAX_BODY_BYTES
+            await self.app(scope, _limited(request, receive, limit), send_with_headers)
+        except ClientDisconnect:
+            pass
+        except Exception as error:
+            if has_answered:
+                raise
+            response = await run_in_threadpool(self.explain, request, error)
+            await response(scope, receive, send_with_headers)
+
+
+def _add_headers(request: Request, headers: MutableHeaders) -> None:
+    for name, value in _HEADERS.items():
+        headers.setdefault(name, value)
+    if is_https(request):
+        headers["Strict-Transport-Security"] = "max-age=31536000"
+
+
+def _require_loopback(request: Request) -> None:
+    """The Host matters too: another site can point its own name at this machine."""
+    client = request.client.host if request.client else ""
+    is_local = is_loopback(f"//[{client}]" if ":" in client else f"//{client}")
+    if not is_local or not is_loopback(f"//{request.headers.get('host', '')}"):
+        # Never a page, which would list the sample staff.
+        request.state.is_outsider = True
+        raise Forbidden("The demo answers only on this machine, at 127.0.0.1 or localhost.")
+
+
+def _limited(request: Request, receive: Receive, limit: int) -> Receive:
+    def check(size: int) -> None:
+        if size > limit:
+            raise HTTPException(413, f"That is more than the {limit // 2**20} MB that this request may hold.")
+
+    async def receive_counting() -> Message:
+        nonlocal received
+        message = await receive()
+        received += len(message.get("body", b""))
+        check(received)
+        return message
+
+    received = 0
+    check(int(request.headers.get("content-length", 0)))
+    return receive_counting
