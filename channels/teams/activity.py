@@ -1,0 +1,96 @@
+"""The parts of an incoming activity that we read."""
+
+import re
+from typing import Annotated, Any
+from uuid import UUID
+
+from pydantic import AliasPath, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+_FILE = "application/vnd.microsoft.teams.file.download.info"
+_MENTION = re.compile(r"<at>[^<]*</at>")
+# Not html.unescape, which would also turn the "&copy" of a pasted address into a sign.
+_ENTITIES = {"&nbsp;": " ", "\xa0": " ", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&amp;": "&"}
+_NullIsEmpty = BeforeValidator(lambda value: value or [])
+
+
+class _Wire(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel)
+
+
+class Account(_Wire):
+    id: str
+    aad_object_id: UUID | None = None
+
+
+class Conversation(_Wire):
+    id: str = Field(min_length=1)
+    conversation_type: str | None = None
+    tenant_id: str | None = None
+
+
+class Attachment(_Wire):
+    content_type: str = ""
+    name: str | None = None
+    download_url: str | None = Field(None, validation_alias=AliasPath("content", "downloadUrl"))
+
+
+class Activity(_Wire):
+    type: str
+    id: str | None = None
+    channel_id: str = ""
+    service_url: str = ""
+    sender: Account = Field(alias="from")
+    recipient: Account
+    conversation: Conversation
+    channel_tenant_id: str | None = Field(None, validation_alias=AliasPath("channelData", "tenant", "id"))
+    reply_to_id: str | None = None
+    """For a pressed button, the message that holds its card."""
+    name: str | None = None
+    action: str | None = None
+    text: str | None = None
+    value: Any = None
+    attachments: Annotated[list[Attachment], _NullIsEmpty] = []
+    members_added: Annotated[list[Account], _NullIsEmpty] = []
+
+    def is_from_tenant(self, tenant_id: UUID) -> bool:
+        """Teams names the tenant in two places. At least one must be there, and neither may differ."""
+        named = {name.lower() for name in (self.conversation.tenant_id, self.channel_tenant_id) if name}
+        return named == {str(tenant_id)}
+
+    @property
+    def is_personal(self) -> bool:
+        return self.conversation.conversation_type == "personal"
+
+    @property
+    def is_card_action(self) -> bool:
+        return self.type == "invoke" and self.name == "adaptiveCard/action"
+
+    @property
+    def is_installation(self) -> bool:
+        if self.type == "installationUpdate":
+            return self.action == "add"
+        return self.type == "conversationUpdate" and any(each.id == self.recipient.id for each in self.members_added)
+
+    @property
+    def words(self) -> str:
+        text = _MENTION.sub("", self.text or "")
+        for entity, character in _ENTITIES.items():
+            text = text.replace(entity, character)
+        return text.strip()
+
+    @property
+    def button_data(self) -> Any:
+        """Action.Execute arrives as an invoke, and its Action.Submit fallback as a message with a value."""
+        match self.value:
+            case {"action": {"data": data}} if self.is_card_action:
+                return data
+        return self.value
+
+    @property
+    def files(self) -> list[Attachment]:
+        return [each for each in self.attachments if each.content_type == _FILE]
+
+    @property
+    def has_pasted_picture(self) -> bool:
+        return any(each.content_type.startswith("image/") for each in self.attachments)

@@ -1,0 +1,64 @@
+from typing import Annotated
+from urllib.parse import urlsplit
+from uuid import UUID
+
+from pydantic import AfterValidator, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from db.errors import SetupError
+from services.kernel.settings import Origin
+
+_PREFIX = "TALENTFLOW_TEAMS_"
+
+
+def require_https(url: str) -> str:
+    parts = urlsplit(url)
+    is_loopback = parts.scheme == "http" and parts.hostname in ("127.0.0.1", "::1", "localhost")
+    if not is_loopback and not (parts.scheme == "https" and parts.hostname):
+        raise ValueError("must be an https address, or an http one on loopback")
+    return url.rstrip("/")
+
+
+Https = Annotated[str, AfterValidator(require_https)]
+
+
+class TeamsSettings(BaseSettings):
+    """Each is an environment variable: `app_id` is TALENTFLOW_TEAMS_APP_ID. docs/teams.md describes them."""
+
+    model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True, hide_input_in_errors=True)
+
+    app_id: UUID
+    app_secret: SecretStr
+    tenant_id: UUID
+    openid_metadata_url: Https = "https://login.botframework.com/v1/.well-known/openidconfiguration"
+    token_issuer: str = "https://api.botframework.com"
+    login_url: Https = "https://login.microsoftonline.com"
+    token_scope: str = "https://api.botframework.com/.default"
+    file_origin: Annotated[Origin, AfterValidator(require_https)] | None = None
+
+
+def load_teams_settings() -> TeamsSettings | None:
+    """None when no Teams setting is given at all."""
+    try:
+        return TeamsSettings()
+    except ValidationError as invalid:
+        errors = invalid.errors()
+    if all(error["type"] == "missing" and not error["input"] for error in errors):
+        return None
+    problems = (
+        f"{_PREFIX}{str(error['loc'][0]).upper()}"
+        + (" is not set." if error["type"] == "missing" else f": {error['msg'].removeprefix('Value error, ')}.")
+        for error in errors
+    )
+    raise SetupError(f"Teams is only partly set up. {' '.join(problems)}")
+
+
+def diagnose() -> tuple[bool, str]:
+    """For `doctor`. It reads the settings and calls nobody."""
+    try:
+        settings = load_teams_settings()
+    except SetupError as error:
+        return False, str(error)
+    if settings is None:
+        return True, "not set up, so /api/messages answers 401"
+    return True, f"bot {settings.app_id} in tenant {settings.tenant_id}, signing in at {settings.login_url} (not tried)"
