@@ -2,14 +2,17 @@
 
 import asyncio
 import io
+import os
 import re
 import tomllib
 from importlib.resources import files
 from typing import Any
+from uuid import UUID
 
 import docx
 from anyascii import anyascii
 
+from cli.demo.database import Owner
 from db.errors import SetupError
 from intents import confirmations, dispatcher
 from intents.reply import Reply
@@ -22,6 +25,12 @@ from services.kernel.worker import work
 from services.wiring import TASKS
 
 FIRST_CANDIDATE = 5001
+SAMPLE_TENANT = "00000000-0000-4000-8000-000000000000"
+
+_LINK = """
+    UPDATE app.app_user SET entra_tenant_id = %(tenant)s, entra_object_id = %(object)s
+    WHERE email = %(email)s AND coalesce(entra_object_id = %(object)s, true)
+"""
 
 
 def load_sample_company(runtime: Runtime) -> None:
@@ -43,6 +52,17 @@ def load_sample_company(runtime: Runtime) -> None:
     asyncio.run(work(runtime, TASKS, until_empty=True, concurrency=1))
     for number, person in enumerate(people, FIRST_CANDIDATE):
         _advance(runtime, owners[person["job"]], f"CAN-{number}", person)
+
+
+def link_to_entra(owner: Owner) -> None:
+    """Gives the staff their fixed object ids, in the tenant that Teams is set up for. One set by hand is kept."""
+    try:
+        tenant = UUID(os.environ.get("TALENTFLOW_TEAMS_TENANT_ID") or SAMPLE_TENANT)
+    except ValueError:
+        raise SetupError("TALENTFLOW_TEAMS_TENANT_ID must be a UUID.") from None
+    for number, member in enumerate(_read("company")["staff"], 1):
+        ids = {"tenant": tenant, "object": UUID(f"00000000-0000-4000-8000-{number:012}")}
+        owner.execute(_LINK, ids | {"email": _grant(member)["user"]})
 
 
 def _open_job(runtime: Runtime, owner: str, **terms: Any) -> tuple[str, str]:

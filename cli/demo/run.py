@@ -1,0 +1,85 @@
+"""`talentflow demo`: the database, the worker and the web process, around the sample company."""
+
+import http.client
+import signal
+import socket
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+
+from cli.administration import sign_in_link
+from cli.demo.database import claim, load_once
+from cli.demo.sample import link_to_entra, load_sample_company
+from cli.demo.worker import running_worker
+from cli.installation import connected, database, load_settings
+from cli.processes import serve
+from db.errors import SetupError
+from db.programs import postgres_programs
+from services.kernel.context import Runtime
+
+_HOST = "127.0.0.1"
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def run_demo(port: int, candidates: int) -> None:
+    """Nothing listens on the port until everything is loaded and scored."""
+    _require_free(port)
+    settings = load_settings()
+    if not settings.database_url:
+        postgres_programs(settings.cache)
+    with suppress(KeyboardInterrupt), ExitStack() as started:
+        with _stop_held_back():
+            url = started.enter_context(database(settings))
+        owner = started.enter_context(claim(url))
+        runtime = started.enter_context(connected(load_settings(port), url))
+        with load_once(owner, url) as is_new:
+            if is_new:
+                load_sample_company(runtime)
+        link_to_entra(owner)
+        with _stop_held_back():
+            started.enter_context(running_worker())
+        threading.Thread(target=_announce, args=[runtime, port], daemon=True).start()
+        serve(runtime, _HOST, port, is_demo=True)
+
+
+def _require_free(port: int) -> None:
+    try:
+        socket.create_server((_HOST, port)).close()
+    except OSError as error:
+        cause = (error.strerror or "").partition(" (")[0].lower()
+        raise SetupError(f"Cannot listen on port {port}: {cause}. Choose another with --port.") from None
+
+
+@contextmanager
+def _stop_held_back() -> Iterator[None]:
+    """A process that is half started cannot be stopped, so a stop signal waits for the end of this block."""
+    received: list[int] = []
+    for stop in _STOP_SIGNALS:
+        signal.signal(stop, lambda number, _: received.append(number))
+    yield
+    for stop in _STOP_SIGNALS:
+        signal.signal(stop, _stop)
+    if received:
+        _stop()
+
+
+def _stop(*_: object) -> None:
+    """A second signal must not cut short the stopping that the first began."""
+    for stop in _STOP_SIGNALS:
+        signal.signal(stop, lambda *_: None)
+    raise KeyboardInterrupt
+
+
+def _announce(runtime: Runtime, port: int) -> None:
+    while not _is_ready(port):
+        time.sleep(0.05)
+    link = sign_in_link(runtime, "maya@example.com")
+    print(f"TalentFlow is running, and Ctrl-C stops it. Sign in as Maya Okafor, a recruiter:\n{link}", flush=True)
+
+
+def _is_ready(port: int) -> bool:
+    with suppress(OSError, http.client.HTTPException), closing(http.client.HTTPConnection(_HOST, port)) as web:
+        web.request("GET", "/readyz")
+        return web.getresponse().status == http.client.OK
+    return False
