@@ -17,7 +17,8 @@ _SCHEMAS = "SELECT nspname FROM pg_namespace WHERE nspname !~ '^pg_' AND nspname
 _ANY_TABLE = f"SELECT 1 FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace WHERE nspname IN ({_SCHEMAS}) LIMIT 1"
 _MARK = """
     CREATE SCHEMA demo;
-    CREATE TABLE demo.talentflow AS SELECT false AS is_loaded, 0 AS generated, 0 AS settled
+    CREATE TABLE demo.talentflow AS SELECT false AS is_loaded, true AS is_tidy;
+    CREATE TABLE demo.batch (numbers integer[] NOT NULL)
 """
 
 
@@ -55,4 +56,4 @@ def _empty(owner: Owner) -> None:
     with owner.transaction():
         for (schema,) in owner.execute(f"{_SCHEMAS} AND nspname <> 'demo'").fetchall():
             owner.execute(SQL("DROP SCHEMA {} CASCADE").format(Identifier(schema)))
-        owner.execute("CREATE SCHEMA public")
+        owner.execute("CREATE SCHEMA public; TRUNCATE demo.batch")

@@ -9,7 +9,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 
 from cli.administration import sign_in_link
+from cli.demo.crowd import generate_applicants
 from cli.demo.database import claim, load_once
+from cli.demo.lived_in import add_a_past, fill_the_inbox
 from cli.demo.sample import link_to_entra, load_sample_company
 from cli.demo.worker import running_worker
 from cli.installation import connected, database, load_settings
@@ -36,6 +38,9 @@ def run_demo(port: int, candidates: int) -> None:
         with load_once(owner, url) as is_new:
             if is_new:
                 load_sample_company(runtime)
+                fill_the_inbox(runtime)
+                add_a_past(runtime)
+        generate_applicants(runtime, owner, candidates)
         link_to_entra(owner)
         with _stop_held_back():
             started.enter_context(running_worker())

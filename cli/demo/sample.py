@@ -34,20 +34,20 @@ _LINK = """
 
 
 def load_sample_company(runtime: Runtime) -> None:
-    company, people = _read("company"), _read("people")["people"]
+    company, people = read_data("company"), read_data("people")["people"]
     administrator, *staff = company["staff"]
     found_company(runtime, Company(name=company["name"], is_demo=True), GrantRole(**_grant(administrator)))
     for member in staff:
         if "jobs" not in member:
-            _act(runtime, "helen", "user.grant", **_grant(member))
+            act(runtime, "helen", "user.grant", **_grant(member))
     owners = dict(_open_job(runtime, **job) for job in company["jobs"])
     for member in staff:
         for job in member.get("jobs", ()):
-            _act(runtime, "helen", "user.grant", **_grant(member), job=job)
+            act(runtime, "helen", "user.grant", **_grant(member), job=job)
 
     for person in people:
         cv = {"filename": f"{person['name']} CV.docx", "content": _cv(person)}
-        _act(runtime, owners[person["job"]], "intake.upload", job=person["job"], files=[cv])
+        act(runtime, owners[person["job"]], "intake.upload", job=person["job"], files=[cv])
     # One at a time, so that they get their reference codes in order.
     asyncio.run(work(runtime, TASKS, until_empty=True, concurrency=1))
     for number, person in enumerate(people, FIRST_CANDIDATE):
@@ -60,27 +60,27 @@ def link_to_entra(owner: Owner) -> None:
         tenant = UUID(os.environ.get("TALENTFLOW_TEAMS_TENANT_ID") or SAMPLE_TENANT)
     except ValueError:
         raise SetupError("TALENTFLOW_TEAMS_TENANT_ID must be a UUID.") from None
-    for number, member in enumerate(_read("company")["staff"], 1):
+    for number, member in enumerate(read_data("company")["staff"], 1):
         ids = {"tenant": tenant, "object": UUID(f"00000000-0000-4000-8000-{number:012}")}
         owner.execute(_LINK, ids | {"email": _grant(member)["user"]})
 
 
 def _open_job(runtime: Runtime, owner: str, **terms: Any) -> tuple[str, str]:
-    code = _act(runtime, owner, "job.draft", employment_type="full_time", **terms).records[0].code
-    _act(runtime, owner, "job.submit", job=code)
-    _act(runtime, "grace", "job.approve", job=code)
+    code = act(runtime, owner, "job.draft", employment_type="full_time", **terms).records[0].code
+    act(runtime, owner, "job.submit", job=code)
+    act(runtime, "grace", "job.approve", job=code)
     return code, owner
 
 
 def _advance(runtime: Runtime, owner: str, code: str, person: dict[str, Any]) -> None:
     if person["stage"] != "Applied":
-        _act(runtime, owner, "application.move", candidate=code, stage=person["stage"])
+        act(runtime, owner, "application.move", candidate=code, stage=person["stage"])
     for interviewer in person.get("panel", ()):
         with caller_by_email(runtime, _address(owner)).transaction("interview.panel") as ctx:
             add_to_panel(ctx, JoinPanel(candidate=code, user=_address(interviewer)))
 
 
-def _act(runtime: Runtime, who: str, intent: str, /, **arguments: Any) -> Reply:
+def act(runtime: Runtime, who: str, intent: str, /, **arguments: Any) -> Reply:
     caller = caller_by_email(runtime, _address(who))
     reply = dispatcher.run(caller, intent, arguments)
     if reply.confirmation:
@@ -117,5 +117,5 @@ def _cv(person: dict[str, Any]) -> bytes:
     return content.getvalue()
 
 
-def _read(name: str) -> dict[str, Any]:
+def read_data(name: str) -> dict[str, Any]:
     return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))

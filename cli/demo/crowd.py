@@ -1,0 +1,181 @@
+"""Loads generated applicants, set-based. Each batch is whole or absent, so an interrupted load carries on."""
+
+import hashlib
+import time
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+from multiprocessing.pool import ThreadPool
+
+from psycopg.sql import SQL
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from cli.demo.database import Owner
+from cli.demo.generator import Applicant, Trade, applicant, trades, words
+from cli.demo.history import backdate_jobs, lift_guards, run_around_scoring
+from services.ai_orchestration.dto import AiRun, Capability
+from services.ai_orchestration.service import record_run
+from services.audit.service import seal_audit_trail
+from services.candidate.dto import months_worked
+from services.files.service import path_of
+from services.identity.service import caller_by_email
+from services.kernel.access import SYSTEM
+from services.kernel.context import Caller, Context, Runtime
+from services.kernel.settings import Settings
+from services.requisition.dto import DraftJob, JobApproved, PutForward
+from services.requisition.service import approve_job, draft_job, submit_job
+
+# People are numbered. The first are on the six sample jobs, the next on JOB-1002, and each later batch has its own job.
+LIVED_IN = 126
+JOBS_OPEN_FOR = timedelta(days=50)
+_SAMPLE_JOBS = 6
+_ON_THE_BIG_JOB = 5000
+_BATCH = 1000
+
+_PERSON = """
+    CREATE TEMPORARY TABLE person (
+        job_id bigint, run_id bigint, sha256 text, text text, profile jsonb, months integer,
+        entered timestamptz[], status text, ended_at timestamptz, rejection_reason text, remark text, note text,
+        applied_at timestamptz GENERATED ALWAYS AS (entered[1]) STORED,
+        filename text GENERATED ALWAYS AS ((profile ->> 'name') || ' CV.txt') STORED,
+        id bigint DEFAULT nextval('app.candidate_id_seq'),
+        file_id bigint DEFAULT nextval('app.stored_file_id_seq'),
+        intake_id bigint DEFAULT nextval('app.raw_intake_id_seq'),
+        attempt_id bigint DEFAULT nextval('app.intake_parse_attempt_id_seq'),
+        document_id bigint DEFAULT nextval('app.candidate_document_id_seq'),
+        application_id bigint DEFAULT nextval('app.job_application_id_seq')
+    ) ON COMMIT DROP
+"""
+_COPY = """
+    COPY person (job_id, run_id, sha256, text, profile, months,
+                 entered, status, ended_at, rejection_reason, remark, note) FROM STDIN
+"""
+_CHANNEL = """
+    INSERT INTO ref.source_channel (key, label) VALUES ('generated', 'Generated for the demo') ON CONFLICT DO NOTHING
+"""
+
+
+def generate_applicants(runtime: Runtime, owner: Owner, extra: int) -> None:
+    """Adds whoever is still missing of the lived-in company's applicants and `extra` more."""
+    loaded = {number for (number,) in owner.execute("SELECT unnest(numbers) FROM demo.batch")}
+    edges = [0, *range(LIVED_IN, LIVED_IN + extra, _BATCH), LIVED_IN + extra]
+    batches = [missing for block in pairwise(edges) if (missing := [n for n in range(*block) if n not in loaded])]
+    if batches:
+        owner.execute(_CHANNEL)
+        owner.execute("UPDATE demo.talentflow SET is_tidy = false")
+        _set_fast_update(owner, "off", "on")
+        _load_all(runtime, batches)
+    if owner.execute("SELECT is_tidy FROM demo.talentflow").fetchone() == (False,):
+        _set_fast_update(owner, "on", "off")
+        owner.execute("VACUUM ANALYZE")
+        owner.execute("UPDATE demo.talentflow SET is_tidy = true")
+
+
+def _set_fast_update(owner: Owner, old: str, new: str) -> None:
+    """Text indexes take rows several times faster through a pending list, which a vacuum then empties."""
+    indexes = "SELECT oid::regclass::text FROM pg_class WHERE %s = ANY (reloptions)"
+    for (index,) in owner.execute(indexes, [f"fastupdate={old}"]).fetchall():
+        owner.execute(SQL(f"ALTER INDEX {index} SET (fastupdate = {new})"))
+
+
+def _load_all(runtime: Runtime, batches: list[list[int]]) -> None:
+    # A new job's applicants are scored as they are loaded, which leaves no rescoring to queue.
+    runtime = replace(runtime, handlers={**runtime.handlers, JobApproved: []})
+    total, done, console = sum(map(len, batches)), 0, Console(stderr=True)
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=console, disable=not console.is_terminal) as progress, ThreadPool(3) as threads:
+        bar = progress.add_task("Generating applicants", total=total)
+        for count in threads.imap_unordered(lambda numbers: _load(runtime, numbers), batches):
+            done += count
+            progress.update(bar, completed=done)
+            if not console.is_terminal:
+                console.out(f"Generated {done:,} of {total:,} applicants.", highlight=False)
+
+
+def _load(runtime: Runtime, numbers: list[int]) -> int:
+    caller, now, started = Caller(runtime, SYSTEM), datetime.now(UTC), time.perf_counter()
+    with caller.transaction("demo.generate") as ctx:
+        jobs = _jobs_for(ctx, numbers[0])
+        people = []
+        for number in numbers:
+            job_id, trade, opened = jobs[number % len(jobs)]
+            may_end = not LIVED_IN <= number < LIVED_IN + _ON_THE_BIG_JOB
+            people.append((job_id, applicant(number, trade, opened, now, may_end=may_end)))
+        run_id = record_run(ctx, _run(len(people), time.perf_counter() - started))
+        ctx.connection.execute(_PERSON)
+        with ctx.connection.cursor().copy(_COPY) as copy:
+            for job_id, person in sorted(people, key=lambda pair: pair[1].story.entered[0]):
+                copy.write_row((job_id, run_id, _keep_file(runtime.settings, person.text), *_columns(person)))
+        ctx.connection.execute("SET LOCAL gin_pending_list_limit = '32MB'; SET LOCAL enable_seqscan = off")
+        run_around_scoring(
+            ctx, "crowd.sql", "SELECT job_id, array_agg(application_id) FROM person GROUP BY 1 ORDER BY 1"
+        )
+        ctx.connection.execute("INSERT INTO demo.batch VALUES (%s)", [numbers])
+    seal_audit_trail.run(caller)
+    return len(numbers)
+
+
+def _jobs_for(ctx: Context, number: int) -> list[tuple[int, Trade, datetime]]:
+    """Also lifts the guards, once any new job has been approved under them."""
+    if number < LIVED_IN:
+        codes = {f"JOB-{1001 + index}": trade for index, trade in enumerate(trades()[:_SAMPLE_JOBS])}
+        lift_guards(ctx)
+    elif number < LIVED_IN + _ON_THE_BIG_JOB:
+        codes = {"JOB-1002": trades()[1]}
+        lift_guards(ctx)
+    else:
+        codes = dict([_open_job(ctx, (number - LIVED_IN) // _BATCH)])
+    job = "SELECT id, created_at FROM app.job WHERE reference_code = %s"
+    return [
+        (job_id, trade, opened)
+        for code, trade in codes.items()
+        for job_id, opened in ctx.connection.execute(job, [code])
+    ]
+
+
+def _open_job(ctx: Context, batch: int) -> tuple[str, Trade]:
+    def acting(first_name: str) -> Context:
+        staff = replace(ctx, caller=caller_by_email(ctx.caller.runtime, f"{first_name}@example.com"))
+        staff.introduce()
+        return staff
+
+    turn, index = divmod(batch, len(trades()) - _SAMPLE_JOBS)
+    trade = trades()[_SAMPLE_JOBS + index]
+    first, *others = trade["core"]
+    terms = {
+        "title": trade["titles"][turn % len(trade["titles"])],
+        "location": words()["places"][batch % len(words()["places"])].partition("/")[0],
+        "department": trade["department"][0],
+        "brand": "Larkfield Digital" if batch % 2 else "Larkfield Home",
+        "employment_type": "full_time",
+        "requirements": [f"{first}, 2 years, must have", *others, f"{2 + turn % 4} years of experience"],
+    }
+    recruiter = acting("jonas")
+    job = draft_job(recruiter, DraftJob.model_validate(terms)).job
+    submit_job(recruiter, PutForward(job=job.code))
+    approve_job(acting("grace"), PutForward(job=job.code))
+    ctx.introduce()
+    lift_guards(ctx)
+    backdate_jobs(ctx, [job.pk], timedelta(days=30 + batch * 37 % 300))
+    return job.code, trade
+
+
+def _run(count: int, seconds: float) -> AiRun:
+    """A CV's fields must cite where they came from."""
+    summary = f"Made up {count:,} CVs and their fields for the demo. No file was read."
+    return AiRun(Capability.CV_FIELD_EXTRACTION, "demo-generator", "1", "succeeded", summary, seconds)
+
+
+def _keep_file(settings: Settings, text: str) -> str:
+    """Not through the file store, which waits for the disk after each file."""
+    content = text.encode()
+    path = path_of(settings, hashlib.sha256(content).hexdigest())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path.name
+
+
+def _columns(person: Applicant) -> tuple[object, ...]:
+    months = months_worked(person.profile.employment, person.story.entered[0].date())
+    return person.text, person.profile.model_dump_json(), months, *vars(person.story).values()

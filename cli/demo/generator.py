@@ -1,0 +1,177 @@
+"""Makes up applicants. The same number and trade always give the same person, apart from their dates."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from functools import cache
+from random import Random
+from typing import Any
+
+from anyascii import anyascii
+
+from cli.demo.sample import read_data
+from services.candidate.dto import Education, Employment, Profile, Span, month_number
+
+Trade = dict[str, Any]
+
+_STAGES_BEFORE_HIRED = 5
+_POOR_FIT = ("missing_skills", "missing_skills", "not_enough_experience")
+_GOOD_FIT = ("stronger_candidates", "stronger_candidates", "salary_expectations", "location", "no_response")
+
+
+@dataclass(frozen=True)
+class Story:
+    entered: list[datetime]
+    """When they entered each stage, from the first to the one that they are in."""
+    status: str
+    ended_at: datetime | None
+    rejection_reason: str | None
+    remark: str | None
+    note: str | None
+
+
+@dataclass(frozen=True)
+class Applicant:
+    text: str
+    profile: Profile
+    story: Story
+
+
+def applicant(number: int, trade: Trade, opened: datetime, now: datetime, *, may_end: bool) -> Applicant:
+    """How well they fit decides both what their CV shows and how far they got."""
+    random = Random(number)
+    fit = random.betavariate(2, 1.8)
+    story = _story(random, fit, opened, now, may_end)
+    cv = _Cv(random, trade, fit, story.entered[0].date())
+    profile = cv.write(number)
+    return Applicant(cv.text, profile, story)
+
+
+@cache
+def trades() -> list[Trade]:
+    return [_as_lists(trade) for trade in read_data("trades")["trades"]]
+
+
+@cache
+def words() -> dict[str, Any]:
+    return _as_lists(read_data("words"))
+
+
+def _as_lists(data: dict[str, Any]) -> dict[str, Any]:
+    return {key: re.split(r",\s+", value.strip()) if isinstance(value, str) else value for key, value in data.items()}
+
+
+def _story(random: Random, fit: float, opened: datetime, now: datetime, may_end: bool) -> Story:
+    entered = [random.uniform(0.01, 0.99) * (now - opened) + opened]
+    while (then := entered[-1] + timedelta(days=random.uniform(1, 9))) < now:
+        if len(entered) == _STAGES_BEFORE_HIRED or random.random() > fit * 0.8 - 0.06 * len(entered):
+            break
+        entered.append(then)
+    note = random.choice(words()["notes"]) if random.random() < 0.2 * len(entered) - 0.12 else None
+    luck = random.random() if may_end and then < now else 1
+    if luck < 0.07:
+        return Story(entered, "withdrawn", then, None, random.choice(words()["withdrawals"]), note)
+    if luck < 0.7 - fit * 0.6:
+        return Story(entered, "rejected", then, random.choice(_POOR_FIT if fit < 0.5 else _GOOD_FIT), None, note)
+    return Story(entered, "active", None, None, None, note)
+
+
+class _Cv:
+    """Writes a CV from top to bottom, noting where each entry lies, as the CV reader would."""
+
+    def __init__(self, random: Random, trade: Trade, fit: float, today: date) -> None:
+        self.text = ""
+        self._random, self._trade, self._today = random, trade, today
+        self._months = int(8 + random.uniform(0.1, 1) * fit * 200)
+        core = [skill for skill in self._some(trade["core"], len(trade["core"]) - 1) if random.random() < fit + 0.15]
+        common = [skill for skill in words()["common_skills"] if skill not in trade["core"]]
+        rare = self._some(words()["rare_skills"], random.random() < 0.05)
+        self._skills = [*core, *self._some(trade["other"], random.randint(3, 6)), *self._some(common, 2), *rare]
+        self._used = [skill for skill in self._skills if random.random() < 0.8] or self._skills
+
+    def write(self, number: int) -> Profile:
+        last_name = self._any("last_names") if self._random.random() < 0.7 else self._coined()
+        name = f"{self._any('first_names')} {last_name}"
+        mailbox = re.sub("[^a-z.]", "", anyascii(name).lower().replace(" ", ".", 1))
+        # The number keeps both unique. Neither this domain nor this area code can reach anyone.
+        email, phone = f"{mailbox}{number}@example.net", f"+1 555 {200 + number // 10_000} {number % 10_000:04}"
+        location = ", ".join(dict.fromkeys(self._any("places").split("/")))
+        title = self._random.choice(self._trade["titles"])
+        self._add(name, f"{location} | {email} | {phone}", "", "Profile")
+        self._add(f"{self._any('traits')} {title}. {' '.join(self._some(words()['aims'], 2))}")
+        self._add("", "Experience")
+        employment, education = self._employment(title), self._education()
+        self._add("", "Skills", ", ".join(self._skills), "", "Languages", f"English, {self._any('languages')}")
+        self._add("", "Interests", ", ".join(self._some(words()["interests"], 3)).capitalize())
+        return Profile(
+            name=name,
+            emails=[email],
+            phones=[phone],
+            location=location,
+            employment=employment,
+            education=[education],
+            skills=self._skills,
+        )
+
+    def _employment(self, title: str) -> list[Employment]:
+        count = min(5, 1 + self._months // 30)
+        now = month_number(self._today)
+        starts = sorted(now - ago for ago in [self._months, *self._some(range(3, self._months - 3, 6), count - 1)])
+        ends = [*(_first_of(start - 1) for start in starts[1:]), None]
+        length, posts = self._random.randint(1600, 3000) // count, []
+        title = f"Senior {title}" if self._months > 84 else title
+        for start, end in zip(map(_first_of, reversed(starts)), reversed(ends), strict=True):
+            employer = self._employer()
+            begins, _ = self._add(f"{title}, {employer}", f"{start:%b %Y} – {f'{end:%b %Y}' if end else 'Present'}")
+            skills = self._some(self._used, max(1, len(self._used) * 2 // 3))
+            while len(self.text) - begins < length:
+                self._add(self._achievement(skills))
+            posts.append(Employment(employer=employer, title=title, start=start, end=end, span=self._since(begins)))
+            self._add("")
+            title = self._random.choice(self._trade["titles"])
+        return posts
+
+    def _achievement(self, skills: list[str]) -> str:
+        random = self._random
+        outcome = self._any("outcomes").format(
+            percent=random.randint(5, 60),
+            few=random.randint(2, 12),
+            many=random.randint(2, 90) * 10,
+            codename=self._coined(),
+            city=self._any("places").partition("/")[0],
+            employer=self._employer(),
+        )
+        means = f" {random.choice(('using', 'with'))} {random.choice(skills)}" if random.random() < 0.6 else ""
+        return f"• {self._any('verbs')} {random.choice(self._trade['work'])}{means}, {outcome}."
+
+    def _education(self) -> Education:
+        level, award = self._any("degrees")
+        degree, school = f"{award} {self._random.choice(self._trade['subjects'])}", f"University of {self._coined()}"
+        self._add("Education")
+        span = self._add(f"{degree}, {school}, {self._today.year - self._months // 12 - 1}")
+        return Education(school=school, degree=degree, level=level, span=span)
+
+    def _add(self, *lines: str) -> Span:
+        begins = len(self.text)
+        self.text += "\n".join(lines) + "\n"
+        return self._since(begins)
+
+    def _since(self, begins: int) -> Span:
+        return begins, len(self.text) - 1
+
+    def _employer(self) -> str:
+        return f"{self._coined()} {self._any('businesses')}"
+
+    def _coined(self) -> str:
+        return f"{self._any('stems')}{self._any('endings')}"
+
+    def _any(self, kind: str) -> Any:
+        return self._random.choice(words()[kind])
+
+    def _some(self, choices: list[Any] | range, count: int) -> list[Any]:
+        return self._random.sample(choices, count)
+
+
+def _first_of(month: int) -> date:
+    year, index = divmod(month - 1, 12)
+    return date(year, index + 1, 1)

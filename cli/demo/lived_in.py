@@ -1,0 +1,26 @@
+"""What the demo adds to the bare sample company: a past, and an inbox with work in it."""
+
+import asyncio
+
+from cli.demo.crowd import JOBS_OPEN_FOR
+from cli.demo.history import backdate_jobs, lift_guards, run_around_scoring
+from cli.demo.sample import act, read_data
+from services.kernel.access import SYSTEM
+from services.kernel.context import Caller, Runtime
+from services.kernel.worker import work
+from services.wiring import TASKS
+
+
+def add_a_past(runtime: Runtime) -> None:
+    with Caller(runtime, SYSTEM).transaction("demo.backdate") as ctx:
+        lift_guards(ctx)
+        backdate_jobs(ctx, [job_id for (job_id,) in ctx.connection.execute("SELECT id FROM app.job")], JOBS_OPEN_FOR)
+        each_in_turn = "SELECT job_id, ARRAY[id] FROM app.job_application ORDER BY id"
+        run_around_scoring(ctx, "backdating.sql", each_in_turn)
+
+
+def fill_the_inbox(runtime: Runtime) -> None:
+    for item in read_data("inbox")["items"]:
+        file = {"filename": item["filename"], "content": item["content"].encode()}
+        act(runtime, "maya", "intake.upload", job=item["job"], files=[file])
+    asyncio.run(work(runtime, TASKS, until_empty=True))
