@@ -61,7 +61,7 @@ def test_ordinary_words_are_not_skills(text):
 
 def test_a_skill_outside_the_vocabulary_is_found_by_its_own_name():
     text = "Ten years of Basket-weaving (c++)."
-    assert list(mentions(VOCABULARY.resolve("basket weaving"), text, fold(text))) == [(13, 27)]
+    assert list(mentions(VOCABULARY.resolve("basket weaving"), text, fold(text), bundled_vocabulary())) == [(13, 27)]
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

@@ -53,7 +53,7 @@ class Vocabulary:
         """Labels, in order of first mention."""
         folded = fold(text)
         likely = {skill for token in {"", *_TOKEN.findall(folded)} for skill in self._by_token.get(token, ())}
-        found = ((min(mentions(skill, text, folded), default=None), skill.label) for skill in likely)
+        found = ((min(mentions(skill, text, folded, self), default=None), skill.label) for skill in likely)
         return [label for _, label in sorted((span, label) for span, label in found if span)]
 
 
@@ -71,7 +71,7 @@ def fold(text: str) -> str:
     return text.replace("İ", "i").lower()
 
 
-def mentions(skill: Skill, text: str, folded: str) -> Iterator[tuple[int, int]]:
+def mentions(skill: Skill, text: str, folded: str, vocabulary: Vocabulary) -> Iterator[tuple[int, int]]:
     """Where `text` names the skill. `folded` is `fold(text)`, passed in because callers reuse it."""
     for alias in skill.aliases:
         needle, pattern = _search_for(alias)
@@ -79,7 +79,7 @@ def mentions(skill: Skill, text: str, folded: str) -> Iterator[tuple[int, int]]:
         if (first := haystack.find(needle)) >= 0:
             for match in pattern.finditer(haystack, first):
                 if not _touches_letter(text, *match.span()) and (
-                    not alias.startswith(_ORDINARY) or _stands_as_skill(alias[1:], text, *match.span())
+                    not alias.startswith(_ORDINARY) or _stands_as_skill(alias[1:], text, *match.span(), vocabulary)
                 ):
                     yield match.span()
 
@@ -97,7 +97,7 @@ def _touches_letter(text: str, start: int, end: int) -> bool:
     return any(char.isalpha() and char < "\u2e80" for char in text[start - 1 : start] + text[end : end + 1])
 
 
-def _stands_as_skill(name: str, text: str, start: int, end: int) -> bool:
+def _stands_as_skill(name: str, text: str, start: int, end: int, vocabulary: Vocabulary) -> bool:
     """True of "services in Go" and "sql, excel", but not of "Go further", "Taylor Swift" or "Series C"."""
     if _PART_OF_MORE.match(text, end) or (start > 1 and text[start - 1] in "-.'’" and text[start - 2].isalnum()):
         return False
@@ -106,8 +106,8 @@ def _stands_as_skill(name: str, text: str, start: int, end: int) -> bool:
     before = left[1] if left and left[2] == " " else ""
     after = right[2] if right and right[1] == " " else ""
     if text[start:end] not in (name, name.upper()):
-        return not before and not after and any(map(bundled_vocabulary().get, neighbours))
-    if any(map(bundled_vocabulary().get, (before, after))):
+        return not before and not after and any(map(vocabulary.get, neighbours))
+    if any(map(vocabulary.get, (before, after) if len(name) == 1 else neighbours)):
         return True
     is_led, is_followed = bool(_LEADS_TO_SKILL.fullmatch(before)), bool(_FOLLOWS_SKILL.fullmatch(after))
     if len(name) == 1:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
+from services.config.dto import bundled_vocabulary
 from services.kernel.dto import Input, Line
 
 
@@ -32,7 +33,7 @@ _PADDING = re.compile(
 _DEGREES = {
     "doctorate": r"ph\.?d|doctora(?:te|l)",
     "master": r"master['’]?s|^master$|master degree|msc|mba",
-    "bachelor": r"bachelor(?:['’]?s)?|bsc|degree",
+    "bachelor": r"bachelor(?:['’]?s)?|bsc|(?<!\d.)degree",
     "diploma": r"(?<!school )diploma",
     "secondary": r"secondary|high school",
 }
@@ -119,6 +120,8 @@ def _read(phrase: str) -> dict[str, Any]:
     rest = " ".join(rest.split()).strip(" ,;:-–•*").rstrip(".")
     if title := _TITLE.search(rest):
         return fields | {"kind": RequirementKind.TITLE, "term": title[1]}
+    if bundled_vocabulary().get(rest):
+        return fields | {"term": rest}
     term = _PADDING.sub("", rest).strip(" ,")
     if "years" in fields and term.lower() in ("", "work", "relevant", "professional", "total"):
         return fields | {"kind": RequirementKind.EXPERIENCE}

@@ -116,7 +116,7 @@ class Scorer:
 
     def _skill(self, requirement: WeightedRequirement, cv: _Cv) -> _Judgement:
         """A skill used in a recent, dated job earns more than one that is only listed."""
-        found = mentions(self.vocabulary.resolve(requirement.term or ""), cv.text, cv.folded)
+        found = mentions(self.vocabulary.resolve(requirement.term or ""), cv.text, cv.folded, self.vocabulary)
         places = sorted(span for span in found if not _DENIAL.search(cv.folded[max(0, span[0] - 80) : span[0]]))
         if not places:
             return _MISSING

@@ -3,7 +3,7 @@
 import re
 
 from services.candidate.dto import Profile
-from services.config.skills import bundled_vocabulary
+from services.config.dto import bundled_vocabulary
 from services.document_parsing.reader.document import Document
 from services.document_parsing.reader.fields import contacts
 from services.document_parsing.reader.fields.education import read_education

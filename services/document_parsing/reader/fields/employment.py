@@ -7,7 +7,7 @@ from datetime import date
 from itertools import pairwise, zip_longest
 
 from services.candidate.dto import Employment
-from services.config.skills import bundled_vocabulary
+from services.config.dto import bundled_vocabulary
 from services.document_parsing.reader import lexicon
 from services.document_parsing.reader.document import Style
 from services.document_parsing.reader.fields.entries import Entry, split_entries

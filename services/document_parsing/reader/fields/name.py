@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from services.config.skills import bundled_vocabulary
+from services.config.dto import bundled_vocabulary
 from services.document_parsing.reader import lexicon
 from services.document_parsing.reader.document import Line
 from services.document_parsing.reader.fields.places import is_place
