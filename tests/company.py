@@ -13,6 +13,8 @@ from services.kernel.access import ActorKind
 from services.kernel.context import Runtime
 from services.kernel.worker import work
 
+_BOOKKEEPING = ("app.confirmation", "app.conversation", "app.rate_limit", "app.stored_file", "app.teams")
+
 
 @dataclass
 class Company:
@@ -35,6 +37,17 @@ class Company:
     def value(self, statement, *parameters):
         [(value,)] = self.sql(statement, *parameters)
         return value
+
+    def hiring_data(self):
+        """A digest of each table that a refused or unconfirmed request must leave alone."""
+        tables = self.sql("SELECT schemaname || '.' || tablename FROM pg_tables WHERE schemaname IN ('app', 'ref')")
+        digests = (
+            f"SELECT '{table}', md5(string_agg(t::text, '' ORDER BY t::text)) FROM {table} t"
+            for (table,) in tables
+            if not table.startswith(_BOOKKEEPING)
+        )
+        jobs = "SELECT 'queue', count(*)::text FROM procrastinate_jobs"
+        return dict(self.sql(" UNION ALL ".join([*digests, jobs])))
 
     def standing(self, candidate):
         """The stage of their latest application, or how it ended."""

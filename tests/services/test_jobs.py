@@ -1,0 +1,178 @@
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import ValidationError
+
+from services.document_parsing.descriptions import requirements_in
+from services.requisition.requirement import Requirement, shares
+
+
+def approve(maya, grace, job):
+    maya.do("job.submit", job=job)
+    return grace.do("job.approve", job=job).data
+
+
+def test_every_field_of_a_draft_reaches_its_version(maya, grace):
+    terms = {
+        "title": "Ward Nurse",
+        "location": "Leeds",
+        "description": "Nights.",
+        "employment_type": "part_time",
+        "vacancies": 3,
+    }
+    pay = {"salary_min": "30000", "salary_max": "36000.50", "currency": "gbp"}
+    requirements = [{"term": "postgres", "weight": 3, "must_have": True}, "2 years of experience"]
+    job = maya.do(
+        "job.draft", **terms, **pay, department="Care", brand="larkfield home", requirements=requirements
+    ).data.job
+    approve(maya, grace, job.code)
+
+    shown = maya.do("job.show", job=str(job.id)).data
+    assert (shown.status, shown.version_no, shown.draft) == ("open", 1, None)
+    assert (shown.department, shown.brand, shown.owner) == ("Care", "Larkfield Home", "Maya Okafor")
+    assert shown.approved.model_dump(include=set(terms)) == terms
+    assert shown.approved.salary.model_dump() == {"min": 30000, "max": Decimal("36000.50"), "currency": "GBP"}
+    assert [(each.label, each.weight) for each in shown.approved.requirements] == [
+        ("PostgreSQL", Decimal("0.75")),
+        ("2+ years of experience", Decimal("0.25")),
+    ]
+
+
+def test_an_edit_changes_nothing_in_force_until_it_is_approved(company, maya, grace):
+    def score():
+        company.work()
+        return maya.do("score.explain", candidate="CAN-5001").data
+
+    first = score()
+    maya.do("job.edit", job="JOB-1001", add_requirements=["Haskell, must have"])
+    assert score() == first
+    approval = approve(maya, grace, "JOB-1001")
+    second = score()
+    assert (approval.version_no, second.inputs.job_version) == (2, 2)
+    assert second.score < first.score
+    assert [past.score for past in second.history] == [first.score]
+
+
+def test_what_cannot_be_submitted_or_approved(maya, grace):
+    assert "no changes" in maya.ask("job.submit", job="JOB-1001").text
+    maya.do("job.edit", job="JOB-1001", vacancies=2)
+    assert "not waiting" in grace.ask("job.approve", job="JOB-1001").text
+    maya.do("job.edit", job="JOB-1001", vacancies=1)
+    assert "no changes" in maya.ask("job.submit", job="JOB-1001").text
+    empty = maya.do("job.draft", title="Senior Backend Engineer").data.job.code
+    assert "at least one requirement" in maya.ask("job.submit", job=empty).text
+    assert "not open yet" in maya.ask("application.create", candidate="CAN-5001", job=empty).text
+
+
+def test_the_approver_approves_only_what_they_were_shown(maya, grace):
+    maya.do("job.edit", job="JOB-1001", add_requirements=["Redis"])
+    maya.do("job.submit", job="JOB-1001")
+    preview = grace.ask("job.approve", job="JOB-1001")
+    maya.do("job.edit", job="JOB-1001", salary_max=900_000)
+    maya.do("job.submit", job="JOB-1001")
+    again = grace.confirm(preview)
+    assert again.outcome == "needs_confirmation"
+    assert "900,000" in again.text
+    assert maya.do("job.show", job="JOB-1001").data.version_no == 1
+
+
+def test_a_copy_starts_from_another_job(maya):
+    copy = maya.do("job.draft", copy_of="JOB-1002", location="Lahore").data
+    original = maya.do("job.show", job="JOB-1002").data
+    assert (copy.job.code, copy.location, copy.department) == ("JOB-1007", "Lahore", "Data")
+    assert copy.draft.model_dump(exclude={"location"}) == original.approved.model_dump(exclude={"location"})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "field"),
+    [
+        ({"salary_min": 5}, "currency"),
+        ({"salary_min": 5, "currency": "XXY"}, "currency"),
+        ({"salary_min": 9, "salary_max": 5, "currency": "EUR"}, "salary_max"),
+        ({"requirements": ["under 30"]}, "requirements"),
+        ({"vacancies": 0}, "vacancies"),
+        ({"title": "a\0b"}, "title"),
+    ],
+)
+def test_a_bad_draft_names_the_field_and_keeps_the_rest(company, maya, arguments, field):
+    reply = maya.ask("job.draft", **{"title": "Cook", "location": "Cork"} | arguments)
+    [form] = [block for block in reply.blocks if block.type == "form"]
+    assert (reply.outcome, [each.name for each in form.fields if each.error]) == ("needs_input", [field])
+    assert {each.name: each.value for each in form.fields}["location"] == "Cork"
+    assert company.value("SELECT count(*) FROM app.job") == 6
+
+
+def test_a_pasted_description_yields_requirements_and_an_ai_run(maya, helen):
+    description = """We are 20 years old and growing.
+Requirements:
+- 3+ years of Python
+- Bachelor's or Master's degree in Statistics
+Nice to have
+- Docker and k8s
+Benefits:
+- Free Figma licence"""
+    draft = maya.do("job.draft", title="Data Engineer", description=description).data.draft
+    assert {each.label: each.must_have for each in draft.requirements} == {
+        "Python, 3+ years": True,
+        "Bachelor's degree": True,
+        "Docker": False,
+        "Kubernetes": False,
+    }
+    assert helen.do("ai.runs", capability="requirement_suggestion").data.total == 1
+
+
+@pytest.mark.parametrize(
+    ("phrase", "label", "must_have", "importance"),
+    [
+        ("Python", "Python", False, 1),
+        ("Must have: 3+ years of Python", "Python, 3+ years", True, 2),
+        ("C++ (2.5 yrs, required) x3", "C++, 2.5+ years", True, 3),
+        (".NET, nice to have, weight 0.5", ".NET", False, 0.5),
+        ("at least 5 years' experience", "5+ years of experience", False, 1),
+        ("Excel 40%", "Excel", False, 40),
+        ("master's degree preferred", "Master's degree", False, 1),
+        ("high school diploma", "Secondary school", False, 1),
+        ("worked as a Site Manager, 2 years", "Worked as Site Manager, 2+ years", False, 1),
+        ("Scrum Master", "Scrum Master", False, 1),
+        ("User experience", "User experience", False, 1),
+        ("experience with Kafka", "Kafka", False, 1),
+        ("Active Directory", "Active Directory", False, 1),
+        ("360 degree feedback", "360 degree feedback", False, 1),
+    ],
+)
+def test_requirements_are_read_from_phrases(phrase, label, must_have, importance):
+    requirement = Requirement.model_validate(phrase)
+    assert (str(requirement), requirement.must_have, requirement.importance) == (label, must_have, importance)
+
+
+@pytest.mark.parametrize("phrase", ["female", "must be young", "under 35", "25 years old", "native English speaker"])
+def test_a_protected_trait_cannot_be_required(phrase):
+    with pytest.raises(ValidationError, match="protected trait"):
+        Requirement.model_validate(phrase)
+
+
+WORDS = st.sampled_from(
+    ["must", "have", "3", "years", "x2", "of", "Python", "degree", ",", "(", "+", "title:", "99%", "\n"]
+)
+
+
+@given(st.lists(WORDS | st.text(max_size=6), max_size=10).map(" ".join))
+def test_any_phrase_is_a_requirement_or_a_clear_error(phrase):
+    requirements_in(phrase)
+    try:
+        requirement = Requirement.model_validate(phrase)
+    except ValidationError:
+        return
+    assert Requirement.model_validate(requirement.model_dump()) == requirement
+
+
+@given(st.lists(st.decimals(min_value="0.0001", max_value=100, places=4), min_size=1, max_size=50))
+def test_weights_sum_to_exactly_one_and_stay_in_proportion(importances):
+    weights = shares(importances)
+    assert sum(weights) == 1
+    assert all(
+        abs(weight - each / sum(importances)) <= Decimal("0.0001")
+        for weight, each in zip(weights, importances, strict=True)
+    )

@@ -1,0 +1,38 @@
+"""Rules about imports that import-linter's layers cannot express."""
+
+import grimp
+import pytest
+
+PACKAGES = ("api", "assistant", "channels", "cli", "db", "intents", "services")
+
+
+@pytest.fixture(scope="module")
+def graph():
+    return grimp.build_graph(*PACKAGES, include_external_packages=True, cache_dir=None)
+
+
+def test_only_service_and_dto_are_public(graph):
+    trespasses = []
+    for module in graph.find_children("services") - {"services.kernel"}:
+        inside = graph.find_descendants(module)
+        for private in inside - {f"{module}.service", f"{module}.dto"}:
+            trespasses += [
+                f"{outsider} imports {private}"
+                for outsider in graph.find_modules_that_directly_import(private) - inside
+            ]
+    assert trespasses == []
+
+
+def test_only_ai_orchestration_holds_a_model_client(graph):
+    importers = graph.find_modules_that_directly_import("pydantic_ai")
+    assert importers <= graph.find_descendants("services.ai_orchestration")
+
+
+def test_one_file_imports_the_retired_bot_library(graph):
+    assert (
+        len(
+            graph.find_modules_that_directly_import("botbuilder")
+            | graph.find_modules_that_directly_import("botframework")
+        )
+        == 1
+    )
