@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from psycopg.conninfo import make_conninfo
 from pydantic import ValidationError
 
 from db.embedded import embedded_database
+from db.engine import APPLICATION_ROLE
 from db.errors import SetupError
 from db.migrate import pending_migrations
 from db.programs import postgres_programs
@@ -26,7 +28,10 @@ def load_settings(port: int | None = None) -> Settings:
         if port:
             last_port.write_text(str(port))
     except ValidationError as errors:
-        problems = (f"TALENTFLOW_{str(error['loc'][0]).upper()}: {error['msg']}." for error in errors.errors())
+        problems = (
+            f"TALENTFLOW_{str(error['loc'][0]).upper()}: {error['msg'].removeprefix('Value error, ')}."
+            for error in errors.errors()
+        )
         raise SetupError(" ".join(problems)) from None
     except OSError as error:
         raise SetupError(f"Cannot use the data folder: {error}. TALENTFLOW_HOME names it.") from None
@@ -47,7 +52,8 @@ def database(settings: Settings) -> Iterator[str]:
 
 @contextmanager
 def connected(settings: Settings, url: str) -> Iterator[Runtime]:
-    runtime = build_runtime(settings, url)
+    """On the embedded server it logs in as the restricted role, so there is no stronger role to go back to."""
+    runtime = build_runtime(settings, url if settings.database_url else make_conninfo(url, user=APPLICATION_ROLE))
     try:
         yield runtime
     finally:

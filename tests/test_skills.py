@@ -69,5 +69,5 @@ def test_a_skill_outside_the_vocabulary_is_found_by_its_own_name():
 def test_the_index_finds_what_a_search_for_each_skill_finds(text):
     folded = fold(text)
     assert len(folded) == len(text)
-    searched = {skill.label for skill in VOCABULARY.skills if any(mentions(skill, text, folded))}
+    searched = {skill.label for skill in VOCABULARY.skills if any(mentions(skill, text, folded, VOCABULARY))}
     assert set(VOCABULARY.skills_in(text)) == searched

@@ -15,7 +15,7 @@ CREATE SCHEMA staging;
 DO $$
 BEGIN
     IF NOT EXISTS (SELECT FROM pg_roles WHERE rolname = 'talentflow_app') THEN
-        CREATE ROLE talentflow_app NOLOGIN;
+        CREATE ROLE talentflow_app LOGIN;  -- with no password, so only the embedded server lets it in
     END IF;
     IF NOT pg_has_role('talentflow_app', 'SET') THEN
         GRANT talentflow_app TO CURRENT_USER;

@@ -56,7 +56,10 @@ def view_items(ctx: Context, ids: Sequence[int]) -> list[IntakeItem]:
     rows = {row.id: row for row in ctx.all(select(IntakeRow).where(IntakeRow.id.in_(ids)))}
     jobs = job_names(ctx, {row.job_id for row in rows.values() if row.job_id})
     people = candidate_names(ctx, {row.candidate_id for row in rows.values() if row.candidate_id})
-    applied = view_applications(ctx, [row.job_application_id for row in rows.values() if row.job_application_id])
+    # A colleague may have filed the item under a job that its uploader cannot see.
+    became = IntakeRow.job_application_id
+    may_see = select(became).where(IntakeRow.id.in_(ids), ctx.visible(Subject.APPLICATION, became))
+    applied = view_applications(ctx, list(filter(None, ctx.session.scalars(may_see))))
     applications = {application.pk: application for application in applied}
     return [
         IntakeItem(

@@ -1,5 +1,6 @@
 """The vocabulary that every module's inputs and results are written in."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
@@ -91,22 +92,28 @@ class Undone(Result):
         return self.summary
 
 
-def _storable(text: str) -> str:
-    if "\0" in text:
-        raise ValueError("must not contain a NUL character")
+def _printable(text: str) -> str:
+    if _CONTROL.search(text):
+        raise ValueError("must not contain control characters")
     return text
 
 
 def _text(max_length: int) -> tuple[Any, ...]:
-    return StringConstraints(min_length=1, max_length=max_length), AfterValidator(_storable)
+    return StringConstraints(min_length=1, max_length=max_length), AfterValidator(_printable)
 
 
-Line = Annotated[str, *_text(200)]
-Remark = Annotated[str, *_text(2_000)]
+def _one_line(text: str) -> str:
+    """A name with a line break in it could pass for further lines of a reply."""
+    return " ".join(text.split())
+
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]")
+_ADDRESS = r"^[^@\s,;<>]+@[^@\s.,;<>]+(\.[^@\s.,;<>]+)+$"
+
+Line = Annotated[str, *_text(200), AfterValidator(_one_line)]
+Remark = Annotated[str, *_text(2_000), AfterValidator(_one_line)]
 Prose = Annotated[str, *_text(20_000), Slot.PROSE]
-Email = Annotated[
-    str, StringConstraints(max_length=254, pattern=r"^[^@\s,;<>\x00]+@[^@\s.,;<>\x00]+(\.[^@\s.,;<>\x00]+)+$")
-]
+Email = Annotated[str, StringConstraints(min_length=6, max_length=254, pattern=_ADDRESS), AfterValidator(_printable)]
 CandidateRef = Annotated[Line, Slot.CANDIDATE, Field(description="A public id or a code such as CAN-5001.")]
 JobRef = Annotated[Line, Slot.JOB, Field(description="A public id or a code such as JOB-1001.")]
 IntakeRef = Annotated[Line, Slot.INTAKE, Field(description="A public id or a code such as IN-7001.")]

@@ -3,6 +3,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import platformdirs
+from psycopg import ProgrammingError
+from psycopg.conninfo import conninfo_to_dict
 from pydantic import AfterValidator, Field, SecretStr, StringConstraints, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
@@ -29,6 +31,19 @@ class Settings(BaseSettings):
     widget_origins: Annotated[list[Origin], NoDecode] = []
     rate_burst: int = Field(600, ge=1)
     rate_per_second: float = Field(20, gt=0)
+
+    @field_validator("database_url", mode="before")
+    @classmethod
+    def _for_libpq(cls, value: Any) -> Any:
+        """Checked here, because libpq's own complaint would repeat the password."""
+        if not isinstance(value, str):
+            return value
+        url = value.replace("postgresql+psycopg://", "postgresql://", 1)
+        try:
+            conninfo_to_dict(url)
+        except ProgrammingError:
+            raise ValueError("it must look like postgresql://user:password@host/database") from None
+        return url
 
     @field_validator("widget_origins", mode="before")
     @classmethod

@@ -47,8 +47,12 @@ class ShowJob(Input):
 
 
 class EditJob(_Placed, ShowJob):
+    """What is left out stays as it is."""
+
+    requirements: Requirements | None = None
+    """Replaces all of them."""
     add_requirements: Requirements = []
-    """One that the job already has is updated."""
+    """One a line, such as "Python, 3 years, must have". One that the job already has is updated."""
     remove_requirements: Requirements = []
 
 

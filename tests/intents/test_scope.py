@@ -108,6 +108,13 @@ def test_a_clash_with_a_hidden_person_does_not_name_them(scoped):
     assert not re.search("Aiko|CAN-5012", added.text + rita.do("intake.list", item=item.code).model_dump_json())
 
 
+def test_an_item_filed_under_a_hidden_job_does_not_show_that_job(company, helen, maya):
+    helen.do("user.grant", user="rita@example.com", name="Rita", role="recruiter", job="JOB-1001")
+    [item] = company.staff("rita").upload(cv_text(contact=""))
+    maya.do("intake.resolve", item=item.code, email="dana@example.org", job="JOB-1006")
+    assert codes(company.staff("rita").do("intake.list", item=item.code), "JOB") == set()
+
+
 def test_a_scoped_drafter_keeps_hold_of_their_own_draft(scoped):
     job = scoped.staff("lucia").do("job.draft", title="Copywriter").data.job
     assert scoped.staff("lucia").ask("job.show", job=job.code).outcome == "answered"

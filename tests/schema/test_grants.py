@@ -116,7 +116,7 @@ def test_the_application_role_cannot_lift_a_guard(sample, statement):
 
 def test_the_application_really_runs_as_that_role(sample):
     with sample.staff("maya").caller.transaction("test") as ctx:
-        assert ctx.connection.execute("SELECT current_user").fetchone() == ("talentflow_app",)
+        assert ctx.connection.execute("SELECT current_user, session_user").fetchone() == ("talentflow_app",) * 2
 
 
 def test_triggers_keep_immutable_tables_from_the_owner_too(sample, columns):
