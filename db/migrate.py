@@ -18,19 +18,21 @@ _QUEUE = "procrastinate"
 
 
 def migrate(url: str) -> list[str]:
-    """Returns the names of the migrations that it applied. They apply together or not at all."""
-    with connect_as_owner(url) as connection, connection.transaction():
+    """Returns the names of the migrations that it applied."""
+    with connect_as_owner(url) as connection:
         _check_server(connection)
-        connection.execute("SELECT pg_advisory_xact_lock(hashtext('talentflow.migrate'))")
-        connection.execute("SET LOCAL search_path = public")
-        connection.execute(_LEDGER)
+        connection.execute("SELECT pg_advisory_lock(hashtext('talentflow.migrate'))")
+        connection.execute("SET search_path = public")
         pending = _pending(connection)
         for name, sql in pending.items():
             try:
-                connection.execute(sql)
+                # One each, because before PostgreSQL 17 the queue's enum values must commit before their use.
+                with connection.transaction():
+                    connection.execute(_LEDGER)
+                    connection.execute(sql)
+                    connection.execute("INSERT INTO public.schema_migration VALUES (%s, %s)", (name, _digest(sql)))
             except psycopg.Error as error:
-                raise SetupError(f"Migration {name} failed, and nothing was changed: {error}") from error
-            connection.execute("INSERT INTO public.schema_migration VALUES (%s, %s)", (name, _digest(sql)))
+                raise SetupError(f"Migration {name} failed and was rolled back: {error}") from error
         return list(pending)
 
 

@@ -48,7 +48,7 @@ def test_a_database_from_other_migrations_is_refused(company, tampering, message
 def test_a_failed_migration_leaves_nothing_behind(new_database):
     with new_database() as (_, url), connect_as_owner(url) as owner:
         owner.execute("CREATE SCHEMA ai")
-        with pytest.raises(SetupError, match="nothing was changed"):
+        with pytest.raises(SetupError, match="was rolled back"):
             migrate(url)
         assert owner.execute("SELECT to_regnamespace('app'), to_regclass('schema_migration')").fetchone() == (
             None,
