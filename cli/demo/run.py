@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 
 from cli.administration import sign_in_link
 from cli.demo.crowd import generate_applicants
-from cli.demo.database import claim, load_once
+from cli.demo.database import Owner, claim, load_once
 from cli.demo.lived_in import add_a_past, fill_the_inbox
 from cli.demo.sample import link_to_entra, load_sample_company
 from cli.demo.worker import running_worker
@@ -19,6 +19,8 @@ from cli.processes import serve
 from db.errors import SetupError
 from db.programs import postgres_programs
 from services.kernel.context import Runtime
+from services.kernel.settings import Settings
+from services.wiring import build_runtime
 
 _HOST = "127.0.0.1"
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -34,18 +36,28 @@ def run_demo(port: int, candidates: int) -> None:
         with _stop_held_back():
             url = started.enter_context(database(settings))
         owner = started.enter_context(claim(url))
-        runtime = started.enter_context(connected(load_settings(port), url))
+        settings = load_settings(port)
+        load(settings, url, owner, candidates)
+        runtime = started.enter_context(connected(settings, url))
+        with _stop_held_back():
+            started.enter_context(running_worker())
+        threading.Thread(target=_announce, args=[runtime, port], daemon=True).start()
+        serve(runtime, _HOST, port, is_demo=True)
+
+
+def load(settings: Settings, url: str, owner: Owner, candidates: int) -> None:
+    """Adds what is missing. It logs in as the owner, which the web process and the worker do not."""
+    runtime = build_runtime(settings, url)
+    try:
         with load_once(owner, url) as is_new:
             if is_new:
                 load_sample_company(runtime)
                 fill_the_inbox(runtime)
                 add_a_past(runtime)
-        generate_applicants(runtime, owner, candidates)
         link_to_entra(owner)
-        with _stop_held_back():
-            started.enter_context(running_worker())
-        threading.Thread(target=_announce, args=[runtime, port], daemon=True).start()
-        serve(runtime, _HOST, port, is_demo=True)
+        generate_applicants(runtime, owner, candidates)
+    finally:
+        runtime.engine.dispose()
 
 
 def _require_free(port: int) -> None:
