@@ -74,7 +74,7 @@ class Activity(_Wire):
 
     @property
     def words(self) -> str:
-        text = _MENTION.sub("", self.text or "")
+        text = _MENTION.sub("", self.text or "").replace("\0", "")
         for entity, character in _ENTITIES.items():
             text = text.replace(entity, character)
         return text.strip()

@@ -153,4 +153,5 @@ def _buttons(*buttons: Json) -> Json:
 
 
 def _link(label: str, url: str) -> Json:
-    return paragraph(run(label, color="Accent", selectAction={"type": "Action.OpenUrl", "title": "Open", "url": url}))
+    opens = {"type": "Action.OpenUrl", "title": inert(label), "url": url}
+    return columns(column("stretch", paragraph(run(label, color="Accent"))), selectAction=opens)

@@ -10,7 +10,7 @@ _JOINER = "\u2060"
 _FUNCTION = re.compile(r"\{(?=\{)")
 _DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _LOOKALIKES = str.maketrans("[]<>*_`~\\\n", "［］‹›∗＿ˋ∼＼ ")
-_ADDRESS = re.compile(r"(?<=:)(?=//)|(?<=\bwww)(?=\.)|(?<=&)(?=#?\w+;)", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?<=:)(?=//)|(?<=www)(?=\.)|(?<=&)(?=#?\w+;)", re.IGNORECASE)
 
 
 def run(text: str, **style: Any) -> Json:

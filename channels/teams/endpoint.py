@@ -3,10 +3,9 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from http import HTTPStatus
 from typing import TYPE_CHECKING
 
-from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 from starlette.background import BackgroundTask
@@ -16,17 +15,17 @@ from channels.teams import notices
 from channels.teams.activity import Activity
 from channels.teams.settings import load_teams_settings
 from services.kernel.context import Runtime
-from services.kernel.errors import Refusal, TooLarge, Unauthenticated
+from services.kernel.errors import Unauthenticated
 
 if TYPE_CHECKING:
     from channels.teams.bot import Bot
 
-MAX_BODY_BYTES = 2**20
 # Teams gives up on a pressed button after as little as five seconds, and then sends it again.
 ACKNOWLEDGE_WITHIN_SECONDS = 3.0
 
 
 def teams_router(runtime: Runtime, assistant: Assistant) -> APIRouter:
+    """The application around it limits the size of a body, and turns a refusal into a problem document."""
     bot = _bot(runtime, assistant)
 
     @asynccontextmanager
@@ -39,19 +38,11 @@ def teams_router(runtime: Runtime, assistant: Assistant) -> APIRouter:
 
     @router.post("/api/messages", include_in_schema=False)
     async def messages(request: Request) -> Response:
-        try:
-            if bot is None:
-                raise Unauthenticated("Teams is not set up here.")
-            vouched_for = await bot.framework.verify(request.headers.get("Authorization", ""))
-            activity = Activity.model_validate_json(await _body(request))
-            bot.admit(activity, vouched_for)
-        except Refusal as refusal:
-            return _problem(refusal.status, str(refusal))
-        except ValidationError as errors:
-            error = errors.errors()[0]
-            return _problem(
-                400, f"That is not an activity. {'.'.join(map(str, error['loc'])) or 'Body'}: {error['msg']}."
-            )
+        if bot is None:
+            raise Unauthenticated("Teams is not set up here.")
+        vouched_for = await bot.framework.verify(request.headers.get("Authorization", ""))
+        activity = _parse(await request.body())
+        bot.admit(activity, vouched_for)
         return await _acknowledge(bot, activity)
 
     return router
@@ -67,13 +58,13 @@ def _bot(runtime: Runtime, assistant: Assistant) -> "Bot | None":
     return Bot(runtime, assistant, settings)
 
 
-async def _body(request: Request) -> bytearray:
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > MAX_BODY_BYTES:
-            raise TooLarge(f"An activity may be at most {MAX_BODY_BYTES // 2**20} MB.")
-    return body
+def _parse(body: bytes) -> Activity:
+    try:
+        return Activity.model_validate_json(body)
+    except ValidationError as errors:
+        error = errors.errors()[0]
+    where = ".".join(map(str, error["loc"])) or "Its body"
+    raise HTTPException(400, f"That is not an activity. {where}: {error['msg']}.")
 
 
 async def _acknowledge(bot: "Bot", activity: Activity) -> Response:
@@ -85,9 +76,3 @@ async def _acknowledge(bot: "Bot", activity: Activity) -> Response:
     result = work.result() if work.done() else notices.beside_button(notices.WORKING)
     rest = None if work.done() else BackgroundTask(asyncio.wait_for, work, None)
     return JSONResponse(result, background=rest) if activity.is_card_action else Response(background=rest)
-
-
-def _problem(status: int, detail: str) -> Response:
-    problem = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail}
-    challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else None
-    return JSONResponse(problem, status, challenge, "application/problem+json")

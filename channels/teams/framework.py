@@ -99,7 +99,7 @@ class BotFramework:
                     raise Undelivered(f"HTTP {status}: {error}") from error
                 await asyncio.sleep(_pause(wait, error.response.headers.get("Retry-After", "")))
             except Exception as error:
-                raise Undelivered(repr(error)) from error
+                raise Undelivered(f"{type(error).__name__}: {error}") from error
 
 
 def _addressed(to: Activity, message: Json) -> Any:
