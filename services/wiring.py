@@ -1,6 +1,7 @@
 """Flows that run upward or sideways between modules: which handler follows which event, and the worker's tasks."""
 
 from db.engine import application_conninfo, application_engine
+from services.ai_orchestration.service import forget_old_prompts
 from services.application.dto import ApplicationsOpened
 from services.assignment.service import give_job_to_its_recruiter
 from services.audit.service import extend_audit_trail, seal_audit_trail
@@ -21,7 +22,7 @@ HANDLERS: Handlers = {
     JobApproved: [queue_rescore],
 }
 
-TASKS: list[Task[...]] = [read_file, rescore_job, seal_audit_trail, extend_audit_trail]
+TASKS: list[Task[...]] = [read_file, rescore_job, seal_audit_trail, extend_audit_trail, forget_old_prompts]
 
 
 def build_runtime(settings: Settings, database_url: str) -> Runtime:

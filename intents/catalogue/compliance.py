@@ -67,6 +67,7 @@ def _runs(found: Runs, viewer: Viewer) -> Drawn:
 def _how(run: RunView) -> str:
     parts = (
         run.summary,
+        run.verdict and f"marked {run.verdict} by its user",
         f"{run.model} {run.model_version}",
         run.prompt_version and f"prompt {run.prompt_version}",
         f"{run.latency_ms:,} ms",

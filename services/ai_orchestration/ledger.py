@@ -1,14 +1,19 @@
 import hashlib
+from datetime import timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.dialects.postgresql import insert
 
-from services.ai_orchestration.dto import AiRun, ListRuns, Runs, RunView
-from services.ai_orchestration.models import ModelVersion, PromptVersion, Run, RunContent, RunRow
+from services.ai_orchestration.dto import AiRun, Capability, ListRuns, Runs, RunView
+from services.ai_orchestration.models import ModelVersion, PromptVersion, Run, RunContent, RunRow, RunVerdict
 from services.audit.service import log_conditions
 from services.kernel.command import query
-from services.kernel.context import Context
+from services.kernel.context import Caller, Context
 from services.kernel.permissions import Permission
+from services.kernel.queue import task
+
+_CHAT_KEPT_FOR = timedelta(days=30)
+_FROM_CHAT = (Capability.INTENT_CLASSIFICATION, Capability.CONVERSATION, Capability.TEXT_READING)
 
 
 def record_run(ctx: Context, run: AiRun) -> int:
@@ -41,16 +46,30 @@ def list_runs(ctx: Context, args: ListRuns) -> Runs:
         conditions.append(RunRow.capability_key == args.capability)
     if args.status:
         conditions.append(RunRow.status == args.status)
+    if args.verdict:
+        conditions.append(RunRow.id.in_(select(RunVerdict.run_id).filter_by(verdict=args.verdict)))
     counted = select(RunRow.capability, func.count()).where(*conditions).group_by(RunRow.capability)
     counts = dict(ctx.session.execute(counted.order_by(RunRow.capability)).all())
     newest = select(RunRow).where(*conditions).order_by(RunRow.created_at.desc())
     rows = ctx.all(newest.offset(args.offset).limit(args.limit))
+    marked = select(RunVerdict.run_id, RunVerdict.verdict).where(RunVerdict.run_id.in_([row.id for row in rows]))
+    verdicts = dict(ctx.session.execute(marked).all())
     return Runs(
-        runs=[RunView.model_validate(row) for row in rows],
+        runs=[RunView.model_validate(row).model_copy(update={"verdict": verdicts.get(row.id)}) for row in rows],
         by_capability=counts,
         total=sum(counts.values()),
         offset=args.offset,
     )
+
+
+@task("maintenance", cron="27 3 * * *")
+def forget_old_prompts(caller: Caller) -> None:
+    """What was said expires like any other chat text. The runs themselves stay."""
+    old = select(RunRow.id).where(
+        RunRow.capability_key.in_(_FROM_CHAT), RunRow.created_at < func.now() - _CHAT_KEPT_FOR
+    )
+    with caller.transaction("ai.forget") as ctx:
+        ctx.session.execute(delete(RunContent).where(RunContent.run_id.in_(old)))
 
 
 def _prompt_version_id(ctx: Context, run: AiRun) -> int | None:

@@ -66,3 +66,20 @@ class RunRow(_RunColumns):
     prompt_version: Mapped[str | None]
     user_id: Mapped[int | None]
     user_name: Mapped[str | None]
+    request_id: Mapped[UUID | None]
+
+
+class RunVerdict(Row):
+    __tablename__ = "run_verdict"
+    __table_args__ = in_schema("ai")
+
+    run_id: Mapped[int]
+    verdict: Mapped[str | None]
+
+
+class CapabilitySwitch(Row):
+    __tablename__ = "capability_switch"
+    __table_args__ = in_schema("ai")
+
+    capability_key: Mapped[str]
+    is_on: Mapped[bool]

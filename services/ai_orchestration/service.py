@@ -1,3 +1,18 @@
-from services.ai_orchestration.ledger import list_runs, record_run
+from services.ai_orchestration.guards import switch_capability
+from services.ai_orchestration.language_model import LanguageModel
+from services.ai_orchestration.ledger import forget_old_prompts, list_runs, record_run
+from services.ai_orchestration.settings import ModelSettings, load_model_settings
+from services.ai_orchestration.verdicts import mark_answer, pin_answer, restore_verdict
 
-__all__ = ["list_runs", "record_run"]
+__all__ = [
+    "LanguageModel",
+    "ModelSettings",
+    "forget_old_prompts",
+    "list_runs",
+    "load_model_settings",
+    "mark_answer",
+    "pin_answer",
+    "record_run",
+    "restore_verdict",
+    "switch_capability",
+]
