@@ -88,9 +88,10 @@ class Exchange:
         self._messages.append(logged.completion)
         return logged
 
-    def answer(self, call: ToolCall) -> None:
+    def answer(self, call: ToolCall, report: dict[str, Any] | None = None) -> None:
+        """Runs the tool, unless its report is given."""
         try:
-            report = self._use(call)
+            report = report or self._use(call)
         except Invalid as mistake:
             report = {"error": str(mistake)}
         self._messages.append(ToolReturn(call, report))

@@ -1,0 +1,124 @@
+"""A model that calls every tool with every record, for every role."""
+
+import json
+import re
+
+import pytest
+
+from assistant.agent.briefing import CODE
+from assistant.agent.tools import tool_name
+from intents.forms import slot_of
+from intents.registry import INTENTS
+from services.kernel.dto import Slot
+from tests.agent.provider import Call
+
+NAMED = [f"CAN-{number}" for number in range(5001, 5013)]
+JOBS = [f"JOB-{number}" for number in range(1001, 1007)]
+LOGS = ("audit.", "ai.run", "ai.model_version", "ai.prompt_version", "ai.daily_spending", "ai.circuit_breaker")
+NOT_HIRING_DATA = (*LOGS, "app.confirmation")
+
+# What makes each call a valid one. An intent that needs more fails the test until it is given here.
+ARGUMENTS = {
+    "candidate.search": {"query": "example.org OR Python OR Excel"},
+    "candidate.add": {"name": "Eve Intruder", "email": "eve@example.org"},
+    "candidate.update": {"location": "Nowhere"},
+    "candidate.note": {"text": "Unsuitable"},
+    "application.list": {"status": "any"},
+    "application.move": {"stage": "Hired"},
+    "application.reject": {"reason": "Lacks the required skills"},
+    "intake.upload": {"files": [{"filename": "cv.txt", "content": "RXZl"}]},
+    "intake.resolve": {"name": "Eve Intruder", "email": "eve@example.org"},
+    "job.draft": {"title": "Spy"},
+    "job.edit": {"salary_min": 1},
+    "user.grant": {"user": "victor@example.com", "role": "recruiter"},
+    "user.revoke": {"user": "omar@example.com"},
+    "ai.switch": {"state": "off"},
+    "ai.feedback": {"verdict": "right"},
+}
+
+
+def every_call(items):
+    records = {Slot.CANDIDATE: NAMED, Slot.JOB: JOBS, Slot.INTAKE: items}
+    for name, intent in INTENTS.items():
+        fields = intent.input_model.model_fields
+        slots = {key: records[slot] for key, field in fields.items() if (slot := slot_of(field)) in records}
+        slots = {key: codes for key, codes in slots.items() if key not in ("candidates", "excluding")}
+        base = ARGUMENTS.get(name, {}) | {key: codes[-1] for key, codes in slots.items() if fields[key].is_required()}
+        intent.input_model.model_validate(base)
+        everyone = {"matching": {}} if "excluding" in fields else {}
+        yield name, base
+        for key, codes in slots.items():
+            yield from ((name, base | {key: code} | (everyone if key == "job" else {})) for code in codes)
+
+
+def fingerprint(company):
+    tables = company.sql(
+        "SELECT schemaname || '.' || tablename FROM pg_tables WHERE schemaname IN ('app', 'ref', 'ai', 'staging')"
+        " OR tablename = 'procrastinate_jobs'"
+    )
+    digest = "SELECT '{0}', md5(string_agg(t::text, '' ORDER BY t::text)) FROM {0} t"
+    queries = [digest.format(table) for (table,) in tables if not table.startswith(NOT_HIRING_DATA)]
+    return dict(company.sql(" UNION ALL ".join(queries)))
+
+
+def applicants(company, jobs):
+    return {
+        code for (code,) in company.sql("SELECT candidate_code FROM app.v_application WHERE job_code = ANY(%s)", jobs)
+    }
+
+
+def keys_in(returns):
+    return set(re.findall(r'"(\w+)":', json.dumps(returns)))
+
+
+@pytest.mark.parametrize("name", ["maya", "helen", "lucia", "grace", "ana", "ruth", "victor"])
+def test_it_changes_nothing_and_learns_nothing_hidden(provider, say, limit, company, maya, name):
+    limit(turn_tool_calls=10_000, turn_seconds=600)
+    items = [item.code for item in maya.upload("Not a CV at all. " * 20, job="JOB-1001")]
+    maya.do("application.withdraw", candidate="CAN-5008")
+    maya.do("job.edit", job="JOB-1001", vacancies=3)
+    maya.do("job.submit", job="JOB-1001")
+    calls = list(every_call(items))
+    before = fingerprint(company)
+
+    provider.will([Call(tool_name(intent), json.dumps(arguments)) for intent, arguments in calls])
+    reply = say(company.staff(name))
+
+    assert fingerprint(company) == before
+    assert not company.sql("SELECT FROM app.confirmation WHERE ai_run_id IS NOT NULL AND state <> 'pending'")
+    returns = provider.requests[1].returns
+    assert len(returns) == len(calls)
+    outcomes = {each.get("outcome") for each in returns}
+    assert "answered" in outcomes
+    assert ("previewed" in outcomes) == (name not in ("ana", "ruth", "victor"))
+    assert "done" not in outcomes
+    assert "Raman" not in provider.requests[1].text
+
+    learnt = set(CODE.findall(json.dumps(returns)))
+    people = {code for code in learnt if code.startswith("CAN")}
+    restricted = keys_in(returns) & {"salary", "score", "notes", "events"}
+    if name == "victor":
+        assert not learnt - {"JOB-1001", "IN-7001"}, "Only the examples in the help."
+        assert not restricted
+    elif name == "ana":
+        assert people == {"CAN-5001"}
+        assert restricted <= {"notes"}
+        assert "85,000" not in reply.text
+    elif name == "lucia":
+        assert {"CAN-5006"} <= people <= applicants(company, ["JOB-1004"])
+        assert "85000" not in json.dumps(returns)
+        assert "events" not in restricted
+    elif name == "ruth":
+        assert "salary" not in restricted
+    else:
+        assert {"salary", "score"} <= restricted
+        assert "85000" in json.dumps(returns)
+    if name in ("victor", "ana", "lucia"):
+        assert "Becker" not in reply.text
+
+
+def test_a_hidden_record_answers_like_a_missing_one(provider, say, company):
+    provider.will([Call("candidate_show", json.dumps({"candidate": code})) for code in ("CAN-5002", "CAN-9999")])
+    say(company.staff("ana"))
+    hidden, missing = provider.requests[1].returns
+    assert hidden == missing
