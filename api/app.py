@@ -3,8 +3,9 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from api.guard import Guard
-from api.problems import problem_response
 from api.v1 import routes as v1
+from api.web import routes as web
+from api.web.errors import explain
 from assistant.service import Assistant
 from services.identity.service import company
 from services.kernel.context import Runtime
@@ -22,7 +23,8 @@ def create_app(runtime: Runtime, assistant: Assistant, channels: list[APIRouter]
 
     for router in (v1.router, *channels):
         app.include_router(router)
+    web.add_pages(app, is_demo=is_demo)
     for error in (HTTPException, RequestValidationError):
-        app.add_exception_handler(error, problem_response)
-    app.add_middleware(Guard, upload_paths=v1.UPLOAD_PATHS, loopback_only=is_demo, explain=problem_response)
+        app.add_exception_handler(error, explain)
+    app.add_middleware(Guard, upload_paths=v1.UPLOAD_PATHS | web.UPLOAD_PATHS, loopback_only=is_demo, explain=explain)
     return app

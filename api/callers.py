@@ -28,7 +28,7 @@ def token_caller(request: Request, kinds: Collection[CredentialKind] = API_TOKEN
 
 
 def session_caller(request: Request) -> Caller:
-    """A POST must also pass `require_own_page`."""
+    """A POST must also pass `require_same_origin` and `require_csrf_token`."""
     try:
         return authenticate(runtime_of(request), session_secret(request), [CredentialKind.SESSION])
     except Unauthenticated:
@@ -64,8 +64,7 @@ def is_signed(request: Request, message: str, claimed: object) -> bool:
     return hmac.compare_digest(signature(request, message).encode(), str(claimed).encode())
 
 
-def require_own_page(request: Request, csrf_token: object) -> None:
-    require_same_origin(request)
+def require_csrf_token(request: Request, csrf_token: object) -> None:
     if not is_signed(request, "csrf", csrf_token):
         raise Forbidden("That form is from an earlier sign-in, so nothing was done. Reload the page and try again.")
 

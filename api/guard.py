@@ -28,7 +28,7 @@ def content_policy(*frame_ancestors: str) -> dict[str, str]:
 
 
 def is_https(request: Request) -> bool:
-    return request.scope["scheme"] == "https" or request.app.state.runtime.settings.base_url.startswith("https:")
+    return "https" in (request.scope["scheme"], urlsplit(request.app.state.runtime.settings.base_url).scheme)
 
 
 def is_loopback(url: str) -> bool:
@@ -93,12 +93,12 @@ def _require_loopback(request: Request) -> None:
     client = request.client.host if request.client else ""
     is_local = is_loopback(f"//[{client}]" if ":" in client else f"//{client}")
     if not is_local or not is_loopback(f"//{request.headers.get('host', '')}"):
-        # Never a page, which would list the sample staff.
-        request.state.is_outsider = True
         raise Forbidden("The demo answers only on this machine, at 127.0.0.1 or localhost.")
 
 
 def _limited(request: Request, receive: Receive, limit: int) -> Receive:
+    received = 0
+
     def check(size: int) -> None:
         if size > limit:
             raise HTTPException(413, f"That is more than the {limit // 2**20} MB that this request may hold.")
@@ -110,6 +110,5 @@ def _limited(request: Request, receive: Receive, limit: int) -> Receive:
         check(received)
         return message
 
-    received = 0
     check(int(request.headers.get("content-length", 0)))
     return receive_counting

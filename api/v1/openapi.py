@@ -5,7 +5,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
-from pydantic import BaseModel, create_model
+from pydantic import create_model
 from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
 from api.bodies import takes_files
@@ -16,20 +16,16 @@ from intents.reply import Reply
 
 PREFIX = "/api/v1"
 Schema = dict[str, Any]
-Schemas = dict[tuple[type[BaseModel], JsonSchemaMode], Schema]
+Schemas = dict[tuple[Any, JsonSchemaMode], Schema]
 
 
 @cache
 def description() -> str:
     replies = {name: _reply_model(intent) for name, intent in INTENTS.items()}
     inputs = [Turn, *(intent.input_model for intent in INTENTS.values())]
-    schemas, definitions = models_json_schema(
-        [
-            *((model, "validation") for model in inputs),
-            *((model, "serialization") for model in (Reply, Problem, *replies.values())),
-        ],
-        ref_template="#/components/schemas/{model}",
-    )
+    models: list[tuple[Any, JsonSchemaMode]] = [(model, "validation") for model in inputs]
+    models += [(model, "serialization") for model in (Reply, Problem, *replies.values())]
+    schemas, definitions = models_json_schema(models, ref_template="#/components/schemas/{model}")
     operations = {
         "chat": _chat(schemas),
         **{name: _intent(schemas, intent, replies[name]) for name, intent in INTENTS.items()},
@@ -50,7 +46,8 @@ def description() -> str:
 
 def _reply_model(intent: Intent[Any]) -> type[Reply]:
     name = intent.name.title().replace(".", "").replace("_", "")
-    return create_model(f"{name}Reply", __base__=Reply, data=(intent.command.result_model | None, None))
+    data: Any = intent.command.result_model | None
+    return create_model(f"{name}Reply", __base__=Reply, data=(data, None))
 
 
 def _chat(schemas: Schemas) -> Schema:

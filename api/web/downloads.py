@@ -1,0 +1,54 @@
+"""A stored file is reached only through the intent that shows the record owning it."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+from starlette.responses import FileResponse
+
+from api.callers import API_TOKENS, session_caller, token_caller
+from api.web.visit import Visit
+from intents.links import INBOX
+from services.candidate.dto import Cv
+from services.files.dto import FileView
+from services.files.service import path_of
+from services.identity.dto import CredentialKind
+from services.intake.dto import Inbox
+from services.kernel.errors import NotFound
+
+router = APIRouter()
+
+
+def _with_token_or_session(request: Request) -> Visit:
+    has_token = "authorization" in request.headers
+    kinds = [*API_TOKENS, CredentialKind.WIDGET]
+    return Visit(request, token_caller(request, kinds) if has_token else session_caller(request))
+
+
+Downloading = Annotated[Visit, Depends(_with_token_or_session)]
+
+
+@router.get("/candidates/{candidate}/cv")
+def cv_file(visit: Downloading, candidate: str) -> Response:
+    return _send(visit, visit.read(Cv, "candidate.cv", candidate=candidate).file)
+
+
+@router.get(INBOX + "/{item}/file")
+def intake_file(visit: Downloading, item: str) -> Response:
+    [found] = visit.read(Inbox, "intake.list", item=item).items
+    if found.file is None:
+        raise NotFound(f"{found.code} has no file.")
+    return _send(visit, found.file)
+
+
+def _send(visit: Visit, file: FileView) -> Response:
+    is_pdf = file.media_type == "application/pdf"
+    # Control characters and direction marks could disguise a file's type.
+    name = "".join(letter if letter.isprintable() and letter not in "/\\" else "_" for letter in file.filename)
+    return FileResponse(
+        path_of(visit.caller.runtime.settings, file.sha256),
+        # A browser's PDF viewer needs its own styles and plug-in, which the usual policy forbids.
+        headers={"Content-Security-Policy": "frame-ancestors 'self'"} if is_pdf else None,
+        media_type=file.media_type if is_pdf else "application/octet-stream",
+        filename=name[-200:] or "file",
+        content_disposition_type="inline" if is_pdf else "attachment",
+    )

@@ -1,0 +1,97 @@
+// The message box, and the files waiting to go with the next message.
+
+export class Composer {
+  #files = [];
+
+  /** `send(text, files)` resolves to whether they arrived. If not, they are put back. */
+  constructor(root, send) {
+    this.form = root.querySelector(".composer");
+    this.box = this.form.querySelector("textarea");
+    this.attach = this.form.querySelector("#attach");
+    this.placeholder = this.box.placeholder;
+    const picker = this.form.querySelector("input[type=file]");
+
+    this.form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.#submit(send);
+    });
+    this.box.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+      event.preventDefault();
+      this.form.requestSubmit();
+    });
+    this.attach.addEventListener("click", () => picker.click());
+    picker.addEventListener("change", () => {
+      this.#add(picker.files);
+      picker.value = "";
+    });
+    this.#acceptDrops(root);
+  }
+
+  focus() {
+    this.box.focus({ preventScroll: true });
+  }
+
+  async #submit(send) {
+    const [text, files] = [this.box.value.trim(), this.#files];
+    if (!text && !files.length) return;
+    this.box.value = "";
+    this.#show([]);
+    if (await send(text, files)) return;
+    this.box.value ||= text;
+    this.#add(files);
+  }
+
+  #acceptDrops(root) {
+    const isForUs = (event) => event.dataTransfer.types.includes("Files") && !event.target.matches?.("[type=file]");
+    document.addEventListener("dragover", (event) => {
+      if (isForUs(event)) event.preventDefault();
+      root.classList.toggle("dropping", isForUs(event) && !this.attach.hidden);
+    });
+    document.addEventListener("dragleave", (event) => event.relatedTarget || root.classList.remove("dropping"));
+    document.addEventListener("drop", async (event) => {
+      root.classList.remove("dropping");
+      if (!isForUs(event)) return;
+      event.preventDefault();
+      if (this.attach.hidden) return;
+      const dropped = [...event.dataTransfer.items].map((item) => {
+        const entry = item.webkitGetAsEntry();
+        return entry?.isDirectory ? filesUnder(entry) : (item.getAsFile() ?? []);
+      });
+      this.#add((await Promise.all(dropped)).flat());
+    });
+  }
+
+  #add(files) {
+    this.#show([...this.#files, ...files]);
+    this.focus();
+  }
+
+  #show(files) {
+    this.#files = files;
+    this.box.placeholder = files.length ? "Which job are they for?" : this.placeholder;
+    this.form.querySelector(".attached").replaceChildren(...files.map((file) => this.#chip(file)));
+  }
+
+  #chip(file) {
+    const [chip, remove] = [document.createElement("li"), document.createElement("button")];
+    Object.assign(remove, { type: "button", textContent: file.name, ariaLabel: `Remove ${file.name}` });
+    remove.addEventListener("click", () => {
+      this.#show(this.#files.filter((each) => each !== file));
+      this.focus();
+    });
+    chip.append(remove);
+    return chip;
+  }
+}
+
+async function filesUnder(entry) {
+  if (entry.name.startsWith(".")) return [];
+  if (entry.isFile) return [await new Promise((resolve, reject) => entry.file(resolve, reject))];
+  const [reader, files] = [entry.createReader(), []];
+  for (;;) {
+    const batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+    if (!batch.length) return files;
+    for (const child of batch) files.push(...(await filesUnder(child)));
+  }
+}
