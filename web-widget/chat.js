@@ -19,7 +19,10 @@ export class Chat {
     this.root = document.getElementById("chat");
     this.scroller = this.root.querySelector(".scroller");
     this.transcript = this.root.querySelector(".transcript");
-    this.composer = new Composer(this.root, (text, files) => this.#say(text, files));
+    this.composer = new Composer(this.root, {
+      send: (text, files) => this.#say(text, files),
+      warn: (text) => this.warn(text),
+    });
     this.scroller.addEventListener("submit", (event) => {
       event.preventDefault();
       this.#press(event.target, event.submitter);
@@ -57,16 +60,14 @@ export class Chat {
     const fields = new FormData(form, button);
     if (form.dataset.intent) fields.set("_intent", form.dataset.intent);
     this.composer.focus();
-    const hasArrived = await this.#take(fields, button.ariaLabel ?? button.textContent.trim());
-    const question = form.closest(".confirmation, .answers, .form");
-    if (!hasArrived || !question) return;
-    for (const control of question.querySelectorAll("button, input, select, textarea")) control.disabled = true;
+    const outcome = await this.#take(fields, button.ariaLabel ?? button.textContent.trim());
+    if (outcome && outcome !== "refused") close(form.closest(".confirmation, .answers, .form"));
     this.#keep();
   }
 
-  /** Resolves, once the reply is shown, to whether there was one. News of uploads may follow it. */
+  /** Resolves, once the reply is shown, to its outcome, or to null if there was none. News of uploads may follow it. */
   async #take(fields, said, filenames) {
-    if (this.#isWaiting) return false;
+    if (this.#isWaiting) return null;
     this.#isWaiting = true;
     const around = { conversation: this.#conversation, ...this.context };
     for (const [name, value] of Object.entries(around)) if (value) fields.set(`_${name}`, value);
@@ -76,10 +77,10 @@ export class Chat {
     answer.ariaBusy = true;
     this.transcript.append(own, answer);
     this.#reveal(own);
-    const hasArrived = await new Promise((resolve) => this.#receive(fields, answer, resolve));
+    const outcome = await new Promise((resolve) => this.#receive(fields, answer, resolve));
     this.#isWaiting = false;
     this.#reveal(own);
-    return hasArrived;
+    return outcome;
   }
 
   async #receive(body, answer, resolve) {
@@ -88,7 +89,7 @@ export class Chat {
       for await (const [name, data] of eventsOf(response)) {
         if (name === "error") throw new Problem(data.detail, data.status);
         this.#draw(answer, name, data);
-        if (name === "reply") resolve(true);
+        if (name === "reply") resolve(data.outcome);
       }
       if (answer.ariaBusy) throw new Error("The stream ended early.");
     } catch (error) {
@@ -99,7 +100,7 @@ export class Chat {
     answer.ariaBusy = null;
     answer.classList.remove("reading");
     this.#keep();
-    resolve(false);
+    resolve(null);
   }
 
   #draw(answer, name, data) {
@@ -110,6 +111,10 @@ export class Chat {
     if (name === "reply") {
       answer.innerHTML = data.html;
       answer.ariaBusy = null;
+      answer.dataset.intent = data.intent;
+      // A typed yes or no settles the preview just before it.
+      const before = answer.previousElementSibling?.previousElementSibling;
+      if (before?.dataset.intent === data.intent && data.outcome !== "refused") close(before.querySelector(".confirmation"));
       if (answer.isConnected) this.#conversation = data.conversation ?? this.#conversation;
     } else {
       answer.children[data.index].outerHTML = data.html;
@@ -135,6 +140,10 @@ export class Chat {
     for (const message of this.transcript.children) message.classList.remove("reading");
     this.scroller.scrollTop = this.scroller.scrollHeight;
   }
+}
+
+function close(question) {
+  for (const control of question?.querySelectorAll("button, input, select, textarea") ?? []) control.disabled = true;
 }
 
 function element(tag, className, textContent = "") {

@@ -3,8 +3,9 @@
 export class Composer {
   #files = [];
 
-  /** `send(text, files)` resolves to whether they arrived. If not, they are put back. */
-  constructor(root, send) {
+  /** `send(text, files)` resolves to null if they did not arrive, and then they are put back. */
+  constructor(root, { send, warn }) {
+    Object.assign(this, { send, warn });
     this.form = root.querySelector(".composer");
     this.box = this.form.querySelector("textarea");
     this.attach = this.form.querySelector("#attach");
@@ -13,7 +14,7 @@ export class Composer {
 
     this.form.addEventListener("submit", (event) => {
       event.preventDefault();
-      this.#submit(send);
+      this.#submit();
     });
     this.box.addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -32,12 +33,16 @@ export class Composer {
     this.box.focus({ preventScroll: true });
   }
 
-  async #submit(send) {
+  async #submit() {
     const [text, files] = [this.box.value.trim(), this.#files];
     if (!text && !files.length) return;
+    const limit = Number(this.form.dataset.maxBytes);
+    if (files.reduce((bytes, file) => bytes + file.size, 0) > limit) {
+      return this.warn(`That is more than ${limit / 2 ** 20} MB. Remove some files and send them afterwards.`);
+    }
     this.box.value = "";
     this.#show([]);
-    if (await send(text, files)) return;
+    if (await this.send(text, files)) return;
     this.box.value ||= text;
     this.#add(files);
   }
@@ -53,7 +58,7 @@ export class Composer {
       root.classList.remove("dropping");
       if (!isForUs(event)) return;
       event.preventDefault();
-      if (this.attach.hidden) return;
+      if (this.attach.hidden) return this.warn("Your role does not let you upload CVs.");
       const dropped = [...event.dataTransfer.items].map((item) => {
         const entry = item.webkitGetAsEntry();
         return entry?.isDirectory ? filesUnder(entry) : (item.getAsFile() ?? []);

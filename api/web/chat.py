@@ -52,8 +52,8 @@ def assistant_page(visit: SignedIn) -> Response:
 async def take_turn(visit: Chatting) -> Response:
     async def draw(reply: Reply) -> Events:
         html = await run_in_threadpool(_fragment, visit, reply.blocks)
-        is_reading = bool(uploads.being_read(reply))
-        yield event("reply", {"html": html, "conversation": reply.conversation, "is_reading": is_reading})
+        about = reply.model_dump(include={"conversation", "intent", "outcome"})
+        yield event("reply", about | {"html": html, "is_reading": bool(uploads.being_read(reply))})
         async for index in uploads.follow(visit.caller, reply, _FOLLOW_UPLOADS_SECONDS):
             html = await run_in_threadpool(_fragment, visit, [reply.blocks[index]])
             yield event("update", {"index": index, "html": html, "is_reading": bool(uploads.being_read(reply))})

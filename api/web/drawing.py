@@ -18,7 +18,7 @@ from intents.catalogue.inbox import STATES
 from intents.catalogue.scores import finding_of, points_of
 from intents.forms import label_of
 from intents.registry import INTENTS, Read
-from services.kernel.permissions import Permission
+from services.intake.dto import MAX_UPLOAD_BYTES
 
 _CODE = re.compile(r"\(([A-Z]{2,4}-\d+)\)")
 _FIGURE = re.compile(r"[\d.,]+(%| of [\d.,]+)?")
@@ -34,7 +34,7 @@ def url(path: str, **query: object) -> str:
 
 
 def _quiet_codes(text: str) -> Markup:
-    return Markup(_CODE.sub(r'<span class="code">(\1)</span>', escape(text)))
+    return Markup(_CODE.sub(r'<span class="code">(\1)</span>', str(escape(text))))
 
 
 def _initials(name: str) -> str:
@@ -55,7 +55,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.globals.update(
-    Permission=Permission,
+    MAX_UPLOAD_BYTES=MAX_UPLOAD_BYTES,
     STATES=STATES,
     about=about,
     action=action,

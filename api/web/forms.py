@@ -113,8 +113,8 @@ def _back_or_page(visit: Visit, reply: Reply, back: str) -> Response:
 
 def _page(visit: Visit, reply: Reply, back: str) -> Response:
     intent = INTENTS.get(reply.intent or "")
-    # In the chat, someone who wants none of the options types their own answer. Here they need the form.
-    lacks_form = reply.outcome == "needs_input" and not any(isinstance(block, Form) for block in reply.blocks)
+    # In the chat, someone who is turned down or wants none of the options types again. Here they need the form.
+    lacks_form = reply.status in (404, 409, 422) and not any(isinstance(block, Form) for block in reply.blocks)
     forms: list[Block] = [form_for(intent, reply.arguments)] if intent and lacks_form else []
     with_jobs_to_pick(visit, [*reply.blocks, *forms])
     return visit.page("reply", reply.status, intent=intent, reply=reply, forms=forms, back=back)

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Response
 from api.web.evidence import passages
 from api.web.forms import with_jobs_to_pick
 from api.web.visit import SignedIn, Visit
-from intents.blocks import Link
+from intents.blocks import Choice, Link
 from intents.forms import form_for
 from intents.links import INBOX
 from intents.registry import INTENTS
@@ -100,7 +100,11 @@ def inbox_item(visit: SignedIn, item: str) -> Response:
     form = form_for(INTENTS["intake.resolve"], {"job": found.job and found.job.code})
     form.fields, form.carried = [field for field in form.fields if field.name != "item"], {"item": found.code}
     forms = with_jobs_to_pick(visit, [form]) if found.state == "needs_review" else []
-    blocks = [block for block in reply.blocks if not isinstance(block, Link)]
+    blocks = [block for block in reply.blocks[1:] if not isinstance(block, Link)]
+    for choice in (block for block in blocks if isinstance(block, Choice)):
+        choice.options = [
+            each for each in choice.options if (each.intent, each.arguments) != (form.intent, form.carried)
+        ]
     return visit.page("inbox_item", item=found, blocks=blocks, forms=forms)
 
 
