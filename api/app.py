@@ -15,7 +15,7 @@ def create_app(runtime: Runtime, assistant: Assistant, channels: list[APIRouter]
     app = FastAPI(openapi_url=None, redirect_slashes=False)
     app.state.runtime, app.state.assistant, app.state.is_demo = runtime, assistant, is_demo
 
-    @app.api_route("/readyz", methods=["GET", "HEAD"])
+    @app.get("/readyz")
     def ready() -> dict[str, str]:
         if company(runtime) is None:
             raise HTTPException(503, "There is no company here yet.")

@@ -41,6 +41,8 @@ def signed_out(request: Request) -> Response:
 
 @router.get("/sign-in/{secret}")
 def sign_in(request: Request, secret: str) -> Response:
+    if request.method == "HEAD":  # A link checker must not use the link up.
+        return Response()
     return _enter(request, redeem_sign_in(runtime_of(request), secret), "/")
 
 
