@@ -12,6 +12,7 @@ from pydantic_core import to_json, to_jsonable_python
 from rapidfuzz import fuzz, process
 
 from intents.blocks import Choice
+from intents.registry import INTENTS
 from intents.reply import Reply
 from services.ai_orchestration.dto import Message, Said
 from services.kernel.access import Actor
@@ -109,7 +110,9 @@ class Briefing:
 def _outline(said: Said) -> Said:
     """An earlier reply may quote a CV. The order of its codes is what "the second one" needs."""
     codes = list(dict.fromkeys(CODE.findall(said.text)))[:_MOST_ITEMS]
-    return Said("assistant", f"(A reply that named, in order: {', '.join(codes)}.)" if codes else "(A reply.)")
+    source = "".join(f" from {name}" for name in INTENTS if name in said.text)
+    named = f" that named, in order: {', '.join(codes)}" if codes else ""
+    return Said("assistant", f"(A reply{source}{named}.)")
 
 
 def _is_marked(annotations: Iterable[Any]) -> bool:

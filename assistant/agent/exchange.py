@@ -56,12 +56,13 @@ class Exchange:
         self._deadline: float | None = None
         self._requests = self._tool_calls = 0
         self._shown: list[_Shown] = []
+        self._look_ups: list[Reply] = []
         self._reports: dict[str, dict[str, Any]] = {}
 
     @property
     def replies(self) -> list[Reply]:
-        """What the person is to see."""
-        return [shown.reply for shown in self._shown]
+        """What the person is to see. A look-up after which nothing else came was the answer."""
+        return [shown.reply for shown in self._shown] or self._look_ups[-1:]
 
     def run(self) -> LoggedCompletion:
         """Returns the model's last word."""
@@ -134,7 +135,9 @@ class Exchange:
         report = self._briefing.report(reply)
         if reply.confirmation:
             self.prose.mute()
-        if given.get(QUIETLY) is not True or reply.outcome != "answered":
+        if given.get(QUIETLY) is True and reply.outcome == "answered":
+            self._look_ups.append(reply)
+        else:
             self._reports[key] = report
             self._show(reply)
             self.prose.back_with(report.get("result"))

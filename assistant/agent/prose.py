@@ -17,6 +17,7 @@ _MARKUP = re.compile(r"[<>|\[\]{}\\]|://")
 _CHECKABLE = re.compile(r"[A-Z]+-\d+|[\w@+-]*[^\W\d_][\w-]*(?:[.@][^\W\d_][\w-]+)+|\d+(?:,\d{3})*(?:\.\d+)?|\w+")
 _NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _NUMBERS = {word: str(number) for number, word in enumerate(_NUMBER_WORDS, 2)}
+_NONE = re.compile(r"\b(?:zero|none|nobody|no[- ]one|(?:is|are|has|have|found) no)\b", re.I)
 _DEEDS = re.compile(
     r"\b(?:added|advanced|approved|archived|assigned|booked|cancell?ed|changed|closed|completed|confirmed|created"
     r"|declined|deleted|disabled|discarded|done|drafted|edited|e-?mailed|enabled|erased|filed|granted|hired|invited"
@@ -64,7 +65,7 @@ class Prose:
         claims_change = deeds and (_JUST_NOW.search(bare) or not deeds <= self._states)
         return (
             any(map(str.isalpha, sentence))
-            and set(_checkable(bare)) <= known
+            and set(_checkable(_NONE.sub("0", bare))) <= known
             and not (claims_change or _MARKUP.search(bare) or _ANNOUNCEMENT.search(bare))
         )
 

@@ -54,7 +54,7 @@ class Request:
 
 
 class Provider(ThreadingHTTPServer):
-    """Each step of the script is words, a call, a list of those, an HTTP status, Hang, Raw, or a function giving one."""
+    """A step of the script is words, a call, a list of those, an HTTP status, Hang, Raw, or a function giving one."""
 
     daemon_threads = True
 

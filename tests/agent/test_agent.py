@@ -48,6 +48,20 @@ def test_a_missing_argument_is_asked_of_the_person(provider, say, maya):
     assert (reply.outcome, reply.intent, reply.asks_for) == ("needs_input", "application.reject", "reason")
 
 
+def test_a_question_offers_no_way_round_the_preview(provider, say, maya):
+    provider.will(call("application_move", candidate="CAN-5002", stage="Round two"))
+    reply = say(maya)
+
+    assert "It could be: Applied, Screening" in reply.text
+    assert "application.move" not in repr(reply.blocks)
+    assert (reply.outcome, reply.asks_for, reply.arguments) == ("needs_input", None, {})
+
+
+def test_a_last_look_up_is_shown(provider, say, maya):
+    provider.will(call("job_list", quietly=True), "There are 77 jobs.")
+    assert say(maya).text.startswith(maya.ask("job.list").text)
+
+
 def test_look_ups_and_mended_refusals_are_not_shown(provider, say, maya):
     provider.will(
         call("candidate_search", query="Raman", quietly=True),

@@ -40,6 +40,7 @@ def test_what_the_results_back_is_let_through(sentence):
         "She scores 92.",
         "There are seven of them.",
         "She asks for 90k.",
+        "There are no jobs open.",
         "CAN-2 is better.",
         "I have rejected her.",
         "I've **moved** her on.",
