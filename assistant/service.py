@@ -1,11 +1,28 @@
+import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 from uuid import uuid4
 
+from assistant.agent.service import Agent
+from assistant.classifier.embedder import MODEL, is_downloaded
+from assistant.classifier.service import Classifier, load_classifier
+from assistant.conversation.dialogue import Dialogue
+from assistant.conversation.exchange import Exchange, references
+from assistant.conversation.requests import Interpreter, would
+from assistant.conversation.state import State
+from assistant.conversation.store import forget_old_conversations
 from assistant.turn import Turn, Understanding
-from intents import confirmations, dispatcher
+from assistant.words.marking import marked
+from assistant.words.reading import read_message
 from intents.reply import Reply
 from services.kernel.context import Caller, Runtime
+from services.kernel.queue import Task
+from services.kernel.settings import Settings
+
+TASKS: list[Task[...]] = [forget_old_conversations]
+
+_UNSTORABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\u200b\ufeff]")
 
 
 class Assistant:
@@ -13,22 +30,50 @@ class Assistant:
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
+        self._agent = Agent(runtime)
 
     def warm_up(self) -> None:
         """Loads the models now rather than on the first message."""
+        self._classifier().rank(marked("hello"))
 
     def respond(self, caller: Caller, turn: Turn, on_text: Callable[[str], None] | None = None) -> Reply:
         """`on_text` gets a language model's words as they come. The reply holds them all again."""
         caller = replace(caller, conversation=turn.conversation or uuid4())
-        if turn.confirm:
-            return confirmations.confirm(caller, turn.confirm)
-        if turn.cancel:
-            return confirmations.cancel(caller, turn.cancel)
-        if turn.action:
-            return dispatcher.run(caller, turn.action.intent, turn.action.arguments)
-        if turn.files:
-            return dispatcher.run(caller, "intake.upload", {"files": turn.files, "job": turn.context.job})
-        return dispatcher.run(caller, "help.show", {})
+        action = turn.action and turn.action.model_copy(update=_storable(dict(turn.action)))
+        turn = turn.model_copy(update={"text": _storable(turn.text).strip(), "action": action})
+        return Exchange(caller, turn, self._classifier, self._agent).reply(on_text)
 
     def understand(self, caller: Caller, text: str) -> Understanding:
-        raise NotImplementedError
+        """As the first message of a conversation. Nothing is done, and nothing is recorded."""
+        classifier, state = self._classifier(), State()
+        with caller.transaction("assistant.understand") as ctx:
+            message = read_message(ctx, _storable(text).strip() or "help", classifier.lexicon, in_mind=[])
+        plan = Dialogue(state, Interpreter(classifier, caller.actor, state.focus)).plan(message)
+        intent = next((request.intent for request in plan.requests), None)
+        alternatives = [name for name in plan.likely if name != intent][:3]
+        return Understanding(
+            intent=intent, alternatives=alternatives, references=references(message), would=would(plan)
+        )
+
+    def _classifier(self) -> Classifier:
+        return load_classifier(self._runtime.settings.cache)
+
+
+def diagnose(settings: Settings) -> tuple[bool, str]:
+    classifier = load_classifier(settings.cache)
+    learnt = f"trained on {len(classifier.model.labels):,} sentences"
+    if is_downloaded(settings.cache):
+        return True, f"by wording and by meaning ({MODEL}), {learnt}"
+    return False, f"by wording alone, {learnt}, because {MODEL} could not be downloaded from Hugging Face"
+
+
+def _storable(value: Any) -> Any:
+    """Without control characters and lone surrogates, which PostgreSQL cannot hold."""
+    match value:
+        case str():
+            return _UNSTORABLE.sub("", value)
+        case list():
+            return [_storable(item) for item in value]
+        case dict():
+            return {_storable(key): _storable(item) for key, item in value.items()}
+    return value

@@ -10,6 +10,7 @@ from services.intake.dto import MAX_FILES, UploadedFile
 from services.kernel.dto import CandidateRef, JobRef
 
 MAX_MESSAGE_LENGTH = 20_000
+Would = Literal["answer", "write", "preview", "ask", "decline"]
 
 
 class PageContext(BaseModel):
@@ -40,4 +41,4 @@ class Understanding(BaseModel):
     intent: str | None
     alternatives: list[str]
     references: list[str]
-    would: Literal["answer", "write", "preview", "ask", "decline"]
+    would: Would

@@ -1,4 +1,5 @@
 from services.candidate.contacts import describe_known, recognise, usable_emails
+from services.candidate.lookup import name_words_among, people_named, tell_apart
 from services.candidate.notes import add_note, remove_note
 from services.candidate.people import attach_cv, create_candidate, restore_details, update_candidate
 from services.candidate.reading import candidate_names, find_candidate, show_cv, view_candidate
@@ -11,11 +12,14 @@ __all__ = [
     "create_candidate",
     "describe_known",
     "find_candidate",
+    "name_words_among",
+    "people_named",
     "recognise",
     "remove_note",
     "restore_details",
     "search_candidates",
     "show_cv",
+    "tell_apart",
     "update_candidate",
     "usable_emails",
     "view_candidate",

@@ -1,5 +1,6 @@
 from services.requisition.approval import approve_job, submit_job
 from services.requisition.drafting import draft_job, edit_job, restore_draft
+from services.requisition.lookup import JobLabel, job_labels
 from services.requisition.reading import (
     current_version_id,
     find_job,
@@ -12,11 +13,13 @@ from services.requisition.reading import (
 )
 
 __all__ = [
+    "JobLabel",
     "approve_job",
     "current_version_id",
     "draft_job",
     "edit_job",
     "find_job",
+    "job_labels",
     "job_names",
     "list_jobs",
     "open_jobs",

@@ -1,0 +1,1 @@
+"""Which intent a masked message asks for, learnt from intents/examples."""

@@ -1,0 +1,114 @@
+"""Kernel ridge regression over how alike a message is to each example, in wording and in meaning.
+
+It trains in closed form, and gives every example's leave-one-out prediction for free. Those calibrate it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from assistant.classifier.embedder import Embedder, Vectors
+from assistant.classifier.wording import WordingIndex
+
+_RIDGE = 0.15
+_SHARE_OF_MEANING = 0.55
+_STRAY_PERCENTILE = 2
+_STAND_INS = {
+    "{candidate}": "alex", "{user}": "my colleague", "{job}": "the engineer job", "{item}": "inbox file 7",
+    "{email}": "alex@mail.com", "{phone}": "555 0100", "{money}": "$50k", "{day}": "monday", "{time}": "2pm",
+    "{zone}": "local time", "{duration}": "5 days", "{text}": "...",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Guess:
+    label: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Ranking:
+    guesses: list[Guess]
+    """Best first."""
+    is_stray: bool
+    """It is further from its best class than nearly every example is from the rest of its own."""
+
+
+@dataclass(frozen=True)
+class Model:
+    sentences: NDArray[np.str_]
+    labels: NDArray[np.str_]
+    vectors: Vectors
+    weights: Vectors
+    sharpness: NDArray[np.float64]
+    stray_below: NDArray[np.float64]
+    wording: WordingIndex
+
+    @classmethod
+    def train(cls, sentences: Sequence[Sequence[str]], labels: Sequence[str], embedder: Embedder | None) -> Self:
+        wording, vectors = WordingIndex.of(sentences), _embed(embedder, sentences)
+        alike = _blend(np.stack([wording.similarities(words) for words in sentences]), vectors, vectors)
+        classes, truth = np.unique(labels, return_inverse=True)
+        targets = np.eye(len(classes), dtype=np.float32)[truth]
+        inverse = np.linalg.inv(_kernel(alike) + _RIDGE * np.eye(len(labels), dtype=np.float32))
+        weights = inverse @ targets
+        held_out = targets - weights / np.diag(inverse)[:, None]
+        sharpness = max(range(2, 30), key=lambda by: np.log(_softmax(held_out * by)[targets > 0] + 1e-6).sum())
+        np.fill_diagonal(alike, 0)
+        nearest = np.where(truth[:, None] == truth, alike, 0).max(axis=1)
+        joined = np.array([" ".join(words) for words in sentences])
+        stray_below = np.percentile(nearest, _STRAY_PERCENTILE)
+        return cls(joined, np.array(labels), vectors, weights, np.array(sharpness), np.array(stray_below), wording)
+
+    def rank(self, words: Sequence[str], embedder: Embedder | None) -> Ranking:
+        alike = _blend(self.wording.similarities(words), _embed(embedder, [words])[0], self.vectors)
+        chances = _softmax(np.einsum("e,ec->c", _kernel(alike), self.weights) * self.sharpness)
+        guesses = [Guess(self._classes[index], float(chances[index])) for index in np.argsort(-chances)]
+        return Ranking(guesses, bool(alike[self.labels == guesses[0].label].max() < self.stray_below))
+
+    def save(self, path: Path) -> None:
+        arrays: dict[str, Any] = {field.name: getattr(self, field.name) for field in fields(self)[:-1]}
+        arrays |= {field.name: getattr(self.wording, field.name) for field in fields(WordingIndex)}
+        with path.open("wb") as file:
+            np.savez(file, **arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path, allow_pickle=False) as arrays:
+            wording = WordingIndex(*(arrays[field.name] for field in fields(WordingIndex)))
+            return cls(**{field.name: arrays[field.name] for field in fields(cls)[:-1]}, wording=wording)
+
+    @cached_property
+    def _classes(self) -> list[str]:
+        return sorted(set(self.labels.tolist()))
+
+
+def _embed(embedder: Embedder | None, sentences: Sequence[Sequence[str]]) -> Vectors:
+    if embedder is None:
+        return np.empty((len(sentences), 0), np.float32)
+    return embedder.embed([" ".join(_STAND_INS.get(word, word) for word in words) for words in sentences])
+
+
+def _blend(in_wording: Vectors, vectors: Vectors, examples: Vectors) -> Vectors:
+    if not examples.size:
+        return in_wording
+    # For one message einsum is quicker than BLAS, which would wake a thread for each core.
+    in_meaning = np.einsum("d,ed->e", vectors, examples) if vectors.ndim == 1 else vectors @ examples.T
+    blended: Vectors = (1 - _SHARE_OF_MEANING) * in_wording + _SHARE_OF_MEANING * in_meaning
+    return blended
+
+
+def _kernel(alike: Vectors) -> Vectors:
+    """The square lets a word count for more beside another."""
+    return (alike + alike * alike) / np.float32(2)
+
+
+def _softmax(scores: NDArray[Any]) -> NDArray[Any]:
+    raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    shares: NDArray[Any] = raised / raised.sum(axis=-1, keepdims=True)
+    return shares

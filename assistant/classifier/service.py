@@ -1,0 +1,85 @@
+"""The trained classifier of this installation, cached under a hash of everything that it was made from."""
+
+import hashlib
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from uuid import uuid4
+
+import intents.catalogue  # noqa: F401  (declares every intent)
+from assistant.classifier import embedder, model, wording
+from assistant.classifier.embedder import Embedder, load_embedder
+from assistant.classifier.model import Model, Ranking
+from assistant.words import marking, message, quantities
+from assistant.words.lexicon import Lexicon
+from assistant.words.marking import marked_example, tokens
+from assistant.words.message import Message
+from intents.examples import example_sentences
+from intents.registry import INTENTS
+
+REMARK, THANKS, OFF_TOPIC, CANNOT = "remark", "thanks", "off topic", "cannot "
+_KEPT_SECONDS = 7 * 86400
+_loading = Lock()
+
+
+@dataclass(frozen=True)
+class Classifier:
+    version: str
+    model: Model
+    embedder: Embedder | None
+    lexicon: Lexicon
+
+    @property
+    def name(self) -> str:
+        return "talentflow-intents-" + ("minilm" if self.embedder else "lexical")
+
+    def rank(self, message: Message) -> Ranking:
+        return self.model.rank(tokens(message), self.embedder)
+
+
+def load_classifier(cache_folder: Path) -> Classifier:
+    with _loading:
+        return _load(cache_folder)
+
+
+@cache
+def _load(cache_folder: Path) -> Classifier:
+    embedding = load_embedder(cache_folder)
+    examples = _examples()
+    code = [
+        Path(str(module.__file__)).read_bytes() for module in (embedder, model, wording, marking, message, quantities)
+    ]
+    version = hashlib.sha256(repr((examples, code, bool(embedding))).encode()).hexdigest()[:12]
+    path = cache_folder / "classifiers" / f"{version}.npz"
+    if path.exists():
+        trained = Model.load(path)
+    else:
+        sentences = [tokens(marked_example(sentence)) for sentence, _ in examples]
+        trained = Model.train(sentences, [label for _, label in examples], embedding)
+        # A cache that cannot be written only costs the next start some seconds.
+        with suppress(OSError):
+            _keep(trained, path)
+    lexicon = Lexicon([sentence.split() for sentence in trained.sentences.tolist()], trained.labels.tolist())
+    return Classifier(version, trained, embedding, lexicon)
+
+
+def _examples() -> list[tuple[str, str]]:
+    """Until an intent has sentences, the one in its declaration stands in for them."""
+    sentences = example_sentences()
+    known = {label for label in sentences if label in (REMARK, THANKS, OFF_TOPIC) or label.startswith(CANNOT)}
+    examples = [(sentence, label) for label in sorted(known) for sentence in sentences[label]]
+    for name, intent in sorted(INTENTS.items()):
+        examples += [(sentence, name) for sentence in sentences.get(name) or [intent.example]]
+    return examples
+
+
+def _keep(trained: Model, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    trained.save(unfinished := path.with_suffix(f".{uuid4().hex}"))
+    unfinished.replace(path)
+    for old in path.parent.iterdir():
+        if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
+            old.unlink()

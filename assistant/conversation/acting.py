@@ -1,0 +1,174 @@
+"""Carrying out a plan through the dispatcher, and remembering where that leaves the conversation."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from assistant.conversation.plan import Say, Settle, Step
+from assistant.conversation.state import Change, Option, Preview, Question, State
+from assistant.request import Doubt, Request
+from intents import confirmations, dispatcher
+from intents.blocks import Action, Block, Choice, Confirmation, Form
+from intents.forms import form_for
+from intents.registry import INTENTS, Read
+from intents.reply import Reply
+from intents.wording import lead, note, warning
+from intents.writing import UNDO
+from services.application.dto import Transition
+from services.kernel.context import Caller
+
+_WAITING = ("needs_input", "needs_confirmation")
+
+
+@dataclass
+class Performer:
+    caller: Caller
+    state: State
+
+    def carry_out(self, steps: Sequence[Step]) -> Reply:
+        """Stops at a request that is refused or has to wait. Those after a waiting one run once it is through."""
+        resumes = self._resumes(steps)
+        todo = [*steps, *(self.state.queued if resumes else ())]
+        self.begin_turn()
+        replies: list[Reply] = []
+        while todo:
+            step = todo.pop(0)
+            if (reply := self._perform(step)) is None:
+                continue
+            replies.append(reply)
+            if reply.outcome in (*_WAITING, "refused") and not isinstance(step, Say):
+                self._put_off(todo, reply)
+                break
+        return _joined(replies)
+
+    def begin_turn(self) -> None:
+        state = self.state
+        state.question, state.change = None, None
+        if state.preview:
+            state.preview.is_latest = False
+        else:
+            state.queued = []
+
+    def observe(self, reply: Reply, request: Request | None = None) -> Reply:
+        state = self.state
+        if reply.outcome == "refused" or reply.intent is None:
+            return reply
+        state.focus.observe(reply)
+        request = (request or Request(intent=reply.intent)).model_copy(
+            update={"arguments": reply.arguments, "unread": []}
+        )
+        if shown := reply.confirmation:
+            state.preview = Preview(
+                id=shown.id, request=request, shown_at=datetime.now(UTC), expires_at=shown.expires_at
+            )
+        elif reply.outcome == "needs_input":
+            options = [_option(each, request) for each in _buttons(reply, answers=True)]
+            state.question = Question(request=request, field=reply.asks_for, options=options)
+        elif reply.outcome == "done":
+            changes = reply.data.changes if isinstance(reply.data, Transition) else []
+            stages = {change.application.candidate.code: change.from_stage for change in changes}
+            undo = next((_request(each) for each in _buttons(reply) if each.intent == UNDO), None)
+            state.change, state.last_read = Change(request=request, undo=undo, stages_before=stages), None
+        elif isinstance(INTENTS.get(reply.intent), Read):
+            state.last_read = request
+            state.more = next((_request(each) for each in _buttons(reply) if each.label == "More"), None)
+        return reply
+
+    def _resumes(self, steps: Sequence[Step]) -> bool:
+        first, question = steps[0], self.state.question
+        if isinstance(first, Settle):
+            return first.how != "cancel" and self.state.preview is not None and self.state.preview.id == first.preview
+        return isinstance(first, Request) and bool(
+            question and question.request and question.request.intent == first.intent
+        )
+
+    def _perform(self, step: Step) -> Reply | None:
+        match step:
+            case Say():
+                self.state.question = Question(options=step.options) if step.options else self.state.question
+                return Reply(outcome=step.outcome, blocks=[lead(step.text), *_choice(step.options)])
+            case Settle():
+                return self._settle(step)
+        if step.doubts and self.caller.actor.can(INTENTS[step.intent].permission):
+            return self._ask(step, step.doubts[0])
+        reply = dispatcher.run(self.caller, step.intent, step.arguments, preview=not step.is_exact)
+        if step.unread and reply.outcome in ("answered", "needs_confirmation"):
+            unread = f"I made no use of “{' '.join(step.unread)[:200]}”."
+            reply.blocks.insert(1, warning(unread) if reply.confirmation else note(unread))
+        return self.observe(reply, step)
+
+    def _settle(self, step: Settle) -> Reply | None:
+        pending = self.state.preview if self.state.preview and self.state.preview.id == step.preview else None
+        if pending:
+            self.state.preview, self.state.queued = None, []
+        if step.how == "replace":
+            confirmations.cancel(self.caller, step.preview, "replaced")
+            return None
+        if step.how == "cancel":
+            return confirmations.cancel(self.caller, step.preview)
+        reply = (confirmations.confirm if step.how == "confirm" else confirmations.review)(self.caller, step.preview)
+        if step.how == "review" and reply.confirmation:
+            reply.blocks.insert(0, note("Here it is again, so that you confirm the right thing."))
+        return self.observe(reply, pending.request if pending else None)
+
+    def _ask(self, request: Request, doubt: Doubt) -> Reply:
+        options = [
+            Option(label=label, request=request.answered(doubt.field, value)) for value, label in doubt.options.items()
+        ]
+        self.state.question = Question(request=request, field=doubt.field, options=options)
+        form = form_for(INTENTS[request.intent], request.arguments)
+        # A form must not let a bulk action go ahead without the exception that was asked for.
+        forms = [form] if not options and doubt.field in {field.name for field in form.fields} else []
+        blocks = [lead(doubt.question), *_choice(options), *forms]
+        return Reply(
+            intent=request.intent,
+            outcome="needs_input",
+            blocks=blocks,
+            arguments=request.arguments,
+            asks_for=doubt.field,
+        )
+
+    def _put_off(self, steps: Sequence[Step], reply: Reply) -> None:
+        requests = [step for step in steps if isinstance(step, Request)]
+        self.state.queued = requests if reply.outcome in _WAITING else []
+        notes = [note(step.text) for step in steps if isinstance(step, Say)]
+        if requests:
+            titles = ", ".join(INTENTS[request.intent].title.lower() for request in requests)
+            notes.append(note(f"After this: {titles}." if self.state.queued else f"So I stopped before: {titles}."))
+        at = next(
+            (index for index, block in enumerate(reply.blocks) if isinstance(block, Confirmation | Choice | Form)),
+            len(reply.blocks),
+        )
+        reply.blocks[at:at] = notes
+
+
+def _joined(replies: Sequence[Reply]) -> Reply:
+    """The last request's reply, with what the others said before it. Of their buttons only Undo is kept."""
+    main = next((reply for reply in reversed(replies) if reply.intent), replies[-1])
+    blocks: list[Block] = []
+    for reply in replies:
+        undo = [each for each in _buttons(reply) if each.intent == UNDO]
+        kept = [
+            block for block in reply.blocks if reply is main or not isinstance(block, Choice) or block.answers_question
+        ]
+        blocks += [*kept, *([Choice(options=undo)] if undo and reply is not main else [])]
+    records = {record.code: record for reply in replies for record in reply.records}
+    return main.model_copy(update={"blocks": blocks, "records": list(records.values())})
+
+
+def _buttons(reply: Reply, *, answers: bool = False) -> list[Action]:
+    choices = (block for block in reply.blocks if isinstance(block, Choice) and block.answers_question == answers)
+    return [option for choice in choices for option in choice.options]
+
+
+def _choice(options: Sequence[Option]) -> list[Block]:
+    buttons = [option.request.button(option.label) for option in options]
+    return [Choice(options=buttons, answers_question=True)] if buttons else []
+
+
+def _request(button: Action) -> Request:
+    return Request(intent=button.intent, arguments=button.arguments)
+
+
+def _option(button: Action, asked: Request) -> Option:
+    return Option(label=button.label, request=asked.model_copy(update={"arguments": button.arguments}))

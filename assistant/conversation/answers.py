@@ -1,0 +1,87 @@
+"""Reading a message as the answer to our question."""
+
+import re
+
+from assistant.conversation.requests import Interpreter
+from assistant.conversation.state import Option, Question
+from assistant.focus import ordinal
+from assistant.request import Request
+from assistant.words import cues
+from assistant.words.marking import ORDINALS
+from assistant.words.message import Kind, Message, pattern
+from assistant.words.spelling import fold
+from intents.forms import slot_of
+from intents.registry import INTENTS
+from services.kernel.dto import Slot
+
+_PLACE = rf"^\W*(?:the |number |option |no\.? ?)?(?:\d\d?(?:st|nd|rd|th)?|{'|'.join(ORDINALS)}|last|former|latter)(?: one)?(?: please| pls)?\W*$"
+_FILLER = {"the", "one", "in", "on", "at", "for", "from", "to", "please", "pls", "i", "mean", "meant", "its", "it", "is", "who", "whos", "job", "role", "stage"}  # fmt: skip
+_RECORDS = (Slot.CANDIDATE, Slot.JOB, Slot.INTAKE, Slot.USER)
+_LEAD_IN = r"^(?:because|(?:the )?reason(?: is)?:?|it'?s(?: called)?|it is|call it)\s+"
+
+
+def answer(question: Question, message: Message, interpreter: Interpreter) -> Request | None:
+    """None if the message is about something else."""
+    if option := _chosen(question.options, message):
+        return option.request
+    if question.request is None or question.field is None:
+        return None
+    request, name = question.request, question.field
+    field = INTENTS[request.intent].input_model.model_fields.get(name)
+    if field is None or name == "files":
+        return None
+    slot = slot_of(field)
+    if slot is Slot.PROSE:
+        return request.answered(name, message.text.strip())
+    if _is_new_request(message, request, interpreter) or message.find(cues.YES + "$"):
+        return None
+    if slot in _RECORDS and isinstance(request.arguments.get(name), list):
+        named = [each.value for each in message.unread(Kind.CANDIDATE)]
+        is_usable = named and all(named)
+        return request.answered(name, [*request.arguments[name], *named]) if is_usable else None
+    if slot is Slot.REASON or name.endswith("reason") or name in ("title", "name", "query"):
+        return request.answered(name, pattern(_LEAD_IN).sub("", message.text.strip()))
+    read = interpreter.fill(request.intent, message, request.arguments or {"offset": 0})
+    if read.doubts or read.arguments != request.arguments:
+        read.doubts += [doubt for doubt in request.doubts if doubt.field != name]
+        read.is_exact &= request.is_exact
+        return read
+    return _as_typed(request, name, message) if slot not in _RECORDS else None
+
+
+def _chosen(options: list[Option], message: Message) -> Option | None:
+    text = message.text.lower()
+    if pattern(_PLACE).match(text) and (place := ordinal(text)) is not None:
+        return options[place - 1] if options and place <= len(options) else None
+    if len(options) == 1 and message.find(cues.YES + "$"):
+        return options[0]
+    said = _words(text) - _FILLER
+    fitting = [option for option in options if said and said <= _words(option.label)]
+    if not fitting and cues.is_fragment(message):
+        labels = {label.split(" (")[0] for job in message.unread(Kind.JOB) for label in job.options.values()}
+        fitting = [option for option in options if any(label in option.label for label in labels)]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _is_new_request(message: Message, asked: Request, interpreter: Interpreter) -> bool:
+    if cues.mood_of(message) == "question" or message.find(r"^\W*(?:help|undo|more|thanks|thank you)\W*$"):
+        return True
+    if message.find(r"^\W*(?:(?:actually|wait|no)\W+)*(?:do ?n'?t|do not|hold o|keep {candidate}|leave {candidate})"):
+        return True
+    if not cues.starts_as_request(message):
+        return False
+    is_sure = (plan := interpreter.plan(message)).status != "unsure" and plan.likely
+    return bool(is_sure and (plan.likely[0] != asked.intent or message.unread(Kind.CANDIDATE, Kind.JOB, Kind.ITEM)))
+
+
+def _as_typed(request: Request, name: str, message: Message) -> Request | None:
+    """A short answer is passed on as it is, and the service says if it will not do."""
+    text = message.text.strip()
+    if len(text.split()) > 8 or message.unread(Kind.CANDIDATE):
+        return None
+    value = [part.strip() for part in re.split(r",|\band\b", text)] if name.endswith("requirements") else text
+    return request.answered(name, value).model_copy(update={"is_exact": False})
+
+
+def _words(text: str) -> set[str]:
+    return set(map(fold, re.findall(r"[\w'’]+", text))) - {""}

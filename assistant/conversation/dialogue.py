@@ -1,0 +1,174 @@
+"""What is pending comes first: a preview, a question, the last change, the last list. Then new requests."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from assistant.conversation.answers import answer
+from assistant.conversation.plan import Plan, Say, Settle, Step
+from assistant.conversation.requests import Interpreter
+from assistant.conversation.state import Change, Option, Preview, State
+from assistant.request import Doubt, Request
+from assistant.words import cues
+from assistant.words.message import Kind, Mention, Message
+
+YES_WITHIN = timedelta(minutes=5)
+_AMENDS = r"^\W*(?:and |also |but |actually,? )?(?:keep|except|leave out|exclude|spare|skip|not {candidate}|(?:the |change the )?reason|because)\b"
+_CORRECTS = r"^\W*(?:no|nope|oops|sorry|wait|actually|wrong|not|i meant)\b"
+_SAME_AGAIN = r"\b(?:same|too|as well|also)\b"
+_FOLLOWS_UP = r"^\W*(?:ok\W*|okay\W*)?(?:and|(?:what|how) about|same|now|only|just|no\b|i meant|for|in|under|over|above|below|since)\b|\b(?:instead|too|only)\W*$"
+
+
+@dataclass
+class Dialogue:
+    state: State
+    interpreter: Interpreter
+
+    def plan(self, message: Message) -> Plan:
+        self.state.focus.point(message)
+        for reading in (self._answer, self._settlement, self._correction, self._follow_up):
+            if steps := reading(message):
+                return steps if isinstance(steps, Plan) else Plan(steps)
+        return self.interpreter.plan(message)
+
+    def _answer(self, message: Message) -> list[Step] | None:
+        question = self.state.question
+        if question and not question.request and self.state.preview and message.find(f"{cues.NO}|{cues.YES}$"):
+            return None
+        if question and message.find(cues.NO):
+            self.state.queued = []
+            return [Say("Dropped. Nothing changed.")]
+        request = question and answer(question, message, self.interpreter)
+        return [request] if request else None
+
+    def _settlement(self, message: Message) -> Plan | list[Step] | None:
+        preview, yes = self.state.preview, message.find(cues.YES)
+        rest = message.part(yes.end()) if yes else message
+        is_plain_yes = yes and not any(map(str.isalnum, rest.text))
+        if preview is None:
+            if is_plain_yes and "?" not in rest.text:
+                return [Say("Nothing is waiting for a yes, so I have changed nothing.")]
+            is_plain_no = message.find(cues.NO) and not (
+                self.state.change and message.find(r"\b(?:cancel|scrap) that\b")
+            )
+            return [Say("Nothing is waiting, so there is nothing to cancel.")] if is_plain_no else None
+        if is_plain_yes:
+            return [Settle("review", preview.id) if "?" in rest.text else _yes(preview)]
+        if message.find(cues.NO) or (preview.is_latest and _retracts(message, preview)):
+            return [Settle("cancel", preview.id)]
+        if (
+            yes
+            and (then := rest.find(r"^(?:and|then|also)\b(?:,? (?:then|also))?\s*"))
+            and cues.starts_as_request(rest)
+        ):
+            plan = self.interpreter.plan(rest.part(then.end()))
+            if not cues.mood_of(rest) or cues.mood_of(rest) == "question":
+                plan.steps.insert(0, _yes(preview))
+                plan.wants_model = False
+                return plan
+        is_qualified = yes and not (cues.starts_as_request(rest) and yes[0].lower().startswith(("ok", "go")))
+        if (
+            is_qualified
+            or rest.find(_AMENDS)
+            or (preview.is_latest and cues.is_fragment(rest) and rest.find(_CORRECTS + r"|\binstead\b|^make it\b"))
+        ):
+            return self._amendment(preview, rest)
+        return None
+
+    def _amendment(self, preview: Preview, message: Message) -> list[Step]:
+        before = preview.request
+        amended = self.interpreter.fill(before.intent, message, before.arguments)
+        if amended.arguments == before.arguments and not amended.doubts:
+            said = Say(f"I can't make that change (“{message.text.strip()[:200]}”), so I have not gone ahead.")
+            return [said, Settle("review", preview.id)]
+        amended.is_exact = False
+        return [Settle("replace", preview.id), amended]
+
+    def _correction(self, message: Message) -> list[Step] | None:
+        """Such as "no, the other Sam", "I meant Assessment" or "actually not him", straight after a change."""
+        change = self.state.change
+        if change is None or not (message.find(_CORRECTS) or message.find(_SAME_AGAIN)):
+            return None
+        request = change.request
+        other = message.take(r"\b(?:the )?other {candidate}|\bwrong {candidate}")
+        if other or any("other" in message.typed(each).lower() for each in message.unread(Kind.CANDIDATE)):
+            return _for_the_other(change, message)
+        if not cues.is_fragment(message):
+            return None
+        if not message.find(_CORRECTS):
+            again = self.interpreter.fill(request.intent, message, request.arguments)
+            return [again.model_copy(update={"is_exact": False})]
+        if (spared := message.take(r"\bnot {candidate}")) and not message.unread(Kind.CANDIDATE):
+            return _taking_back(change, message.within(spared.span(), Kind.CANDIDATE))
+        meant = self.interpreter.fill(request.intent, message, request.arguments)
+        is_different = meant.doubts or meant.arguments != request.arguments
+        return [change.undo, meant] if change.undo and is_different else None
+
+    def _follow_up(self, message: Message) -> list[Step] | None:
+        if message.find(cues.MORE):
+            return [self.state.more or Say("There is no more to show.")]
+        last = self.state.last_read
+        if last and message.find(_FOLLOWS_UP) and cues.is_fragment(message):
+            request = self.interpreter.fill(last.intent, message, last.arguments)
+            return [request] if request.doubts or request.arguments != last.arguments else None
+        return None
+
+
+def _yes(preview: Preview) -> Settle:
+    """Confirming what has expired does nothing but preview it afresh."""
+    now = datetime.now(UTC)
+    is_prompt = preview.is_latest and now - preview.shown_at < YES_WITHIN
+    return Settle("confirm" if is_prompt or now > preview.expires_at + timedelta(seconds=1) else "review", preview.id)
+
+
+def _retracts(message: Message, preview: Preview) -> bool:
+    if message.find(r"^\W*(?:no\W+)?undo(?: that| it)?\W*$"):
+        return True
+    named = {each.value for each in message.unread(Kind.CANDIDATE)}
+    is_about_it = named <= {preview.request.arguments.get("candidate")}
+    return is_about_it and (
+        cues.mood_of(message) == "negation" or bool(message.find(r"^\W*(?:\w+,? )?(?:keep|leave|not) {candidate}\W*$"))
+    )
+
+
+def _for_the_other(change: Change, message: Message) -> list[Step] | None:
+    done_for = change.request.arguments.get("candidate")
+    named = {
+        code: label
+        for each in message.mentions
+        if each.kind is Kind.CANDIDATE and not each.is_pointer
+        for code, label in each.options.items()
+    }
+    others = {
+        code: label
+        for code, label in (named or {code: code for code in change.request.namesakes}).items()
+        if code != done_for
+    }
+    if change.undo is None or done_for is None:
+        return None
+    kept = {name: value for name, value in change.request.arguments.items() if name not in ("candidate", "job")}
+    request = Request(intent=change.request.intent, arguments=kept, namesakes=[done_for])
+    if len(others) == 1:
+        return [change.undo, request.answered("candidate", next(iter(others)))]
+    request.doubts.append(Doubt(field="candidate", question="Which candidate did you mean?", options=others))
+    return [change.undo, request]
+
+
+def _taking_back(change: Change, spared: list[Mention]) -> list[Step] | None:
+    if len(change.stages_before) < 2:
+        is_about_it = spared[0].value == change.request.arguments.get("candidate")
+        return [change.undo] if change.undo and is_about_it else None
+    options = {code: label for code, label in spared[0].options.items() if code in change.stages_before}
+    requests = {code: _put_back(change, code) for code in options}
+    if len(requests) == 1:
+        return list(requests.values())
+    choices = [Option(label=options[code], request=request) for code, request in requests.items()]
+    return [Say("Who should go back?", "needs_input", choices)] if choices else None
+
+
+def _put_back(change: Change, candidate: str) -> Request:
+    arguments = {"candidate": candidate} | {
+        name: value for name, value in change.request.arguments.items() if name == "job"
+    }
+    if change.request.intent == "application.move":
+        return Request(intent="application.move", arguments=arguments | {"stage": change.stages_before[candidate]})
+    return Request(intent="application.reinstate", arguments=arguments)

@@ -1,0 +1,40 @@
+"""What a message has been taken to ask for. Making a plan changes nothing."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+from uuid import UUID
+
+from assistant.conversation.state import Option
+from assistant.request import Request
+from intents.reply import Outcome
+from services.ai_orchestration.dto import RunStatus
+
+
+@dataclass(frozen=True)
+class Settle:
+    how: Literal["confirm", "cancel", "replace", "review"]
+    preview: UUID
+
+
+@dataclass(frozen=True)
+class Say:
+    text: str
+    outcome: Outcome = "answered"
+    options: list[Option] = field(default_factory=list)
+
+
+Step = Request | Settle | Say
+
+
+@dataclass
+class Plan:
+    steps: list[Step]
+    status: RunStatus = "succeeded"
+    likely: list[str] = field(default_factory=list)
+    """Intents, best first."""
+    wants_model: bool = False
+    """A language model, if there is one, would do better."""
+
+    @property
+    def requests(self) -> list[Request]:
+        return [step for step in self.steps if isinstance(step, Request)]

@@ -1,0 +1,175 @@
+"""What a conversation is about, which is what "her", "the second one" and "this job" point to."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from pydantic import BaseModel
+
+from assistant.request import Request
+from assistant.words.marking import ORDINALS
+from assistant.words.message import Kind, Mention, Message
+from assistant.words.names import MOST_OPTIONS
+from intents.blocks import Table
+from intents.reply import Reply
+
+CODE = re.compile(r"\b(?:CAN|JOB|IN)-\d+\b")
+_KINDS = {"CAN": Kind.CANDIDATE, "JOB": Kind.JOB, "IN": Kind.ITEM}
+_GENDERS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
+_RECALLED = 5
+
+
+class Seen(BaseModel):
+    code: str
+    label: str
+    job: str | None = None
+    """For a person: the job in which they came up."""
+
+    @property
+    def kind(self) -> Kind:
+        return _KINDS[self.code.partition("-")[0]]
+
+
+class Focus(BaseModel):
+    people: list[Seen] = []
+    """Whom the latest reply was about."""
+    recent: list[Seen] = []
+    """Those singled out lately, latest first."""
+    job: str | None = None
+    item: str | None = None
+    listed: list[Seen] = []
+    listed_from: int = 1
+    listing: Request | None = None
+    """What produced the list, if that has more rows than were shown."""
+    pronouns: dict[str, str] = {}
+    """Whom the user has called he, and whom she. Nothing is ever inferred from a name."""
+
+    @property
+    def codes(self) -> list[str]:
+        people = (seen.code for seen in (*self.people, *self.recent, *self.listed))
+        return list(dict.fromkeys(filter(None, (self.job, self.item, *people))))
+
+    @property
+    def in_mind(self) -> list[str]:
+        """A name that several people share means one of these, if only one of these has it."""
+        return [seen.code for seen in (*self.people, *self.recent)]
+
+    def job_of(self, candidate: str) -> str | None:
+        return next((seen.job for seen in (*self.people, *self.listed) if seen.code == candidate), None)
+
+    def attend_to(self, people: list[Seen]) -> None:
+        self.people = people
+        if len(people) <= _RECALLED:
+            codes = {seen.code for seen in people}
+            self.recent = [*people, *(seen for seen in self.recent if seen.code not in codes)][:_RECALLED]
+
+    def observe(self, reply: Reply) -> None:
+        records = [Seen(code=each.code, label=str(each)) for each in reply.records if CODE.fullmatch(each.code)]
+        if not records:
+            records = [Seen(code=code, label=code) for code in _codes_in(reply.arguments.values())]
+        jobs, items, people = (
+            [seen for seen in records if seen.kind is kind] for kind in (Kind.JOB, Kind.ITEM, Kind.CANDIDATE)
+        )
+        job = jobs[0].code if len(jobs) == 1 else None
+        for person in people:
+            person.job = job
+        self.job = job or (None if jobs else self.job)
+        self.item = items[0].code if len(items) == 1 else None if items else self.item
+        if (
+            self._observe_list(reply, {seen.code: seen for seen in records})
+            and len(people) > 1
+            and reply.outcome == "answered"
+        ):
+            self.people = people
+        elif people:
+            self.attend_to(people)
+
+    def point(self, message: Message) -> None:
+        """Gives each pointer in the message its meaning."""
+        for mention in [each for each in message.mentions if each.is_pointer]:
+            words = message.typed(mention).lower().replace("’", "'").removesuffix("'s")
+            earlier = [each for each in message.mentions if each.end <= mention.start and not each.is_pointer]
+            named = [each for each in earlier if each.kind in (Kind.CANDIDATE, Kind.USER, Kind.EMAIL)]
+            if (position := _position(words, self)) is not None:
+                self._point_into_list(message, mention, position)
+            elif mention.kind is Kind.JOB:
+                mention.options = {self.job: self.job} if self.job else {}
+            elif named:
+                if words in _GENDERS and len(named) == 1 and named[0].kind is Kind.CANDIDATE and named[0].value:
+                    self.pronouns[_GENDERS[words]] = named[0].value
+                mention.is_echo = True
+            elif re.search(r"\b(?:th[eo]se|them|they|their|both)\b", words):
+                self._point_at_group(mention, words)
+            else:
+                self._point_at_person(mention, words)
+
+    def _observe_list(self, reply: Reply, records: dict[str, Seen]) -> bool:
+        table = next((block for block in reply.blocks if isinstance(block, Table) and block.numbered_from), None)
+        rows = (
+            [[codes[-1] for cell in row.cells if (codes := CODE.findall(cell))] for row in table.rows] if table else []
+        )
+        if not table or not rows or not all(codes and codes[0] in records for codes in rows):
+            return False
+        self.listed, self.listed_from = [records[codes[0]] for codes in rows], table.numbered_from or 1
+        for seen, codes in zip(self.listed, rows, strict=True):
+            seen.job = next((code for code in codes[1:] if code.startswith("JOB")), seen.job)
+        is_cut_short = getattr(reply.data, "total", 0) > len(rows) and "limit" not in reply.arguments
+        self.listing = Request(intent=reply.intent or "", arguments=reply.arguments) if is_cut_short else None
+        return True
+
+    def _point_into_list(self, message: Message, mention: Mention, index: int) -> None:
+        if 0 <= index < len(self.listed) and mention.kind in (Kind.CANDIDATE, (seen := self.listed[index]).kind):
+            message.mark(Mention(seen.kind, mention.start, mention.end, _options([seen]), is_pointer=True))
+
+    def _point_at_group(self, mention: Mention, words: str) -> None:
+        listed = [seen for seen in self.listed if seen.kind is Kind.CANDIDATE]
+        group = self.people
+        if re.search(r"\b(?:both|two)\b", words):
+            group = next((each for each in (self.people, self.recent[:2], listed) if len(each) == 2), [])
+        elif len(group) < 2 and re.search(r"\b(?:all|th[eo]se)\b", words):
+            group = listed
+        mention.options, mention.is_group = _options(group), len(group) > 1
+        mention.is_guess = len(group) == 1 and len(listed) > 1
+
+    def _point_at_person(self, mention: Mention, words: str) -> None:
+        gender, people = _GENDERS.get(words), self.people
+        if "other" in words or "previous" in words:
+            people, mention.is_guess = self.recent[1:2], True
+        elif gender:
+            called = [seen for seen in (*people, *self.recent) if seen.code == self.pronouns.get(gender)][:1]
+            others = {code for each, code in self.pronouns.items() if each != gender}
+            possible = [seen for seen in people if seen.code not in others]
+            if called and (not possible or called[0].code in {seen.code for seen in people}):
+                people = called
+            mention.is_guess = len(self.people) > 2 or (people is self.people and not possible)
+            if len(people) == 1:
+                self.pronouns[gender] = people[0].code
+        mention.options = _options(people if len(people) <= MOST_OPTIONS else [])
+
+
+def ordinal(words: str) -> int | None:
+    """The place that words such as "the second one", "#3" or "the last" name. The last is 0."""
+    if found := re.search(rf"\b(?:{'|'.join(ORDINALS)})\b", words):
+        return ORDINALS.index(found[0]) + 1
+    if found := re.search(r"[1-9]\d{0,2}", words):
+        return int(found[0])
+    return (
+        1 if re.search(r"\b(?:top|former)\b", words) else 0 if re.search(r"\b(?:last|bottom|latter)\b", words) else None
+    )
+
+
+def _position(words: str, focus: Focus) -> int | None:
+    """A figure is the number printed beside a row, while "second" counts from the top of the page."""
+    if "next" in words:
+        codes = [seen.code for seen in focus.listed]
+        return codes.index(focus.recent[0].code) + 1 if focus.recent and focus.recent[0].code in codes else 0
+    if (place := ordinal(words)) is None:
+        return None
+    return place - focus.listed_from if re.search(r"\d", words) else (place or len(focus.listed)) - 1
+
+
+def _options(records: Sequence[Seen]) -> dict[str, str]:
+    return {seen.code: seen.label for seen in records}
+
+
+def _codes_in(values: Iterable[object]) -> list[str]:
+    return [value for value in values if isinstance(value, str) and CODE.fullmatch(value)]

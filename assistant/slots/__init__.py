@@ -1,0 +1,1 @@
+"""From a message to an intent's arguments."""

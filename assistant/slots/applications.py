@@ -1,0 +1,148 @@
+"""Filters on applicants, and whom a move or a rejection is for."""
+
+from typing import Any, get_args
+
+from assistant.request import Doubt
+from assistant.slots.generic import choice_in, count_in, read_limit, stage_in
+from assistant.slots.reasons import read_reason
+from assistant.slots.sheet import Sheet
+from assistant.words import quantities
+from assistant.words.message import Kind, Mention, pattern
+from services.application.dto import Criteria
+
+_ORDERS = get_args(get_args(Criteria.model_fields["order"].annotation)[0])
+_POINTS = r"(?:an? score of )?(\d{1,3})(?:%|\b)(?: points)?(?! ?(?:\+ ?)?(?:years?|yrs?))"
+# Scores are compared in whole points, so "over 80" is "at least 81".
+_BOUNDS = (
+    (rf"\bbetween {_POINTS} and {_POINTS}", {"score_at_least": 0, "score_below": 1}),
+    (rf"(?:\bat least|>=|\bmin(?:imum)?) ?{_POINTS}", {"score_at_least": 0}),
+    (rf"\b{_POINTS} ?(?:\+|(?:or|and) (?:more|above|higher|over|up|better))", {"score_at_least": 0}),
+    (rf"(?:\b(?:above|over|(?:more|higher|greater|better) than)|>) ?{_POINTS}", {"score_at_least": 1}),
+    (rf"(?:\bat most|<=|\bup to) ?{_POINTS}", {"score_below": 1}),
+    (rf"\b{_POINTS} (?:or|and) (?:less|below|lower|under)", {"score_below": 1}),
+    (rf"(?:\b(?:below|under|(?:less|lower|worse) than)|<) ?{_POINTS}", {"score_below": 0}),
+)
+_EVERYONE = (
+    rf"\b(?:every(?:one|body)(?: else)?|any(?:one|body)|all|the (?:rest|others|remaining|lot)|whoever|"
+    rf"(?:top|best|bottom|worst|weakest|lowest|first) {quantities.NUMBER}|applicants|candidates|people|those|the ones)\b"
+)
+_EXCEPT = (
+    r"\b(?:except(?: for)?|apart from|other than|besides|excluding|exclude|but(?: not| keep| leave)?|not|keep|spare|skip|"
+    r"leave(?: out)?|minus|without)\s+((?:{candidate}(?:\s*(?:,|&|\band\b|\bor\b))*\s*)+)(?:too\b|out\b|as well\b)?"
+)
+_EXCEPT_OTHERS = r"\b(?:except(?: for)?|apart from|other than|excluding|but not)\s+([^,;.\n]+)"
+_SEVERAL = r"{candidate}(?:(?:\s*(?:,|&|\+|\band\b|\bplus\b))*\s*{candidate})*"
+_ONWARD = (
+    r"\b(?:(?:to |into )?(?:the |their )?next(?: stage| step| round| phase)?|on(?=\W*$| (?:to|for|please|pls)\b)|onwards?|"
+    r"forward|along|ahead|advance|progress|promote|proceed|through|up|shortlist)\b"
+)
+
+
+def read_criteria(sheet: Sheet) -> None:
+    message = sheet.message
+    for stage in message.unread(Kind.STAGE):
+        if pattern(r"(?<!\bin )(?<!\bat )(?<!\bin the )\bapplied$").search(message.text, 0, stage.end):
+            message.read(stage.start, stage.end)  # As in "who applied", it is a verb.
+    read_limit(sheet)
+    sheet.arguments |= _criteria(sheet)
+
+
+def read_selection(sheet: Sheet) -> None:
+    message = sheet.message
+    _read_exceptions(sheet)
+    several = message.find(_SEVERAL)
+    mentions = message.within(several.span(), Kind.CANDIDATE) if several else []
+    everyone = message.find(_EVERYONE)
+    if mentions and mentions[0].is_group and _means_whole_list(sheet, mentions[0]):
+        _read_description(sheet, _whole_list(sheet))
+        message.read(mentions[0].start, mentions[0].end)
+    elif everyone and not (several and several.start() < everyone.start()):
+        _read_description(sheet, {})
+    elif len(mentions) > 1 and not message.find(r"^[^,]*{candidate}, {candidate} (?:is|was|has|had|did)\b"):
+        sheet.arguments["candidates"] = []
+        _read_listed(sheet, mentions)
+    elif mentions and mentions[0].is_group:
+        sheet.arguments["candidates"] = []
+        _read_listed(sheet, mentions[:1])
+    elif "matching" in sheet.given and (narrower := _criteria(sheet, is_bulk=True)):
+        sheet.arguments["matching"] = sheet.given["matching"] | narrower
+
+
+def read_destination(sheet: Sheet) -> None:
+    message = sheet.message
+    if len(message.unread(Kind.STAGE)) > 1:
+        message.take(r"\b(?:from|out of|in|at|passed(?: the)?|after) {stage}")
+    if stage := stage_in(message):
+        sheet.put("stage", stage)
+    elif message.take(r"\bhire\b"):
+        sheet.put("stage", "Hired")
+    elif not message.find(r"\bback\b|\b(?:to|into) (?!(?:the |their )?next\b)[a-z]+\W*$") and message.take(_ONWARD):
+        sheet.put("stage", "next")
+
+
+def _criteria(sheet: Sheet, *, is_bulk: bool = False) -> dict[str, Any]:
+    message, criteria = sheet.message, {}
+    for source, bounds in _BOUNDS:
+        if found := message.take(source):
+            criteria |= {name: int(found[group]) + step for group, (name, step) in enumerate(bounds.items(), 1)}
+    if wait := message.take_mention(Kind.DURATION):
+        criteria["waiting_days"] = quantities.duration(wait.value or "").days
+    if (day := message.unread(Kind.DAY)) and not is_bulk and (span := sheet.days("applied_since", day[0])):
+        criteria["applied_since"] = span[0].isoformat()
+    if found := message.find(
+        r"\b(?:in|at|from) (?:the )?{stage}|{stage} (?:applicants|candidates|people)" if is_bulk else "{stage}"
+    ):
+        criteria["stage"] = message.within(found.span(), Kind.STAGE)[0].value
+        message.read(*found.span())
+    if is_bulk and (first := count_in(message)):
+        criteria["first"] = first
+    if (not is_bulk or "first" in criteria) and (order := choice_in(message, "order", _ORDERS)):
+        criteria["order"] = order
+    return dict(criteria)
+
+
+def _read_exceptions(sheet: Sheet) -> None:
+    message = sheet.message
+    is_bulk = message.find(_EVERYONE) or sheet.given.keys() & {"matching", "candidates"}
+    if not is_bulk and not any(each.is_group for each in message.mentions):
+        return
+    sheet.arguments["excluding"] = list(sheet.given.get("excluding", ()))
+    while found := message.take(_EXCEPT):
+        for mention in message.within(found.span(), Kind.CANDIDATE):
+            sheet.put_record("excluding", mention)
+    if found := message.take(_EXCEPT_OTHERS):
+        question = f"I can't tell who “{message.typed(found.span(1))}” means. Name the people to leave out."
+        sheet.doubts.append(Doubt(field="excluding", question=question))
+
+
+def _read_description(sheet: Sheet, criteria: dict[str, Any]) -> None:
+    message = sheet.message
+    # The reason goes first, or "under 3" in it would become a filter.
+    if "reason" in sheet.intent.input_model.model_fields and message.find(r"\b(?:because|reason)\b"):
+        read_reason(sheet, "reason")
+    if not criteria and message.find(r"\b(?:the (?:rest|others|remaining)|else)\b"):
+        sheet.arguments["excluding"] += [seen.code for seen in sheet.focus.people[:25] if not sheet.focus.listing]
+    sheet.arguments["matching"] = criteria | _criteria(sheet, is_bulk=True)
+    while message.take(rf"{_EVERYONE}|\b(?:who )?(?:with a |with )?scor(?:e[sd]?|ing)\b(?=\s*\ue0ff)"):
+        pass
+    sheet.is_exact = False
+
+
+def _means_whole_list(sheet: Sheet, group: Mention) -> bool:
+    listing = sheet.focus.listing
+    if listing and listing.intent == "application.list" and "status" not in listing.arguments:
+        return len(group.options) == len(sheet.focus.listed)
+    return bool(sheet.message.find(r"\b(?:under|below|over|above) \d"))
+
+
+def _whole_list(sheet: Sheet) -> dict[str, Any]:
+    """The filter of the list just shown, which holds more people than its first page."""
+    listing = sheet.focus.listing
+    return (
+        {name: value for name, value in listing.arguments.items() if name in Criteria.model_fields} if listing else {}
+    )
+
+
+def _read_listed(sheet: Sheet, mentions: list[Mention]) -> None:
+    for mention in mentions:
+        sheet.put_record("candidates", mention)

@@ -1,0 +1,237 @@
+"""A job's terms and requirements, as people type them."""
+
+import re
+from typing import get_args
+
+from assistant.slots.generic import choice_in
+from assistant.slots.sheet import VALUE, Sheet, titled
+from assistant.words import quantities
+from assistant.words.marking import JOB_NOUN, POLITE
+from assistant.words.message import READ, Kind, Message, pattern
+from services.requisition.dto import EmploymentType
+
+_PASTED_WORDS = 60
+_MUST = (
+    r"must[- ]haves?|must(?: know| be)?|mandatory|essential|required|requires?|requiring|requirements?|needs?|needing"
+)
+_NICE = r"nice[- ]to[- ]haves?|good to have|optional|ideally|preferably|preferred|desirable|bonus(?: for| points for)?"
+_CUE = rf"\b(?:({_MUST})|({_NICE})|with|skills?|who knows)\b(?!\s*(?:$|[,;.)]|{READ}| (?:and|on|for|to|in)\b))\s*(?:are\b|is\b|:)?"
+_SEPARATOR = rf"(?:[,;\n&]|\.(?=\s|$)|\s\+\s|\b(?:and|but|plus)\b(?<!a plus)|{READ}+)(?![^(]*\))"
+_PADDING = r"^(?:\W|\b(?:an?|the|also|some|strong|good|solid|have|has|know|should|it|to|be|both)\b)+(?<![.])|(?:\W(?<![+#)%])|\b(?:too|also|as well|please|pls|skills?|requirements?|to|on|for|from|in|of|the|spec|list)\b)+$"
+_ASKING = (
+    rf"^\W*{POLITE}(?:(?:we|i)(?:'re|'m| are| am| have)? )?(?:(?:need to|want to|looking to|start) )?"
+    r"(?:(?:draft|create|open|add|make|write|start|raise|set up|spin up|put together|hire|hiring|need|recruit|looking for)(?: up| me| us)? )*"
+    rf"(?:an? |the )?(?:new )?(?:(?:{JOB_NOUN}|jd|headcount|backfill|draft|spec|description)\b[\s:,-]*)*"
+    r"(?:(?:for|called|titled|named|as|the post of)\b\s*)*(?:an? )?(?:new )?"
+)
+_COPY = r"\b(?:copy(?: of)?|clone|duplicate|like|based on|same as|similar to|another|use|from) {job}"
+_PLACE = rf"((?:(?!\s+(?:and|but|with|for|at|on|paying|salary|who|office|{JOB_NOUN}|{_MUST}|{_NICE})\b)(?:[^\W\d]|[ '](?=[^\W\d])|(?<=\w)-))+)"
+_BECOMES = r"(?: (?:of|for|on) (?:\ue0ff+|the job))?(?:\s*[:=]| (?:is now|is|to|should be))\s*"
+_JOB_FILLER = (
+    "a active all am any anything are at can current currently department desk do every fill for give have hiring i in "
+    "is job jobs list live many me moment my need needs now of on open opening openings our overview own please pls "
+    "position positions re recruiting req reqs requisition requisitions right role roles searches see show team that "
+    "the there to trying vacancies vacancy waiting we were what whats which working yet you how been havent"
+)
+
+
+def read_draft(sheet: Sheet) -> None:
+    message = sheet.message
+    copied = message.find(_COPY)
+    for job in message.unread(Kind.JOB):
+        if (copied and job.end == copied.end()) or re.search(r"\d{4}", message.typed(job)):
+            sheet.put_record("copy_of", job)
+    _free_names(message)
+    if message.body_at is not None or len(message.text.split()) > _PASTED_WORDS:
+        _read_pasted(sheet)
+        return
+    asking = message.take(_ASKING) if not sheet.has("copy_of") and not sheet.given else None
+    if asking and (count := message.take(rf"(?<={READ})({quantities.NUMBER}) (?=[a-z])")):
+        sheet.put("vacancies", quantities.number(count[1]))
+    _read_terms(sheet)
+    cue = message.find(_CUE)
+    stop = cue.start() if cue else len(message.shape)
+    if place := pattern(rf"\b(?:in|for(?= [^\W\d]+\W*$)(?<!^for)) (?:our |the )?{_PLACE}(?: office)?").search(
+        message.shape, 0, stop
+    ):
+        sheet.put("location", titled(message.typed(place.span(1))))
+        message.read(*place.span())
+    if not asking:
+        sheet.put_phrase("title", rf"\b(?:called|titled|named|title{_BECOMES})\s*{VALUE}")
+    elif title := pattern(rf"[\s{READ}]*([^\W\d_](?:(?! - |\.\s)[^,;:(\n{READ}])*)").match(message.shape, 0, stop):
+        words = message.read(*title.span(1))
+        words = (
+            pattern(rf"(?:^|\s)(?:{JOB_NOUN}|jd|please|pls|for|at|on|that|who|which|paying)\b.*")
+            .sub("", words)
+            .strip(" .?!")
+        )
+        sheet.put("title", titled(words.removesuffix("s") if sheet.arguments.get("vacancies", 1) > 1 else words))
+    sheet.put("requirements", _requirements(sheet))
+
+
+def read_edit(sheet: Sheet) -> None:
+    message = sheet.message
+    if jobs := message.unread(Kind.JOB):
+        pointed = [job for job in jobs if re.search(r"\d{4}", message.typed(job))] or [
+            job
+            for job in jobs
+            if pattern(r"\b(?:to|on|for|from|of|in|rename|edit|update) $").search(message.shape, 0, job.start)
+        ]
+        sheet.put_record("job", (pointed or jobs)[0])
+    _free_names(message)
+    if message.body_at is not None:
+        sheet.put("description", message.read(message.body_at))
+    sheet.put_phrase("title", rf"\b(?:(?:rename|retitle) (?:{READ}+|it) (?:to|as) |title{_BECOMES}|call it ){VALUE}")
+    sheet.put("title", titled(sheet.arguments.get("title", "")))
+    sheet.put_phrase("location", rf"\b(?:re)?(?:move|locate) (?:{READ}+|it) to (?:the |our )?{_PLACE}(?: office)?")
+    _read_terms(sheet)
+    added, removed = _amendments(sheet)
+    sheet.put("add_requirements", [*added, *_requirements(sheet)])
+    sheet.put("remove_requirements", removed)
+
+
+def read_job_filter(sheet: Sheet) -> None:
+    message = sheet.message
+    _free_names(message)
+    sheet.put("status", choice_in(message, "status", ("awaiting_approval", "draft", "open")))
+    if message.take(r"\b(?:my|mine|(?:am|do) i|i own)\b") and sheet.arguments.get("status") != "awaiting_approval":
+        sheet.put("mine", True)
+    words = [word for word in message.words() if word[0].lower().replace("'", "") not in _JOB_FILLER.split()]
+    telling = [word for word in words if not sheet.lexicon.is_everyday(word[0].lower()) and not word[0].isdigit()]
+    sheet.put("matching", " ".join(message.read(*word.span()) for word in telling if _could_describe(message, word)))
+
+
+def _could_describe(message: Message, word: re.Match[str]) -> bool:
+    follows = pattern(r"\b(?:in|for|at) (?:the |\w+ )?$").search(message.text, 0, word.start())
+    return bool(follows or pattern(rf"(?: \w+)? (?:{JOB_NOUN}s|vacancies)").match(message.text, word.end()))
+
+
+def _free_names(message: Message) -> None:
+    for mention in message.unread(Kind.JOB, Kind.CANDIDATE, Kind.USER, Kind.STAGE):
+        message.unmark(mention)
+
+
+def _read_pasted(sheet: Sheet) -> None:
+    """The service suggests the requirements. The title is a guess, so the draft is previewed."""
+    message = sheet.message
+    first_line, _, rest = message.text.partition("\n")
+    asks_first = message.body_at is None and pattern(rf"^{POLITE}(?:draft|create|make|new job|here)\b").match(
+        first_line
+    )
+    description = rest.strip() if asks_first and rest else message.text[message.body_at or 0 :].strip()
+    titles = (
+        r"(?m)^(?:job )?(?:title|position|role)\s*:\s*(.{3,80})$",
+        r"\A\W*(?!about\b)((?:[\w/&+#-]+ ?){1,6})(?:\n|\s[-–(|,])",
+        r"\b(?:looking for|hiring|seeking|recruiting) an? (?:experienced |talented )?((?:[\w/&+#-]+ ){0,3}?[\w-]+)(?= (?:to|who|with|in|for)\b|[.,])",
+    )
+    sheet.put(
+        "title",
+        next((titled(found[1].strip()) for source in titles if (found := pattern(source).search(description))), None),
+    )
+    sheet.put("description", description)
+    _read_salary(sheet)
+    message.read(0)
+    sheet.is_exact = False
+
+
+def _read_terms(sheet: Sheet) -> None:
+    message, number = sheet.message, quantities.NUMBER
+    _read_salary(sheet)
+    sheet.put("employment_type", choice_in(message, "employment_type", get_args(EmploymentType)))
+    heads = r"(?:openings?|vacanc(?:y|ies)|heads?(?:count)?|positions|hires|seats)"
+    if found := message.take(rf"\b({number}) {heads}\b|\b{heads}(?:{_BECOMES}| of | )({number})"):
+        sheet.put("vacancies", quantities.number(found[1] or found[2]))
+    sheet.put_phrase("department", rf"\b(?:department|dept){_BECOMES}{_PLACE}")
+    sheet.put_phrase("department", r"\b(?:in|for) (?:the |our )?(\w+) (?:department|dept|team)\b")
+    sheet.put_phrase("brand", rf"\bbrand{_BECOMES}{_PLACE}")
+    sheet.put_phrase("location", rf"\b(?:location(?:{_BECOMES}| )|(?:based|located) in ){_PLACE}")
+    sheet.put_phrase("location", r"\b(?:fully )?(remote)(?=\W*$|\s*[,;-]| [\ue000-\ue0ff])")
+    for part in pattern(r"(?:(?<=[,;(-])|\bin\b)\s*([^\W\d]+(?: [^\W\d]+)?)\s*(?=$|[,;).\ue0ff-])").finditer(
+        message.shape
+    ):
+        if not sheet.has("location") and quantities.zone(part[1]):
+            sheet.put("location", message.typed(part.span(1)))
+            message.read(*part.span())
+    for name in ("location", "department", "brand"):
+        sheet.put(name, titled(sheet.arguments.get(name, "")))
+
+
+def _read_salary(sheet: Sheet) -> None:
+    message = sheet.message
+    label = r"(?:\b(?:salary|pay(?:ing|s)?|band|budget|range|of|is|now|at|between|from|up to|max\w*|min\w*)\b[: ]*)*"
+    found = message.find(rf"{label}{{money}}(?: and {{money}})?(?: (?:a|per) (?:year|annum)| pa\b)?")
+    if not found:
+        return
+    sums = [quantities.money(mention.value or "") for mention in message.within(found.span(), Kind.MONEY)]
+    amounts = [str(amount) for each in sums for amount in each.amounts]
+    if len(amounts) > 1:
+        names = ["salary_min", "salary_max"]
+    elif message.find(r"\b(?:max\w*|up to|top|cap|ceiling|budget)\b"):
+        names = ["salary_max"]
+    elif message.find(r"\b(?:min\w*|floor|bottom)\b|\b(?:from|at least) {money}"):
+        names = ["salary_min"]
+    else:
+        names, amounts = ["salary_min", "salary_max"], amounts * 2
+    sheet.arguments |= dict(zip(names, amounts, strict=False))
+    sheet.put("currency", next((each.currency for each in sums if each.currency), None))
+    message.read(*found.span())
+
+
+def _requirements(sheet: Sheet) -> list[str]:
+    """Each as a phrase that `Requirement` reads. A cue such as "must have" covers the list that follows it."""
+    message = sheet.message
+    cues = list(pattern(_CUE).finditer(message.shape))
+    cues = [cue for cue in cues if not pattern(r"(?:experience|familiar\w*) $").search(message.shape, 0, cue.start())]
+    phrases = []
+    for cue, end in zip(cues, [*(cue.start() for cue in cues[1:]), len(message.shape)], strict=False):
+        phrases += [phrase + (", must have" if cue[1] else "") for phrase in _items(sheet, cue.end(), end)]
+        message.read(*cue.span())
+    return phrases
+
+
+def _amendments(sheet: Sheet) -> tuple[list[str], list[str]]:
+    message, added, removed = sheet.message, [], []
+    things = rf"([^{READ};]+?)"
+    ending = rf"(?=\s*(?:$|[;{READ}]|\.\s|,? (?:and )?(?:add|remove|drop|make|set|change)\b|, (?:{_MUST}|{_NICE})\b))"
+    if found := message.find(rf"\b(?:swap|replace) {things} (?:for|with) {things}{ending}"):
+        removed, added = _items(sheet, *found.span(1)), _items(sheet, *found.span(2))
+        sheet.is_exact = False
+    while found := message.find(
+        rf"\b(?:remove|drop|delete|take(?: out| off)?|no longer needs?|(?:do|does)n'?t need) {things}(?: (?:off|out)\b.*?)?{ending}"
+    ):
+        removed += _items(sheet, *found.span(1))
+        message.read(*found.span())
+    # Restating a requirement resets its priority, so these two are previewed.
+    if found := message.take(rf"\bweight (?:of|for|on) ([^{READ}]+?)(?: (?:on|for|in) {READ}+)? to (\d+)"):
+        added.append(f"{message.typed(found.span(1))}, weight {found[2]}")
+        sheet.is_exact = False
+    if found := message.take(r"\bexperience\b[^,;]*? to (\d+)\+? ?(?:years?|yrs?)"):
+        added.append(f"{found[1]} years of experience")
+        sheet.is_exact = False
+    priority = rf"(?: (?:as|is|are|to|should be))?(?: now)?(?: an?)? (?:({_MUST})|({_NICE}))\b"
+    while found := message.find(
+        rf"(?:\b(?:add|put|make|set|mark|include) |^(?=[^,]* (?:is|are|should be) )){things}(?:(?: (?:to|on|for) {READ}+)?{priority}|{ending})"
+    ):
+        is_cued = message.find(rf"\b(?:add|put) (?:an? )?(?:{_MUST}|{_NICE})\b") or pattern("make|set|mark|$").match(
+            found[0]
+        )
+        items = _items(sheet, *found.span(1)) if found[2] or found[3] or (found.start(1) and not is_cued) else []
+        added += [item + (", must have" if found[2] else "") for item in items]
+        message.read(*(found.span() if items else (found.start(), max(found.start(1), found.start() + 1))))
+    return added, removed
+
+
+def _items(sheet: Sheet, start: int, end: int) -> list[str]:
+    message, items = sheet.message, []
+    separators = list(pattern(_SEPARATOR).finditer(message.shape, start, end))
+    for span in zip(
+        [start, *(each.end() for each in separators)], [*(each.start() for each in separators), end], strict=True
+    ):
+        if item := pattern(_PADDING).sub("", message.typed(span)):
+            if items and pattern(r"(?:weight\w*|x) ?\d").match(item):
+                items[-1] += f", {item}"
+            else:
+                items.append(item)
+            sheet.is_exact &= len(item.split()) <= 6
+    message.read(start, end)
+    return items

@@ -1,0 +1,115 @@
+"""Details of candidates and colleagues, and the words of a search."""
+
+import re
+
+from assistant.slots.sheet import VALUE, Sheet, titled
+from assistant.words.message import Kind, pattern
+from assistant.words.spelling import fold
+
+_BECOMES = r"(?: (?:of|for|on) {candidate})?(?:\s*[:=]| (?:is now|is actually|is|to|as|should be|should read))\s*"
+_DETAILS = {
+    "location": rf"\b(?:(?:location|city){_BECOMES}|(?:based|lives|living|located|is now) in |(?:moved|relocated) to ){VALUE}",
+    "title": rf"\b(?:(?:job )?title{_BECOMES}|(?:is now|works as|as) an? (?!new |candidate|applicant|prospect)){VALUE}",
+    "employer": rf"\b(?:(?:employer|company){_BECOMES}|(?:works|working|is now) (?:at|for) |joined ){VALUE}",
+}
+_RENAMED = rf"\b(?:name(?: is \w+,? (?:it )?should be |{_BECOMES})|rename {{candidate}} (?:to|as) )"
+_SEARCH_FILLER = """
+    a about all among an and any anybody anyone applicant applicants applied are around at background based boolean by
+    called can candidate candidates could cv cvs database db dig do does done email every everybody everyone ex
+    experience experienced familiar file filter find folks for from get give good got guy guys has have having her him
+    his i in is it keyword keywords kindly know knowledge knows list live lives living located look looking me mention
+    mentioning mentions named near need number of on ones our out people person phone please pls profile profiles resume
+    resumes s search see show skill skilled skills some somebody someone source speak speaking speaks strong studied
+    system that the their there to u up us used uses using want we which who whos whose with work worked working works
+    year years you yrs
+"""
+
+
+def read_details(sheet: Sheet) -> None:
+    message = sheet.message
+    while message.take(r"\b(?:not|from|instead of|was) (?:{email}|{phone})"):
+        pass
+    for name, source in _DETAILS.items():
+        if found := pattern(source.replace(VALUE, "")).search(message.shape):
+            _free_names_after(sheet, found.end())
+            sheet.put_phrase(name, source)
+            sheet.put(name, titled(sheet.arguments.get(name, "")))
+
+
+def read_new_name(sheet: Sheet) -> None:
+    """The first run of words that are not everyday ones, whoever else may have that name."""
+    message = sheet.message
+    for mention in message.unread(Kind.CANDIDATE, Kind.USER):
+        if not mention.is_pointer and not re.search(r"\d", message.typed(mention)):
+            message.unmark(mention)
+            message.respell(mention.start, mention.end, re.sub(r"\w", "x", message.typed(mention)))
+    run: list[re.Match[str]] = []
+    for word in message.words():
+        is_name = fold(word[0]) not in sheet.lexicon or (word.start() and message.text[word.start()].isupper())
+        if run and not (is_name and word.start() == run[-1].end() + 1 and message.shape[run[-1].end()] == " "):
+            break
+        if is_name and not word[0].isdigit() and word[0] not in ("I", "CV"):
+            run.append(word)
+    if run:
+        sheet.put("name", titled(message.read(run[0].start(), run[-1].end())))
+        sheet.is_exact &= 1 < len(run) < 5
+
+
+def read_rename(sheet: Sheet) -> None:
+    if found := sheet.message.find(_RENAMED):
+        _free_names_after(sheet, found.end())
+        sheet.put_phrase("name", _RENAMED + VALUE)
+        sheet.put("name", titled(sheet.arguments.get("name", "")))
+        sheet.is_exact &= " " in sheet.arguments.get("name", "")
+
+
+def read_owner(sheet: Sheet) -> None:
+    """An inbox item is either a known candidate's, or that of someone new."""
+    known = [each for each in sheet.message.unread(Kind.CANDIDATE) if each.options and not each.is_guess]
+    if not known or sheet.message.find(r"\b(?:new|called|named?)\b"):
+        read_new_name(sheet)
+
+
+def read_scope(sheet: Sheet) -> None:
+    for name, nouns in (("department", "department|dept|team"), ("brand", "brand")):
+        for job in sheet.message.unread(Kind.JOB):
+            if pattern(rf" (?:{nouns})\b").match(sheet.message.shape, job.end):
+                sheet.message.unmark(job)
+        sheet.put_phrase(name, rf"\b(?:for|of|in|over|on) (?:the )?((?!the )\w+(?: \w+)?) (?:{nouns})\b")
+        sheet.put(name, titled(sheet.arguments.get(name, "")))
+
+
+def read_new_colleague(sheet: Sheet) -> None:
+    if sheet.message.unread(Kind.EMAIL) and sheet.message.unread(Kind.CANDIDATE):
+        read_new_name(sheet)
+
+
+def read_query(sheet: Sheet) -> None:
+    message = sheet.message
+    if contact := message.take_mention(Kind.EMAIL, Kind.PHONE):
+        sheet.put("query", contact.value)
+        return
+    applying = r"\b(?:on|applied (?:to|for)|(?:applicants|candidates|pipeline) for|among|within) {job}|{job} (?:applicants|candidates|pipeline)"
+    for job in message.unread(Kind.JOB):
+        is_scope = re.search(r"\d|\b(?:job|role|req)\b", message.typed(job), re.I) or any(
+            found.start() <= job.start < found.end() for found in pattern(applying).finditer(message.shape)
+        )
+        if is_scope:
+            sheet.put_record("job", job)
+    for mention in message.unread(Kind.JOB, Kind.CANDIDATE, Kind.USER, Kind.STAGE):
+        if not mention.is_pointer:
+            message.unmark(mention)
+    message.take(r"\b\d+\+? ?(?:years?|yrs?)\b")
+    filler = _SEARCH_FILLER.split()
+    terms = pattern(r'"[^"]+"|(?<!\w)-?\.?\w[\w+#]*(?:[.\'&/]\w+)*').finditer(message.shape)
+    kept = [message.typed(term.span()) for term in terms if fold(term[0]) not in filler or term[0] == "IT"]
+    sheet.put("query", " ".join(kept).replace("“", '"').replace("”", '"')[:200])
+    for word in list(message.words()):
+        message.read(*word.span())
+
+
+def _free_names_after(sheet: Sheet, position: int) -> None:
+    """What starts here is a value, even if it looks like someone's name or a job."""
+    for mention in sheet.message.unread(Kind.CANDIDATE, Kind.USER, Kind.JOB):
+        if mention.start >= position and not re.search(r"[,;]|\bfor\b", sheet.message.shape[position : mention.start]):
+            sheet.message.unmark(mention)

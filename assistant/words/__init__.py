@@ -1,0 +1,1 @@
+"""Finding what a message mentions, and how it is put."""

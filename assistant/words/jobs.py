@@ -1,0 +1,127 @@
+"""Jobs by nickname: "backend", "the analyst role", "sr eng", "the Leeds job"."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from os.path import commonprefix
+
+from rapidfuzz.distance import OSA
+
+from assistant.words.lexicon import Lexicon
+from assistant.words.marking import JOB_NOUN
+from assistant.words.message import Kind, Mention, Message, pattern
+from assistant.words.spelling import fold, neighbours
+from services.requisition.service import JobLabel
+
+_SHORT_FOR = {
+    "sr": "senior", "snr": "senior", "jr": "junior", "mgr": "manager", "eng": "engineer", "dev": "engineer",
+    "devs": "engineer", "developer": "engineer", "developers": "engineer", "swe": "engineer", "mktg": "marketing",
+    "acct": "accountant", "ops": "operations", "ux": "designer", "nyc": "york", "ny": "york",
+}  # fmt: skip
+_RANKS = {"senior", "junior", "lead", "staff", "principal", "head", "chief", "manager", "assistant", "new"}
+_JOINING = {"of", "and", "the", "in", "for", "to", "a"}
+_ODDS = 20
+
+
+def mark_jobs(message: Message, jobs: Sequence[JobLabel], lexicon: Lexicon) -> None:
+    index = _Index.of(tuple(jobs))
+    words = list(message.words())
+    position = 0
+    while position < len(words):
+        length, found, title_words = index.longest_run(message, words[position:], lexicon)
+        run = words[position : position + length]
+        if run and _means_a_job(message, run, title_words, lexicon):
+            exact = {job for job in found if set(_words(job.title)) == set(title_words)}
+            _mark(message, run[0].start(), run[-1].end(), sorted(exact or found))
+            position += length
+        else:
+            position += 1
+    for coded in message.unread(Kind.JOB):
+        if noun := pattern(rf"\b{JOB_NOUN} $").search(message.shape, 0, coded.start):
+            message.mark(Mention(Kind.JOB, noun.start(), coded.end, coded.options))
+
+
+class _Index:
+    def __init__(self, jobs: Sequence[JobLabel]) -> None:
+        self.titles: dict[str, set[JobLabel]] = defaultdict(set)
+        self.places: dict[str, set[JobLabel]] = defaultdict(set)
+        self.initials: dict[str, set[JobLabel]] = defaultdict(set)
+        for job in jobs:
+            for word in _words(job.title):
+                self.titles[word].add(job)
+            for word in _words(f"{job.location or ''} {job.department or ''}"):
+                self.places[word].add(job)
+            self.initials["".join(word[0] for word in _words(job.title))].add(job)
+
+    @staticmethod
+    @lru_cache(maxsize=32)
+    def of(jobs: tuple[JobLabel, ...]) -> "_Index":
+        return _Index(jobs)
+
+    def longest_run(
+        self, message: Message, words: Sequence[re.Match[str]], lexicon: Lexicon
+    ) -> tuple[int, set[JobLabel], list[str]]:
+        """How many words in a row describe the same jobs, those jobs, and the title words among them."""
+        found: set[JobLabel] = set()
+        title_words: list[str] = []
+        length = position = 0
+        while position < min(len(words), 8):
+            if position and message.shape[words[position - 1].end() : words[position].start()] not in (" ", ", ", "/"):
+                break
+            word, pair = fold(words[position][0]), "".join(fold(each[0]) for each in words[position : position + 2])
+            step = 2 if pair != word and pair in self.titles else 1
+            position += step
+            if found and word in ("of", "in"):
+                continue
+            alike = [pair] if step == 2 else self._alike(word, lexicon)
+            jobs = set().union(*(self.titles[each] for each in alike)) or self.places.get(word, set())
+            if not jobs and len(word) > 1 and word not in lexicon:
+                jobs = self.initials.get(word, set())
+            if not (jobs := jobs & found if found else jobs):
+                break
+            found, length = jobs, position
+            title_words += alike
+        return length, found, title_words
+
+    def _alike(self, word: str, lexicon: Lexicon) -> list[str]:
+        for spelling in (word, word.removesuffix("s"), _SHORT_FOR.get(word)):
+            if spelling in self.titles:
+                return [spelling]
+        return [
+            other
+            for other in self.titles
+            if other[0] == word[:1]
+            and (
+                len(commonprefix([word, other])) >= max(6, min(len(word), len(other)) - 3)
+                or (len(word) > 4 and word not in lexicon and OSA.distance(word, other) == 1)
+            )
+        ]
+
+
+def _means_a_job(message: Message, run: Sequence[re.Match[str]], title_words: list[str], lexicon: Lexicon) -> bool:
+    start, end = run[0].start(), run[-1].end()
+    if pattern(rf" (?:{JOB_NOUN}|pipeline)\b").match(message.shape, end):
+        return fold(run[-1][0]) != "new"
+    if not title_words:
+        return (
+            bool(pattern(r" (?:one|applicants|candidates)\b").match(message.shape, end)) and run[-1][0] not in lexicon
+        )
+    if len(run) > 1:
+        return True
+    word = fold(run[0][0])
+    before, after = neighbours(message, start, end)
+    return title_words[0] not in _RANKS and (word not in lexicon or lexicon.odds("{job}", before, word, after) > _ODDS)
+
+
+def _mark(message: Message, start: int, end: int, jobs: Sequence[JobLabel]) -> None:
+    if article := pattern(r"\b(?:the|our|my) $").search(message.shape, 0, start):
+        start = article.start()
+    if noun := pattern(rf" (?:{JOB_NOUN}|one)\b(?! description| spec)(?:'s)?").match(message.shape, end):
+        end = noun.end()
+    labels = {job.code: ", ".join(filter(None, (f"{job.title} ({job.code})", job.location))) for job in jobs}
+    message.mark(Mention(Kind.JOB, start, end, labels))
+
+
+def _words(text: str) -> list[str]:
+    return [word for word in map(fold, re.findall(r"[\w'-]+", text)) if word and word not in _JOINING]

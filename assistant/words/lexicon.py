@@ -1,0 +1,61 @@
+"""The words of the example sentences, and where in a sentence each tends to stand."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+_EDGE = ""
+_COMMON = 3
+_EVERYDAY = 7
+
+
+class Lexicon:
+    def __init__(self, sentences: Sequence[Sequence[str]], labels: Sequence[str]) -> None:
+        self._counts = Counter(word for words in sentences for word in (*words, _EDGE))
+        self._total = self._counts.total()
+        self._pairs = Counter(pair for words in sentences for pair in pairwise([_EDGE, *words, _EDGE]))
+        self._followers = Counter(first for first, _ in self._pairs)
+        self._common = [word for word, count in self._counts.most_common() if count >= _COMMON and word.isalpha()]
+        self._labels: dict[str, set[str]] = defaultdict(set)
+        for words, label in zip(sentences, labels, strict=True):
+            for word in words:
+                self._labels[word].add(label)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._counts
+
+    def belongs_with(self, word: str, label: str) -> bool:
+        """Whether it is no surprise in a request of that kind."""
+        return label in self._labels.get(word, ()) or self.is_everyday(word)
+
+    def is_everyday(self, word: str) -> bool:
+        return len(self._labels.get(word, ())) >= _EVERYDAY
+
+    def corrected(self, word: str) -> str | None:
+        """The common word that an unknown one is a slip for. In a short word only swapped letters count."""
+        if word in self or len(word) < 3:
+            return None
+        near = process.extract(word, self._common, scorer=OSA.distance, score_cutoff=1, limit=5)
+        fitting = (
+            other
+            for other, _, _ in near
+            if sorted(other) == sorted(word) or (max(len(word), len(other)) > 4 and other[0] == word[0])
+        )
+        return next(fitting, None)
+
+    def odds(self, placeholder: str, before: str, word: str, after: str) -> float:
+        """How much likelier the placeholder is than the word between these neighbours: "reject Will", "will do"."""
+        return (
+            self._chance(before, placeholder)
+            * self._chance(placeholder, after)
+            / (self._chance(before, word) * self._chance(word, after))
+        )
+
+    def _chance(self, first: str, second: str) -> float:
+        """Witten-Bell smoothing. All unknown words count as one fairly common word."""
+        alone = (self._counts[second] or self._total * 0.01) / self._total
+        kinds = self._followers[first] or 1
+        return (self._pairs[first, second] + kinds * alone) / (self._counts[first] + kinds)

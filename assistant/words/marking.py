@@ -1,0 +1,115 @@
+"""The mentions that need no look-up, and the masked text that the classifier sees."""
+
+import re
+
+from anyascii import anyascii
+
+from assistant.words import quantities
+from assistant.words.message import Kind, Mention, Message, pattern
+
+JOB_NOUN = r"(?:job|role|req|requisition|position|vacancy|opening|post)"
+ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+POLITE = (
+    r"(?:(?:please|pls|plz|kindly|hi|hey|ok|okay|so|and|also|then|now|just|right|actually|go ahead and|let'?s"
+    r"|(?:can|could|would|will) (?:you|u)|(?:can|could) we|i(?:'d| would) like(?: you)? to|i (?:want|need)(?: you)? to)"
+    r"\b[ ,]*)*"
+)
+_CODES = {"can": Kind.CANDIDATE, "job": Kind.JOB, "in": Kind.ITEM}
+_CODE = r"\b(?:(can|job)[- #]?|(in)-?)(\d{4,9})\b(?:'s)?"
+_LITERALS = {
+    Kind.EMAIL: r"(?<![\w.+'-])\w[\w.+'-]*@[\w-]+(?:\.[\w-]+)+",
+    Kind.MONEY: quantities.MONEY,
+    Kind.DAY: quantities.DAY,
+    Kind.TIME: quantities.TIME,
+    Kind.DURATION: quantities.DURATION,
+    Kind.PHONE: r"(?<![\w-])(?!\d+000 ?- ?\d+000\b)[+(]{0,2}\d(?:[ ()./-]{0,2}\d){7,16}\b",
+}
+_ZONE = (
+    r"\b(?:time ?zone:? (?:is |of |to )?)([a-z/_]+(?: [a-z]+)?)|\b((?:[a-z]+ )?[a-z]+) time\b(?! ?zone)"
+    r"|{time} ([a-z]{2,4})\b"
+)
+_NTH = rf"(?:{'|'.join(ORDINALS)}|\d{{1,3}}(?:st|nd|rd|th))"
+_ALONE = r"(?=\s*(?:$|[,.?!]|(?:to|and|on|for|in|is|score[ds]?|got|get|cv|rank\w*|so|please|pls|back|forward|too)\b))"
+_ONE = r" (?:one|candidate|person|applicant|guy|result|match)\b"
+_POINTER = (
+    rf"\b(?:the )?(?:{_NTH}|last|top|bottom|other|next|previous){_ONE}(?:'s)?|\bthe (?:{_NTH}|last)(?:'s|\b{_ALONE})"
+    r"|(?:#|\bnumber |\bno\. ?)\d{1,3}\b(?![ -]?\d)(?:'s)?"
+    r"|\b(?:(?:all|both|each) of (?:them|those|these)|them (?:all|both)|(?:those|these) two|them|they|their)\b(?:'re|'ve)?"
+    rf"|\b(?:those|these|both)\b(?:{_ALONE}|(?= (?:except|but|apart|under|below|above|over)\b))"
+    rf"|\b(?:she|he)(?:'s)?\b|\b(?:her|him|his)\b|\b(?:this|that) (?:candidate|person|applicant|guy)\b(?! who)(?:'s)?"
+)
+_JOB_POINTER = rf"\b(?:this|that|the same) {JOB_NOUN}\b(?:'s)?|\bthe (?:{_NTH}|last) {JOB_NOUN}\b"
+_ANYONE = r"(?:{candidate}|{user})"
+_TARGET = rf"(?:\s*{_ANYONE}(?: (?:profile|record|file|application))?(?: (?:for|on) {{job}})?)"
+_BODIES = (
+    rf"^{POLITE}(?:(?:add|make|leave|log|save|put|write|take|drop|record|stick) )?(?:an? |this )?(?:quick |short |new )?"
+    rf"(?:note|comment|nb|memo|jot|write(?= down))\b(?: (?:this )?down)?"
+    rf"(?:(?: (?:on|for|to|about|against|re|under|in))?{_TARGET}(?=\s*[:,\"-]|\s+(?:that|saying|to say)\b|\s*$)"
+    rf"| (?:on|for|to|about|against|re|under){_TARGET})?\s*(?:[:,-]+|that\b|saying(?: that)?\b|to say\b)?\s*(?=[^\s?.])"
+    r"(?!(?:on|for|to|about)\b)",
+    r"^[^:\"]{0,80}?\b(?:notes?|comments?|log|record|file|memo|e-?mail(?= {candidate})|mail|message|tell|write|text|"
+    r"feedback|reminder|task|description|jd)\b[^:\"]{0,60}?(?::\s*|(?=\")|\b(?:saying|that says)\s+)(?=\S)"
+    r"(?!{email}|{phone})",
+    rf"^{POLITE}(?:tell|e-?mail|message|text|remind|ask) {{candidate}} (?:that|to|about|we|i)\b\s*",
+)
+_PLACEHOLDER = r"\{(candidate|job|item|user)\}"
+_TOKEN = re.compile(r"\{\w+\}|[a-z]+(?:\+\+|#)?|\d+|->|[?>]")
+_MOST_TOKENS = 40
+
+
+def marked(text: str) -> Message:
+    message = Message(text)
+    for found in pattern(_LITERALS[Kind.EMAIL]).finditer(message.shape):
+        message.mark(Mention(Kind.EMAIL, *found.span(), {found[0]: found[0]}))
+    for found in pattern(_CODE).finditer(message.shape):
+        code = f"{(found[1] or found[2]).upper()}-{found[3]}"
+        message.mark(Mention(_CODES[(found[1] or found[2]).lower()], *found.span(), {code: code}))
+    # Matched with an ASCII alphabet, so that each grammar can read whatever its pattern found.
+    for kind, source in _LITERALS.items():
+        for found in pattern(source).finditer(message.shape):
+            if found[0].replace("£", "").replace("€", "").replace("₹", "").isascii():
+                message.mark(Mention(kind, *found.span(), {found[0]: found[0]}))
+    _mark_zones(message)
+    for kind, source in ((Kind.JOB, _JOB_POINTER), (Kind.CANDIDATE, _POINTER)):
+        for found in pattern(source).finditer(message.shape):
+            message.mark(Mention(kind, *found.span(), is_pointer=True))
+    return message
+
+
+def marked_example(sentence: str) -> Message:
+    message = marked(sentence)
+    for found in pattern(_PLACEHOLDER).finditer(message.shape):
+        message.mark(Mention(Kind(found[1]), *found.span()))
+    find_body(message)
+    return message
+
+
+def find_body(message: Message) -> None:
+    """Call it once the names are marked."""
+    message.body_at = next((found.end() for source in _BODIES if (found := message.find(source))), None)
+
+
+def tokens(message: Message) -> list[str]:
+    """Lower-case words, with a placeholder for each mention and for the body of a note."""
+    end = len(message.head)
+    pieces, position = [], 0
+    for mention in message.mentions:
+        if mention.end <= end:
+            pieces += [message.shape[position : mention.start], f" {{{mention.kind}}} "]
+            position = mention.end
+    pieces += [message.shape[position:end], "" if message.body_at is None else " {text}"]
+    words = _TOKEN.findall(anyascii("".join(pieces)).lower().replace("'", ""))
+    return ["5" if re.fullmatch(quantities.NUMBER, word) and word != "one" else word for word in words[:_MOST_TOKENS]]
+
+
+def _mark_zones(message: Message) -> None:
+    for found in pattern(_ZONE).finditer(message.shape):
+        group = found.lastindex or 1
+        start, end = found.span(group)
+        first, _, last = found[group].partition(" ")
+        shorter = (start, start + len(first)) if group == 1 else (end - len(last), end)
+        for span in ((start, end), shorter):
+            if name := quantities.zone(message.shape[slice(*span)]):
+                whole = (found.start(), span[1]) if group == 1 else (span[0], found.end())
+                message.mark(Mention(Kind.ZONE, *whole, {name: name}))
+                break

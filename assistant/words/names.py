@@ -1,0 +1,166 @@
+"""Candidates and colleagues by name. Someone hidden from the actor is treated exactly like nobody."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from sqlalchemy import column, select, table
+
+from assistant.words.lexicon import Lexicon
+from assistant.words.message import Kind, Mention, Message, pattern
+from assistant.words.spelling import fold, neighbours, slips_of
+from services.candidate.service import name_words_among, people_named, tell_apart
+from services.config.dto import bundled_vocabulary
+from services.kernel.context import Context
+from services.kernel.dto import CandidateName
+
+MOST_OPTIONS = 8
+_MOST_NAMES = 25
+_MOST_GUESSES = 3
+# How much likelier a name must be than the word itself, for it to be taken as one.
+_ODDS_FOR_ORDINARY_WORD, _ODDS_FOR_SLIP, _ODDS_FOR_STRANGER = 40, 1.5, 12
+_USER = table("app_user", column("name"), column("email"), schema="app")
+_NOT_A_NAME_BEFORE = r"\b(?:in|at|near|a|an|knows?|speaks?|based|as|is now)\s+$"
+
+
+@dataclass
+class _Word:
+    start: int
+    end: int
+    text: str
+    """In lower case, without punctuation, but in its own script."""
+    is_ordinary: bool
+    is_capitalised: bool
+    spellings: Collection[str] = ()
+    """How candidates' names spell it."""
+
+
+@dataclass
+class Names:
+    ctx: Context
+    message: Message
+    lexicon: Lexicon
+    in_mind: Sequence[str]
+    """The codes of the people whom the conversation is about. They win over others of the same name."""
+    job_id: int = 0
+
+    def mark(self) -> None:
+        words = self._words()
+        if not words:
+            return
+        # A possessive is often typed without its apostrophe.
+        stems = {word.text.removesuffix("s") for word in words if not word.is_ordinary}
+        known = name_words_among(self.ctx, {word.text for word in words} | stems - {""})
+        for word in words:
+            if word.text not in known and word.text.endswith("s") and word.text[:-1] in known and not word.is_ordinary:
+                word.text = word.text[:-1]
+            word.spellings = [known[word.text]] if word.text in known else []
+        self._colleagues = [(set(map(fold, name.split())), name, email) for name, email in self._staff()]
+        self._guesses = 0
+        for run in self._runs(words):
+            self._mark_run(run)
+
+    def _words(self) -> list[_Word]:
+        words = []
+        for found in self.message.words():
+            text = re.sub(r"'s$|['-]", "", found[0].lower())
+            if text.isalpha() and len(text) < 30:
+                is_first = not self.message.shape[: found.start()].strip() or self.message.text.isupper()
+                is_ordinary = fold(text) in self.lexicon or all(
+                    fold(part) in self.lexicon for part in found[0].split("-")
+                )
+                words.append(_Word(*found.span(), text, is_ordinary, found[0].istitle() and not is_first))
+        return words[:80]
+
+    def _staff(self) -> list[tuple[str, str]]:
+        return [(name, email) for name, email in self.ctx.session.execute(select(_USER.c.name, _USER.c.email))]
+
+    def _runs(self, words: list[_Word]) -> Iterator[list[_Word]]:
+        """Neighbouring words that could each be part of a name."""
+        run: list[_Word] = []
+        for word in words:
+            could_be = word.spellings or self._is_unknown(word) or self._colleagues_called([word])
+            if run and not (could_be and self.message.shape[run[-1].end : word.start] == " "):
+                yield run
+                run = []
+            if could_be:
+                run.append(word)
+        yield run
+
+    def _mark_run(self, run: list[_Word]) -> None:
+        while run and len(self.message.mentions) < _MOST_NAMES:
+            if not any(self._mark_known(run[:length], run[length:]) for length in range(min(len(run), 4), 0, -1)):
+                self._mark_unknown(run)
+            run = [word for word in run[1:] if self.message.shape[word.start].isalpha()]
+
+    def _mark_known(self, words: list[_Word], rest: list[_Word]) -> bool:
+        staff = self._colleagues_called(words)
+        if not staff and not all(word.spellings for word in words):
+            return False
+        if len(words) == 1 and not self._stands_as_name(words[0], "{user}" if staff else "{candidate}"):
+            return False
+        people = self._people([word.spellings for word in words]) if all(word.spellings for word in words) else []
+        if len(words) == 1 and rest and not rest[0].is_ordinary and self._mark_guess([*words, rest[0]]):
+            return True
+        if staff and not (people and self._odds(words, "{candidate}") * 0.2 > self._odds(words, "{user}")):
+            self._add(Kind.USER, words, staff)
+        elif people:
+            self._add(Kind.CANDIDATE, words, self._labels(people))
+        return bool(staff or people)
+
+    def _mark_unknown(self, run: list[_Word]) -> None:
+        """A misspelt name, or the name of nobody."""
+        if run[0].is_ordinary or (len(run) > 1 and self._mark_guess(run[:2])):
+            return
+        words = list(takewhile(self._is_unknown, run[:3]))
+        if not words or pattern(_NOT_A_NAME_BEFORE).search(self.message.shape, 0, words[0].start):
+            return
+        if (words[0].is_capitalised or self._odds(words[:1]) > _ODDS_FOR_SLIP) and self._mark_guess(words[:1]):
+            return
+        odds = self._odds(words) * (6 if self.message.text[words[0].start].isupper() else 1)
+        if odds > _ODDS_FOR_STRANGER and not self.lexicon.corrected(fold(words[0].text)):
+            self._add(Kind.CANDIDATE, words, {})
+
+    def _mark_guess(self, words: list[_Word]) -> bool:
+        if self._guesses >= _MOST_GUESSES or not any(len(word.text) > 2 for word in words):
+            return False
+        self._guesses += 1
+        slips = [word.spellings if word.is_ordinary else slips_of(fold(word.text)) for word in words]
+        if people := self._people(slips):
+            self._add(Kind.CANDIDATE, words, self._labels(people)).is_guess = True
+        return bool(people)
+
+    def _is_unknown(self, word: _Word) -> bool:
+        return not word.is_ordinary and len(word.text) > 1 and not bundled_vocabulary().get(word.text)
+
+    def _stands_as_name(self, word: _Word, placeholder: str) -> bool:
+        """Will, Grant and Mark are words too, and Ruby is a skill."""
+        if len(word.text) == 1 and word.text.isascii():
+            return False
+        if self._is_unknown(word) or not word.text.isascii():
+            return True
+        odds = self._odds([word], placeholder)
+        return odds > (1 if word.is_capitalised and word.is_ordinary else _ODDS_FOR_ORDINARY_WORD)
+
+    def _odds(self, words: list[_Word], placeholder: str = "{candidate}") -> float:
+        before, after = neighbours(self.message, words[0].start, words[-1].end)
+        return self.lexicon.odds(placeholder, before, fold(words[0].text), after)
+
+    def _colleagues_called(self, words: list[_Word]) -> dict[str, str]:
+        typed = {fold(word.text) for word in words}
+        return {email: f"{name} ({email})" for parts, name, email in self._colleagues if typed <= parts}
+
+    def _people(self, spellings: list[Collection[str]]) -> list[CandidateName]:
+        people = people_named(self.ctx, spellings, limit=MOST_OPTIONS + 1)
+        if len(people) > 1 and self.job_id:
+            people = people_named(self.ctx, spellings, job_id=self.job_id, limit=MOST_OPTIONS + 1) or people
+        elif len(people) > 1 and self.in_mind and not self.message.find(r"\b(?:other|wrong|which)\b"):
+            people = people_named(self.ctx, spellings, among=self.in_mind, limit=MOST_OPTIONS + 1) or people
+        return people
+
+    def _labels(self, people: list[CandidateName]) -> dict[str, str]:
+        return tell_apart(self.ctx, people) if len(people) > 1 else {people[0].code: str(people[0])}
+
+    def _add(self, kind: Kind, words: list[_Word], options: dict[str, str]) -> Mention:
+        return self.message.mark(Mention(kind, words[0].start, words[-1].end, options))

@@ -1,0 +1,61 @@
+"""Finding people by the words of their name, among those whom the actor may see."""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import ARRAY, ColumnElement, Text, cast, column, func, select, table, text
+
+from services.candidate.models import Candidate
+from services.kernel.access import Subject
+from services.kernel.context import Context
+from services.kernel.dto import CandidateName
+from services.kernel.permissions import Permission
+
+_NAME_WORDS = func.app.name_words(Candidate.name_normalised)
+_APPLICATION = table("job_application", *map(column, ("id", "candidate_id", "job_id")), schema="app")
+_STANDING = table(
+    "v_application", *map(column, ("id", "candidate_id", "job_title", "stage", "status_key")), schema="app"
+)
+
+
+def name_words_among(ctx: Context, words: Collection[str]) -> dict[str, str]:
+    """Those that are part of someone's name, each with its spelling in the index. Call it before `people_named`."""
+    # Expecting an early match, the planner would read the whole table for every word that is nobody's name.
+    ctx.session.execute(text("SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_custom_plan"))
+    word = func.unnest(cast(list(words), ARRAY(Text))).column_valued("word")
+    spelling = func.app.normalise(word)
+    bearers = select(Candidate.id).where(_NAME_WORDS.op("&&")(func.string_to_array(spelling, " ")), _visible(ctx))
+    return dict(ctx.session.execute(select(word, spelling).where(bearers.limit(1).scalar_subquery() > 0)).all())
+
+
+def people_named(
+    ctx: Context, words: Sequence[Collection[str]], *, among: Collection[str] = (), job_id: int = 0, limit: int
+) -> list[CandidateName]:
+    """Whoever has, for every word, one of its spellings. `among` narrows that to some codes, `job_id` to applicants."""
+    people = select(Candidate.id, Candidate.public_id, Candidate.reference_code, Candidate.display_name).where(
+        *(_NAME_WORDS.op("&&")(cast(list(spellings), ARRAY(Text))) for spellings in words), _visible(ctx)
+    )
+    if among:
+        people = people.where(Candidate.reference_code.in_(among))
+    if job_id:
+        applicants = select(_APPLICATION.c.candidate_id).where(_APPLICATION.c.job_id == job_id)
+        people = people.where(Candidate.id.in_(applicants.where(_visible(ctx, Subject.APPLICATION, _APPLICATION.c.id))))
+    # Sorting by an expression keeps the planner from walking the primary key in search of a rare name.
+    rows = ctx.session.execute(people.order_by(Candidate.id + 0).limit(limit))
+    return [CandidateName(pk=pk, id=id, code=code, name=name) for pk, id, code, name in rows]
+
+
+def tell_apart(ctx: Context, people: Sequence[CandidateName]) -> dict[str, str]:
+    """For each code, a label with the person's latest job and stage."""
+    latest = select(_STANDING).where(_STANDING.c.candidate_id.in_(person.pk for person in people))
+    latest = latest.where(_visible(ctx, Subject.APPLICATION, _STANDING.c.id)).order_by(_STANDING.c.id)
+    standing = {
+        row.candidate_id: f", {row.job_title}, {row.stage if row.status_key == 'active' else row.status_key}"
+        for row in ctx.session.execute(latest)
+    }
+    return {person.code: f"{person}{standing.get(person.pk, '')}" for person in people}
+
+
+def _visible(
+    ctx: Context, subject: Subject = Subject.CANDIDATE, id: ColumnElement[int] | None = None
+) -> ColumnElement[bool]:
+    return ctx.visible(subject, Candidate.id if id is None else id, Permission.READ_CANDIDATES)
