@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-import anyio.from_thread
 from fastapi import APIRouter, Response
+from starlette.concurrency import run_in_threadpool
 from starlette.responses import RedirectResponse
 
 from api.bodies import parse_object
@@ -36,13 +36,13 @@ def show_form(visit: SignedIn, name: str) -> Response:
 
 
 @router.post("/forms/{name}")
-def send_form(visit: SignedIn, name: str, fields: Posted) -> Response:
-    reply = dispatcher.run(visit.caller, name, arguments_of(intent_named(name), fields))
+async def send_form(visit: SignedIn, name: str, fields: Posted) -> Response:
+    reply = await run_in_threadpool(dispatcher.run, visit.caller, name, arguments_of(intent_named(name), fields))
     back = local_path(fields.get("_back"))
     if reply.confirmation:
         return RedirectResponse(url(confirmation_page(reply.confirmation.id), _back=back), 303)
-    anyio.from_thread.run(_wait_for_reading, visit, reply)
-    return _back_or_page(visit, reply, back)
+    await _wait_for_reading(visit, reply)
+    return await run_in_threadpool(_back_or_page, visit, reply, back)
 
 
 @router.get("/answers/{name}")
