@@ -14,11 +14,15 @@ SELECT s.grant_id, a.id AS subject_id, a.candidate_id, a.job_id
 FROM app.v_job_in_scope s JOIN app.job_application a USING (job_id)
 WHERE s.role_key <> 'interviewer'
 UNION ALL
-SELECT s.grant_id, a.id, a.candidate_id, a.job_id
-FROM app.panel_member p
-JOIN app.job_application a ON a.id = p.job_application_id
-JOIN app.v_job_in_scope s ON (s.user_id, s.job_id) = (p.user_id, a.job_id)
-WHERE s.role_key = 'interviewer';
+SELECT g.id, p.job_application_id, a.candidate_id, a.job_id
+FROM app.role_grant g
+JOIN app.panel_member p USING (user_id)
+CROSS JOIN LATERAL (
+    SELECT candidate_id, job_id FROM app.job_application JOIN app.v_job_in_scope s USING (job_id)
+    WHERE id = p.job_application_id AND s.grant_id = g.id
+    OFFSET 0  -- so that the planner starts from their panels, and never from every application
+) a
+WHERE g.role_key = 'interviewer';
 
 CREATE VIEW app.v_job_access WITH (security_invoker) AS
 SELECT s.grant_id, s.job_id AS subject_id FROM app.v_job_in_scope s

@@ -58,6 +58,8 @@ CREATE VIEW app.v_opened WITH (security_invoker) AS
 SELECT subjects FROM audit.audit_event
 WHERE kind = 'access' AND outcome = 'success' AND actor_kind = 'user'
   AND action IN ('candidate.show', 'candidate.cv', 'score.explain');
+CREATE INDEX ON audit.audit_event USING gin (subjects) WITH (fastupdate = off)
+WHERE kind = 'access' AND action IN ('candidate.show', 'candidate.cv', 'score.explain');
 
 CREATE VIEW app.v_cv WITH (security_invoker) AS
 SELECT c.id AS candidate_id, d.id AS document_id, d.public_id, d.filename, d.received_on, d.parse_attempt_id,
@@ -132,6 +134,7 @@ SELECT e.*, coalesce(e.actor_user_id, e.on_behalf_of_user_id) AS user_id, u.name
        (SELECT public_id FROM ai.run WHERE id = e.ai_run_id) AS ai_run
 FROM audit.audit_event e
 LEFT JOIN app.app_user u ON u.id = coalesce(e.actor_user_id, e.on_behalf_of_user_id);
+CREATE INDEX ON audit.audit_event (occurred_at) WHERE outcome = 'denied';
 
 CREATE VIEW ai.v_run WITH (security_invoker) AS
 SELECT r.*, c.label AS capability, m.name AS model, m.version AS model_version, p.version AS prompt_version,

@@ -1,10 +1,12 @@
 """Which applications someone means."""
 
+import math
 from collections.abc import Sequence
 from datetime import timedelta
+from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import ColumnElement, Select, column, func, select, table, true
 
 from services.application.dto import ApplicationView, Criteria, OneApplication, Status
 from services.application.models import Application, ApplicationRow, CurrentScore
@@ -13,10 +15,11 @@ from services.kernel.access import Subject
 from services.kernel.context import Context
 from services.kernel.dto import CandidateName, JobName
 from services.kernel.errors import Conflict, Invalid
-from services.kernel.permissions import Permission
+from services.kernel.permissions import ROLE_PERMISSIONS, Permission, Role
 from services.pipeline.service import stage_named, stages
 from services.requisition.service import find_job
 
+_JOB = table("job", column("id"), schema="app")
 _ORDERS: dict[str, tuple[Any, ...]] = {
     "best": (CurrentScore.overall_score.desc().nulls_last(), Application.id),
     "worst": (CurrentScore.overall_score.asc().nulls_last(), Application.id),
@@ -58,8 +61,9 @@ def matching(
     ctx: Context, criteria: Criteria, job: JobName | None, statuses: Sequence[str]
 ) -> tuple[Select[int], Select[int]]:
     """Two queries of ids: the matches in order, and those that could not be judged because they have no score."""
-    ids = select(Application.id).where(ctx.visible(Subject.APPLICATION, Application.id))
-    ids = ids.where(Application.status_key.in_(statuses))
+    # Checking the jobs is far quicker than checking each application, and the same for all but interviewers.
+    assert ctx.permission not in ROLE_PERMISSIONS[Role.INTERVIEWER]
+    ids = select(Application.id).where(Application.status_key.in_(statuses), _on_jobs(ctx))
     if job:
         ids = ids.where(Application.job_id == job.pk)
     if criteria.stage:
@@ -70,17 +74,29 @@ def matching(
         ids = ids.where(Application.stage_entered_at <= func.now() - timedelta(days=criteria.waiting_days))
 
     # A hidden score must not show in the order either, so it is left out of the join.
-    may_see = ctx.visible(Subject.JOB, Application.job_id, Permission.SEE_SCORES)
+    may_see = _on_jobs(ctx, Permission.SEE_SCORES)
     scored = ids.outerjoin(CurrentScore, (CurrentScore.job_application_id == Application.id) & may_see)
     score, bounds = CurrentScore.overall_score, []
-    # Compared as people see it, in whole points.
     if criteria.score_at_least is not None:
-        bounds.append(func.round(score) >= criteria.score_at_least)
+        bounds.append(score >= _least_shown_as(criteria.score_at_least))
     if criteria.score_below is not None:
-        bounds.append(func.round(score) < criteria.score_below)
+        bounds.append(score < _least_shown_as(criteria.score_below))
     order = criteria.order or ("best" if job or bounds else "newest")
     matches = scored.where(*bounds) if bounds or order in ("best", "worst") else ids
     return matches.order_by(*_ORDERS[order]), scored.where(score.is_(None))
+
+
+def _on_jobs(ctx: Context, permission: Permission | None = None) -> ColumnElement[bool]:
+    """The jobs in scope are looked up first, so that the planner knows how many applications to expect."""
+    in_scope = ctx.visible(Subject.JOB, _JOB.c.id, permission)
+    if in_scope is true():
+        return in_scope
+    return Application.job_id.in_(ctx.session.scalars(select(_JOB.c.id).where(in_scope)).all())
+
+
+def _least_shown_as(points: float) -> Decimal:
+    """Scores are compared as people see them, rounded to whole points."""
+    return math.ceil(points) - Decimal("0.5")
 
 
 def _view(row: ApplicationRow) -> ApplicationView:

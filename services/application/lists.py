@@ -22,11 +22,13 @@ def list_applications(ctx: Context, args: ListApplications) -> Applications:
         statuses = ["hired"]
     matches, unscored = matching(ctx, args, job, statuses)
     ids = ctx.session.scalars(matches.offset(args.offset).limit(args.limit)).all()
+    # Counting needs no scores, which ranking by them would join in.
+    unranked, _ = matching(ctx, args.model_copy(update={"order": "newest"}), job, statuses)
     by_score = args.score_at_least is not None or args.score_below is not None
     return Applications(
         job=job,
         applications=view_applications(ctx, ids),
-        total=len(ids) if len(ids) < args.limit and not args.offset else ctx.count(matches),
+        total=len(ids) if len(ids) < args.limit and not args.offset else ctx.count(unranked),
         offset=args.offset,
         unscored=ctx.count(unscored) if by_score else 0,
     )

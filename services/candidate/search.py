@@ -2,7 +2,21 @@ import re
 from typing import Any
 
 from anyascii import anyascii
-from sqlalchemy import ColumnElement, Select, column, func, literal_column, select, table, text
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    SQLColumnExpression,
+    Subquery,
+    cast,
+    column,
+    func,
+    literal,
+    literal_column,
+    select,
+    table,
+    text,
+)
+from sqlalchemy.dialects.postgresql import TSQUERY
 
 from services.candidate.contacts import last_digits
 from services.candidate.dto import Hit, Hits, SearchCandidates
@@ -17,15 +31,23 @@ from services.kernel.permissions import Permission
 _PHONE = re.compile(r"[+(]*(?:\d[ ()./-]*){7,}")
 _SNIPPET_LENGTH = 140
 _APPLICATION = table("v_application", *map(column, ("id", "candidate_id", "job_public_id", "job_code")), schema="app")
+_PARSE = text("SELECT CAST(websearch_to_tsquery('app.cv', app.searchable(:words)) AS text)")
+_FOLLOWED_BY = re.compile(r"<(?:-|\d+)>")
+# For a common word the planner prefers reading every CV's vector, which is ten times slower than the index.
+# A plan that is reused for other words parses them again for every row.
+_PLANNING = text(
+    "SELECT set_config('enable_seqscan', 'off', true), set_config('plan_cache_mode', 'force_custom_plan', true)"
+)
 
 
 @query(Permission.READ_CANDIDATES)
 def search_candidates(ctx: Context, args: SearchCandidates) -> Hits:
     """Find people by name, contact details, title, skills or anything in their CV."""
-    ids, total = _page(ctx, args, _by_contact(args.query) if _is_contact(args.query) else _by_words(ctx, args.query))
+    ctx.session.execute(_PLANNING)
+    ids, total = _page(ctx, args, _by_contact(ctx, args) if _is_contact(args.query) else _by_words(ctx, args))
     is_approximate = not total and not _is_contact(args.query)
     if is_approximate:
-        ids, total = _page(ctx, args, _by_similar_name(args.query))
+        ids, total = _page(ctx, args, _by_similar_name(ctx, args))
     rows = select(Candidate, CurrentCv.text).outerjoin(CurrentCv, CurrentCv.candidate_id == Candidate.id)
     found = {person.id: (person, cv) for person, cv in ctx.session.execute(rows.where(Candidate.id.in_(ids)))}
     hits = [
@@ -34,44 +56,64 @@ def search_candidates(ctx: Context, args: SearchCandidates) -> Hits:
     return Hits(query=args.query, hits=hits, total=total, offset=args.offset, is_approximate=is_approximate)
 
 
-def _page(ctx: Context, args: SearchCandidates, ranked: Select[int]) -> tuple[list[int], int]:
-    candidate_id = ranked.selected_columns[0]
-    ranked = ranked.where(ctx.visible(Subject.CANDIDATE, candidate_id))
-    if args.job:
-        applied = _APPLICATION.c
-        on_job = named_by(args.job, applied.job_public_id, applied.job_code)
-        applicants = select(applied.candidate_id).where(on_job, ctx.visible(Subject.APPLICATION, applied.id))
-        ranked = ranked.where(candidate_id.in_(applicants))
-    ids = list(ctx.session.scalars(ranked.offset(args.offset).limit(args.limit)))
-    is_last_page = len(ids) < args.limit and (ids or not args.offset)
-    return ids, args.offset + len(ids) if is_last_page else ctx.count(ranked)
+def _page(ctx: Context, args: SearchCandidates, matches: Select[int, float]) -> tuple[list[int], int]:
+    """`matches` gives ids and their relevance. They are ranked and counted in one pass."""
+    candidate_id, relevance = _first(matches).c
+    ranked = select(candidate_id, func.count().over()).order_by(relevance.desc(), candidate_id.desc())
+    page = ctx.session.execute(ranked.offset(args.offset).limit(args.limit)).all()
+    if not page:
+        return [], ctx.count(matches) if args.offset else 0
+    return [row[0] for row in page], page[0][1]
+
+
+def _in_scope(ctx: Context, args: SearchCandidates, candidate_id: SQLColumnExpression[int]) -> ColumnElement[bool]:
+    visible = ctx.visible(Subject.CANDIDATE, candidate_id)
+    if not args.job:
+        return visible
+    applied = _APPLICATION.c
+    on_job = named_by(args.job, applied.job_public_id, applied.job_code)
+    return visible & candidate_id.in_(
+        select(applied.candidate_id).where(on_job, ctx.visible(Subject.APPLICATION, applied.id))
+    )
+
+
+def _first(rows: Select[*tuple[Any, ...]]) -> Subquery:
+    """Keeps the planner from merging these rows' conditions with those applied to them afterwards."""
+    return rows.offset(literal_column("0")).subquery()
 
 
 def _is_contact(words: str) -> bool:
     return bool(_PHONE.fullmatch(words)) or ("@" in words and " " not in words)
 
 
-def _by_contact(value: str) -> Select[int]:
-    if "@" in value:
-        reached = select(CandidateEmail.candidate_id).filter_by(address_normalised=value.lower())
+def _by_contact(ctx: Context, args: SearchCandidates) -> Select[int, float]:
+    if "@" in args.query:
+        reached = select(CandidateEmail.candidate_id).filter_by(address_normalised=args.query.lower())
     else:
-        reached = select(CandidatePhone.candidate_id).filter_by(last_digits=last_digits(value))
-    return select(Candidate.id).where(Candidate.id.in_(reached)).order_by(Candidate.id)
+        reached = select(CandidatePhone.candidate_id).filter_by(last_digits=last_digits(args.query))
+    return select(Candidate.id, literal(1.0)).where(Candidate.id.in_(reached), _in_scope(ctx, args, Candidate.id))
 
 
-def _by_words(ctx: Context, words: str) -> Select[int]:
-    # For a common word the planner prefers reading every CV's vector, which is ten times slower than the index.
-    ctx.session.execute(text("SET LOCAL enable_seqscan = off"))
-    words = re.sub(r"\bnot\s+", "-", re.sub(r"\s+and\s+", " ", words, flags=re.I), flags=re.I)
-    wanted: ColumnElement[Any] = func.websearch_to_tsquery(literal_column("'app.cv'"), func.app.searchable(words))
-    matches = select(SearchRow.candidate_id).where(SearchRow.document.op("@@")(wanted))
-    return matches.order_by(func.ts_rank(SearchRow.summary, wanted).desc(), SearchRow.candidate_id.desc())
+def _by_words(ctx: Context, args: SearchCandidates) -> Select[int, float]:
+    """The index first, then the scope. Only a phrase needs whole CVs read, which is slow, so that comes last."""
+    words = re.sub(r"\bnot\s+", "-", re.sub(r"\s+and\s+", " ", args.query, flags=re.I), flags=re.I)
+    parsed: str = ctx.session.scalars(_PARSE, {"words": words}).one()
+    # Where something is ruled out, ignoring the order of words could lose a match.
+    in_any_order = parsed if "!" in parsed else _FOLLOWED_BY.sub("&", parsed)
+    wanted = cast(parsed, TSQUERY)
+    rows = _first(select(SearchRow).where(SearchRow.document.bool_op("@@")(cast(in_any_order, TSQUERY)))).c
+    rows = _first(select(*rows).where(_in_scope(ctx, args, rows.candidate_id))).c
+    matches = select(rows.candidate_id, func.ts_rank(rows.summary, wanted))
+    if in_any_order == parsed:
+        return matches
+    return matches.where(rows.summary.bool_op("@@")(wanted) | rows.document.bool_op("@@")(wanted))
 
 
-def _by_similar_name(name: str) -> Select[int]:
-    wanted = func.app.normalise(name)
-    similar = select(Candidate.id).where(Candidate.name_normalised.op("%")(wanted))
-    return similar.order_by(func.similarity(Candidate.name_normalised, wanted).desc(), Candidate.id)
+def _by_similar_name(ctx: Context, args: SearchCandidates) -> Select[int, float]:
+    wanted = func.app.normalise(args.query)
+    likeness = func.similarity(Candidate.name_normalised, wanted)
+    rows = _first(select(Candidate.id, likeness).where(Candidate.name_normalised.bool_op("%")(wanted))).c
+    return select(*rows).where(_in_scope(ctx, args, rows.id))
 
 
 def _snippet(cv: str | None, words: str) -> str | None:

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, Self
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, SQLColumnExpression, TableClause, column, false, select, table, true
+from sqlalchemy import ColumnElement, SQLColumnExpression, TableClause, column, exists, false, table, true
 
 from services.kernel.errors import Forbidden
 from services.kernel.permissions import ROLE_PERMISSIONS, Permission, Role
@@ -69,7 +69,9 @@ class Actor:
             return true()
         grants = [grant.id for grant in self._grants_with(permission)]
         access = _access_view(subject)
-        return id_column.in_(select(access.c.subject_id).where(access.c.grant_id.in_(grants))) if grants else false()
+        reached = exists().where(access.c.subject_id == id_column, access.c.grant_id.in_(grants))
+        # As a join it would always list the whole scope. IS TRUE lets the planner check a few rows one by one.
+        return reached.correlate_except(access).is_(true()) if grants else false()
 
     def _grants_with(self, permission: Permission) -> list[Grant]:
         return [grant for grant in self.grants if permission in ROLE_PERMISSIONS[grant.role]]
