@@ -74,7 +74,7 @@ def generate_applicants(runtime: Runtime, owner: Owner, extra: int) -> None:
 
 def _set_fast_update(owner: Owner, old: str, new: str) -> None:
     """Text indexes take rows several times faster through a pending list, which a vacuum then empties."""
-    indexes = "SELECT oid::regclass::text FROM pg_class WHERE %s = ANY (reloptions)"
+    indexes = "SELECT oid::regclass::text FROM pg_class WHERE relkind = 'i' AND %s = ANY (reloptions)"
     for (index,) in owner.execute(indexes, [f"fastupdate={old}"]).fetchall():
         owner.execute(SQL(f"ALTER INDEX {index} SET (fastupdate = {new})"))
 

@@ -77,6 +77,8 @@ def _stop_held_back() -> Iterator[None]:
     yield
     for stop in _STOP_SIGNALS:
         signal.signal(stop, _stop)
+    # The web server ends gracefully only on the other two.
+    signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     if received:
         _stop()
 

@@ -1,0 +1,44 @@
+import os
+from typing import Annotated
+
+import typer
+
+from benchmarks import bulk, chat, reads
+from benchmarks.demo import Demo
+from benchmarks.timing import HEADER
+from cli.installation import installation
+from db.errors import SetupError
+
+GROUPS = {
+    "chat": chat.turns,
+    "understand": chat.understanding,
+    "search": reads.searches,
+    "reads": reads.lists,
+    "pages": reads.pages,
+    "rescore": bulk.rescoring,
+    "reject": bulk.rejection,
+    "import": bulk.importing,
+}
+
+
+def main(
+    groups: Annotated[list[str] | None, typer.Argument(help=f"Of: {', '.join(GROUPS)}. By default, all.")] = None,
+    samples: Annotated[int, typer.Option(min=2, max=200, help="Requests for each row of the table.")] = 40,
+) -> None:
+    """Time the demo that is running with these settings, and print a Markdown table."""
+    if unknown := set(groups or ()) - set(GROUPS):
+        raise typer.BadParameter(f"There is no group called {unknown.pop()}.")
+    with installation() as runtime:
+        demo = Demo(runtime, samples)
+        [(people,)] = demo.sql("SELECT count(*) FROM app.candidate")
+        print(f"{people:,} candidates, {os.cpu_count()} cores, load average {os.getloadavg()[0]:.1f} at the start.\n")
+        print(HEADER)
+        for group in groups or GROUPS:
+            for row in GROUPS[group](demo):
+                print(row, flush=True)
+
+
+try:
+    typer.run(main)
+except SetupError as error:
+    raise SystemExit(error) from None

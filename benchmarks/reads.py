@@ -1,0 +1,75 @@
+"""Search, the other reads and the pages."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from benchmarks.demo import BIG_JOB, Demo, Staff, talentflow
+from benchmarks.timing import Row, measure
+
+_SEARCH_TARGET = 0.15
+_READ_TARGET = 0.05
+# The first four of the common words are in nearly every CV, and the rest in a tenth to a half of them.
+_QUERIES = {
+    "common word": ["experience", "english", "university", "team", "excel", "senior", "python", "sql", "agile"],
+    "rare word": ["haskell", "falconry", "cobol", "neo4j", "mycology", "thornwick", "c++"],
+    "phrase": ['"data modelling"', '"power bi"', '"project management"', '"churn model"', '"rapid growth"'],
+    "several words": ["sql tableau karachi", "python or java", "senior analyst -excel", "excel python sql"],
+}
+
+
+def searches(demo: Demo) -> Iterator[Row]:
+    for scope, first_name in (("whole company", "maya"), ("three jobs", "omar")):
+        staff, people = demo.staff(first_name), demo.people()
+        queries = {kind: demo.rotate(words) for kind, words in _QUERIES.items()} | {
+            "name": [person.name for person in people],
+            "name with a typo": [person.name[:-3] + person.name[-2] * 2 + "x" for person in people],
+            "e-mail address": [person.email for person in people],
+        }
+        for kind, words in queries.items():
+            yield _searching(f"Search, {scope}: {kind}", staff, words)
+    common = demo.rotate(_QUERIES["common word"][:4])
+    yield _searching("Search, one small job: common word", demo.staff("lucia"), common)
+    yield _searching("Search within a job of 5,000: common word", demo.staff("maya"), common, job=BIG_JOB)
+
+
+def lists(demo: Demo) -> Iterator[Row]:
+    each_person = [{"candidate": person.code} for person in demo.people()]
+    for what, first_name, intent, cases in (
+        ("", "maya", "job.list", [{}]),
+        (", one job", "maya", "pipeline.show", [{"job": BIG_JOB}]),
+        (", every job", "maya", "pipeline.show", [{}]),
+        (", every job", "maya", "application.list", [{}, {"stage": "Offer"}, {"order": "longest_waiting"}]),
+        (", best of every job", "maya", "application.list", [{"order": "best"}, {"score_at_least": 80}]),
+        (", three jobs", "omar", "application.list", [{}, {"order": "best"}]),
+        ("", "maya", "candidate.timeline", each_person),
+        ("", "maya", "intake.list", [{}]),
+        ("", "ruth", "audit.search", [{}, {"job": BIG_JOB}, {"user": "maya@example.com"}, {"show": "refusals"}]),
+        (", one person", "ruth", "audit.search", each_person),
+        ("", "ruth", "ai.runs", [{}, *each_person[:1]]),
+    ):
+        yield _reading(f"`{intent}`{what}", _READ_TARGET, demo.staff(first_name), intent, demo.rotate(cases))
+
+
+def pages(demo: Demo) -> Iterator[Row]:
+    maya = demo.staff("maya")
+    maya.http.get(talentflow("sign-in", maya.email))
+    for what, paths in {
+        "a candidate": [f"/candidates/{person.code}" for person in demo.people()],
+        "a job of 5,000": demo.rotate([f"/jobs/{BIG_JOB}"]),
+        "the jobs": demo.rotate(["/jobs"]),
+        "the inbox": demo.rotate(["/inbox"]),
+    }.items():
+        yield measure(f"Page: {what}", None, paths, maya.open)
+
+
+def _searching(what: str, staff: Staff, queries: list[str], **more: str) -> Row:
+    return _reading(what, _SEARCH_TARGET, staff, "candidate.search", [{"query": query, **more} for query in queries])
+
+
+def _reading(what: str, target: float, staff: Staff, intent: str, cases: list[dict[str, Any]]) -> Row:
+    def read(arguments: dict[str, Any]) -> tuple[float, bool]:
+        seconds, reply = staff.post(intent, **arguments)
+        is_answered = reply.get("outcome") == "answered"
+        return seconds, is_answered and (intent != "candidate.search" or bool(reply["data"]["hits"]))
+
+    return measure(what, target, cases, read)
