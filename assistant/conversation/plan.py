@@ -36,5 +36,11 @@ class Plan:
     """A language model, if there is one, would do better."""
 
     @property
+    def first_offered(self) -> str | None:
+        """When unsure, the intent on the first button."""
+        options = [option for step in self.steps if isinstance(step, Say) for option in step.options]
+        return options[0].request.intent if options and self.status == "unsure" else None
+
+    @property
     def requests(self) -> list[Request]:
         return [step for step in self.steps if isinstance(step, Request)]
