@@ -74,7 +74,7 @@ class Activity(_Wire):
 
     @property
     def words(self) -> str:
-        text = _MENTION.sub("", self.text or "").replace("\0", "")
+        text = _MENTION.sub("", self.text or "")
         for entity, character in _ENTITIES.items():
             text = text.replace(entity, character)
         return text.strip()

@@ -59,7 +59,7 @@ def scene(tenant):
     return tenant
 
 
-@pytest.mark.parametrize("name", INTENTS)
+@pytest.mark.parametrize("name", CALLS)
 def test_every_intents_reply_and_form_are_drawn(scene, name):
     allowed, arguments = CALLS[name]
     person = scene.person("helen" if "helen" in allowed else min(allowed))

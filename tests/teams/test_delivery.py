@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from assistant.service import Assistant
-from channels.teams import endpoint, framework, notices
+from channels.teams import cards, endpoint, framework, notices
 from channels.teams.tasks import forget_teams_claims
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller
@@ -141,10 +141,13 @@ def test_an_outcome_is_sent_anew_if_its_card_cannot_be_edited(tenant, maya):
     assert maya.cards[1].text == "Cancelled. Nothing changed."
 
 
-def test_a_preview_that_did_not_arrive_cannot_be_confirmed(tenant, maya):
-    tenant.microsoft.failures = [(403, {})]
+def test_a_preview_that_did_not_all_arrive_cannot_be_confirmed(tenant, maya, monkeypatch):
+    monkeypatch.setattr(cards, "MAX_CARD_CHARACTERS", 1000)
+    tenant.microsoft.failures = [None, (403, {})]
     reject = {"label": "Reject", "intent": "application.reject", "arguments": {"candidate": "CAN-5010", **REJECT}}
     maya.post(maya.activity(value={"talentflow": {"action": reject}}))
+    [first_part] = maya.cards
+    assert (first_part.text.splitlines()[0], first_part.buttons) == ("Part 1 of 3", {})
     maya.say("yes")
     assert tenant.company.standing("CAN-5010") == "Interview"
     states = "SELECT state FROM app.confirmation WHERE 'CAN-5010' = ANY (subjects)"

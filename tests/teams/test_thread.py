@@ -55,4 +55,6 @@ def test_from_cvs_to_a_decision(tenant, maya):
     trail = helen.ask("audit.search", candidate=nell).text
     assert "Maya Okafor" in trail
     assert "application.reject" in trail
-    print(trail, helen.ask("ai.runs").text)
+    runs = helen.ask("ai.runs").text
+    assert "Read as application.reject" in runs
+    assert "Reading a CV" in runs
