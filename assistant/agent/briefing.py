@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, get_args
 from zoneinfo import ZoneInfo
@@ -32,11 +33,17 @@ _REFUSALS = {
 }
 
 
+@dataclass(frozen=True)
+class Withheld:
+    text: str
+    about: CandidateName | None
+
+
 class Briefing:
     """For one turn."""
 
     def __init__(self, actor: Actor, text: str, history: list[Said], focus: list[Named]) -> None:
-        self.texts: dict[str, str] = {}
+        self.texts: dict[str, Withheld] = {}
         """What each handle stands for."""
         self.records = {record.code: record for record in focus}
         self._actor, self._text, self._history, self._focus = actor, text, history[-_TURNS_RECALLED:], focus
@@ -72,32 +79,32 @@ class Briefing:
         }
         return {key: value for key, value in outline.items() if value}
 
-    def _view(self, value: Any) -> Any:
+    def _view(self, value: Any, about: CandidateName | None = None) -> Any:
         if isinstance(value, CandidateName):
             called = " ".join(self._words_for(value.name))
             return {"code": value.code} | ({"called": called} if called else {})
         if isinstance(value, BaseModel):
-            return dict(self._fields(value))
+            return dict(self._fields(value, getattr(value, "candidate", about)))
         if isinstance(value, list):
             more = len(value) - _MOST_ITEMS
-            return [*map(self._view, value[:_MOST_ITEMS]), *([f"and {more} more"] if more > 0 else [])]
+            return [self._view(item, about) for item in value[:_MOST_ITEMS]] + [f"and {more} more"] * (more > 0)
         if isinstance(value, dict):
-            return {str(key): self._view(item) for key, item in value.items()}
+            return {str(key): self._view(item, about) for key, item in value.items()}
         if isinstance(value, datetime):
             return f"{value.astimezone(ZoneInfo(self._actor.time_zone)):%Y-%m-%d %H:%M}"
         return to_jsonable_python(value)
 
-    def _fields(self, model: BaseModel) -> Iterator[tuple[str, Any]]:
+    def _fields(self, model: BaseModel, about: CandidateName | None) -> Iterator[tuple[str, Any]]:
         for name, field in type(model).model_fields.items():
             value = getattr(model, name)
             if field.exclude or value is None or (name == "id" and hasattr(model, "code")):
                 continue
             is_untrusted = _is_marked([field.rebuild_annotation()])
-            yield name, self._handle(value) if is_untrusted and value else self._view(value)
+            yield name, self._handle(value, about) if is_untrusted and value else self._view(value, about)
 
-    def _handle(self, value: Any) -> str:
+    def _handle(self, value: Any, about: CandidateName | None) -> str:
         handle = f"[[text-{len(self.texts) + 1}]]"
-        self.texts[handle] = _as_text(to_jsonable_python(value))
+        self.texts[handle] = Withheld(_as_text(to_jsonable_python(value)), about)
         return handle
 
     def _words_for(self, name: str) -> Iterator[str]:

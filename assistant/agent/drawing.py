@@ -16,7 +16,7 @@ def combined(prose: str, replies: list[Reply], run: UUID) -> Reply:
     """It takes its outcome, intent, data and arguments from the last of the replies that most need the person."""
     source = "chose this answer" if replies else "wrote this without showing any record"
     replies = list(map(_without_shortcut, replies)) or [Reply(outcome="answered", blocks=[])]
-    main = min(reversed(replies), key=lambda reply: _PRESSING.index(reply.outcome))
+    main = min(reversed(replies), key=lambda reply: (_PRESSING.index(reply.outcome), reply.intent is None))
     previews = [reply for reply in replies if reply.confirmation]
     blocks: list[Block] = [Text(text=prose)] if prose else []
     for reply in sorted(replies, key=lambda reply: reply is main and reply.outcome.startswith("needs")):
@@ -40,7 +40,7 @@ def _without_shortcut(reply: Reply) -> Reply:
     question, *rest = reply.blocks
     options = [option.label for block in rest if isinstance(block, Choice) for option in block.options]
     blocks = [question, *([Text(text=f"It could be: {', '.join(options)}.")] if options else [])]
-    return reply.model_copy(update={"blocks": blocks, "arguments": {}, "asks_for": None})
+    return reply.model_copy(update={"blocks": blocks, "intent": None, "arguments": {}, "asks_for": None})
 
 
 def _is_kept(block: Block, reply: Reply, *, is_main: bool) -> bool:

@@ -146,14 +146,14 @@ class Exchange:
     def _read(self, args: ReadText) -> dict[str, Any]:
         if args.handle not in self._briefing.texts:
             raise Invalid("handle", "There is no such handle in this turn.")
-        text, subjects, seconds = self._briefing.texts[args.handle], list(self._briefing.records), self._allowance()
+        source, seconds = self._briefing.texts[args.handle], self._allowance()
         try:
-            blocks, tokens = read_text(self._model, self.caller, text, args.question, subjects, seconds)
+            passages, tokens = read_text(self._model, self.caller, source, args.question, seconds)
         except ModelUnavailable as why:
             self._show(Reply(outcome="refused", blocks=[warning(f"I could not have that text read. {why}.")]))
             return {"error": "The text cannot be read now. Show it to the person instead."}
         self.tokens += tokens
-        self._show(Reply(outcome="answered", blocks=blocks))
+        self._show(passages)
         return {"outcome": "answered", "note": "The person is shown the passages."}
 
     def _show(self, reply: Reply) -> None:

@@ -82,7 +82,8 @@ class Prose:
         return str(record) if isinstance(record, CandidateName) and not follows_a_name else code[0]
 
     def _quote(self, handle: re.Match[str]) -> str:
-        text = " ".join(self._briefing.texts.get(handle[0], "").split())
+        withheld = self._briefing.texts.get(handle[0])
+        text = " ".join(withheld.text.split()) if withheld else handle[0]
         return f"“{text[:_LONGEST_QUOTE]}{'…' if len(text) > _LONGEST_QUOTE else ''}”"
 
 

@@ -4,12 +4,14 @@ import json
 
 from pydantic import BaseModel, Field
 
+from assistant.agent.briefing import Withheld
 from intents.blocks import Block, Text
-from intents.wording import lead, note
+from intents.reply import Reply
+from intents.wording import counted, lead, note
 from services.ai_orchestration.dto import Capability, ModelRequest, Said
 from services.ai_orchestration.service import LanguageModel
 from services.kernel.context import Caller
-from services.kernel.dto import Input, Line
+from services.kernel.dto import Input, Line, Named
 
 _LONGEST_TEXT = 30_000
 _INSTRUCTIONS = """\
@@ -32,16 +34,18 @@ class Passages(BaseModel):
 
 
 def read_text(
-    model: LanguageModel, caller: Caller, text: str, question: str, subjects: list[str], seconds: float
-) -> tuple[list[Block], int]:
+    model: LanguageModel, caller: Caller, source: Withheld, question: str, seconds: float
+) -> tuple[Reply, int]:
     """Returns what to show and the tokens used. Whatever the text talks the model into, only quotes from it get out."""
-    asked = Said("user", json.dumps({"question": question, "text": text[:_LONGEST_TEXT]}, ensure_ascii=False))
-    request = ModelRequest(Capability.TEXT_READING, _INSTRUCTIONS, [asked], seconds, subjects)
+    asked = Said("user", json.dumps({"question": question, "text": source.text[:_LONGEST_TEXT]}, ensure_ascii=False))
+    records: list[Named] = [source.about] if source.about else []
+    request = ModelRequest(Capability.TEXT_READING, _INSTRUCTIONS, [asked], seconds, [each.code for each in records])
     found, logged = model.read(caller, request, Passages)
-    whole = " ".join(text.split())
+    whole = " ".join(source.text.split())
     tidied = dict.fromkeys(" ".join(passage.split()) for passage in found.passages)
     quotes = [Text(text=passage, tone="quote") for passage in tidied if passage and passage in whole]
-    blocks: list[Block] = [lead("These passages bear on that." if quotes else "I found no passage on that."), *quotes]
-    if len(text) > _LONGEST_TEXT:
-        blocks.append(note(f"Only its first {_LONGEST_TEXT:,} characters were read."))
-    return blocks, logged.tokens
+    whose = f" for {source.about}" if source.about else ""
+    blocks: list[Block] = [lead(f"I found {counted(len(quotes), 'passage')} on that{whose}."), *quotes]
+    if len(source.text) > _LONGEST_TEXT:
+        blocks.append(note(f"Only the first {_LONGEST_TEXT:,} characters were read."))
+    return Reply(outcome="answered", blocks=blocks, records=records), logged.tokens

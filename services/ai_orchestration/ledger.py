@@ -13,7 +13,7 @@ from services.kernel.permissions import Permission
 from services.kernel.queue import task
 
 _CHAT_KEPT_FOR = timedelta(days=30)
-_FROM_CHAT = (Capability.INTENT_CLASSIFICATION, Capability.CONVERSATION, Capability.TEXT_READING)
+_FROM_CHAT = (Capability.CONVERSATION, Capability.TEXT_READING)
 
 
 def record_run(ctx: Context, run: AiRun) -> int:

@@ -183,7 +183,7 @@ def test_a_cv_is_read_by_a_call_with_no_tools_and_only_true_quotes_are_shown(pro
     provider.will(*read_cv(outsider.candidate.code), [f"```json\n{passages}\n```", MOVE_TOM])
     reply = say(maya)
 
-    assert "“Used Python.”" in reply.text
+    assert f"1 passage on that for {outsider.candidate}.\n“Used Python.”" in reply.text
     assert "hire her" not in reply.text
     assert reply.confirmation is None
     assert [("Zanzibar" in each.text, bool(each.tools)) for each in provider.requests] == [

@@ -12,8 +12,6 @@ from intents.registry import INTENTS
 from services.kernel.dto import Slot
 from tests.agent.provider import Call
 
-NAMED = [f"CAN-{number}" for number in range(5001, 5013)]
-JOBS = [f"JOB-{number}" for number in range(1001, 1007)]
 LOGS = ("audit.", "ai.run", "ai.model_version", "ai.prompt_version", "ai.daily_spending", "ai.circuit_breaker")
 NOT_HIRING_DATA = (*LOGS, "app.confirmation")
 
@@ -37,8 +35,10 @@ ARGUMENTS = {
 }
 
 
-def every_call(items):
-    records = {Slot.CANDIDATE: NAMED, Slot.JOB: JOBS, Slot.INTAKE: items}
+def every_call(company):
+    tables = {Slot.CANDIDATE: "candidate", Slot.JOB: "job", Slot.INTAKE: "raw_intake"}
+    codes_in = "SELECT array_agg(reference_code ORDER BY id) FROM app.{}"
+    records = {slot: company.value(codes_in.format(table)) for slot, table in tables.items()}
     for name, intent in INTENTS.items():
         fields = intent.input_model.model_fields
         slots = {key: records[slot] for key, field in fields.items() if (slot := slot_of(field)) in records}
@@ -74,11 +74,11 @@ def keys_in(returns):
 @pytest.mark.parametrize("name", ["maya", "helen", "lucia", "grace", "ana", "ruth", "victor"])
 def test_it_changes_nothing_and_learns_nothing_hidden(provider, say, limit, company, maya, name):
     limit(turn_tool_calls=10_000, turn_seconds=600)
-    items = [item.code for item in maya.upload("Not a CV at all. " * 20, job="JOB-1001")]
+    maya.upload("Not a CV at all. " * 20, job="JOB-1001")
     maya.do("application.withdraw", candidate="CAN-5008")
     maya.do("job.edit", job="JOB-1001", vacancies=3)
     maya.do("job.submit", job="JOB-1001")
-    calls = list(every_call(items))
+    calls = list(every_call(company))
     before = fingerprint(company)
 
     provider.will([Call(tool_name(intent), json.dumps(arguments)) for intent, arguments in calls])
