@@ -49,7 +49,10 @@ def run_worker() -> None:
 
 
 def all_tasks() -> list[Task[...]]:
-    return [*TASKS, forget_old_previews]
+    from assistant.service import TASKS as ASSISTANT_TASKS
+    from channels.teams.tasks import TASKS as TEAMS_TASKS
+
+    return [*TASKS, forget_old_previews, *ASSISTANT_TASKS, *TEAMS_TASKS]
 
 
 def _start(runtime: Runtime) -> None:

@@ -34,7 +34,7 @@ def form_for(intent: Intent[Any], arguments: Mapping[str, Any], problem: Invalid
             value=_as_typed(arguments.get(name, None if field.is_required() else field.default)),
             help=field.description,
             options={value: label_of(value) for value in _choices(field)},
-            error=str(problem) if problem and problem.field == name else None,
+            error=_error(name, arguments, problem),
         )
         for name, field in intent.input_model.model_fields.items()
         if (kind := _kind(name, field))
@@ -88,6 +88,13 @@ def slot_of(field: FieldInfo) -> Slot | None:
 def label_of(name: str) -> str:
     words = name.replace("_", " ").capitalize()
     return words.replace("Hr ", "HR ").replace("Cv ", "CV ")
+
+
+def _error(name: str, arguments: Mapping[str, Any], problem: Invalid | None) -> str | None:
+    """The question for a missing argument already stands above the form."""
+    if problem is None or problem.field != name:
+        return None
+    return str(problem) if name in arguments else "This is needed."
 
 
 def _kind(name: str, field: FieldInfo) -> Any:

@@ -43,7 +43,7 @@ class Company:
         tables = self.sql("SELECT schemaname || '.' || tablename FROM pg_tables WHERE schemaname IN ('app', 'ref')")
         digests = (
             f"SELECT '{table}', md5(string_agg(t::text, '' ORDER BY t::text)) FROM {table} t"
-            for (table,) in tables
+            for (table,) in [*tables, ("ai.capability_switch",), ("ai.run_verdict",)]
             if not table.startswith(_BOOKKEEPING)
         )
         jobs = "SELECT 'queue', count(*)::text FROM procrastinate_jobs"

@@ -1,5 +1,8 @@
 """One valid call of every intent, and who in the sample company may make it. A new intent needs a line here."""
 
+from services.ai_orchestration.dto import AiRun, Capability
+from services.ai_orchestration.service import record_run
+from services.identity.dto import CredentialKind
 from tests.company import cv_text
 
 RECRUITERS = {"maya", "helen"}
@@ -43,6 +46,10 @@ CALLS = {
     "score.explain": (READERS, PRIYA),
     "audit.search": (AUDITORS, {}),
     "ai.runs": (AUDITORS, {}),
+    "ai.feedback": (EVERYONE, {"verdict": "wrong"}),
+    "ai.switch": ({"helen"}, {"state": "off"}),
+    "assistant.misses": ({"helen"}, {}),
+    "token.revoke": (EVERYONE, {}),
     "user.grant": ({"helen"}, {"user": "ben@example.com", "role": "recruiter"}),
     "user.revoke": ({"helen"}, {"user": "ana@example.com"}),
 }
@@ -56,7 +63,11 @@ def set_the_scene(company):
     for job in ("JOB-1002", "JOB-1003"):
         maya.do("job.edit", job=job, vacancies=7)
     maya.do("job.submit", job="JOB-1003")
-    company.staff("helen").do("candidate.note", candidate="CAN-5004", text="Something for Helen to undo.")
+    helen = company.staff("helen")
+    helen.token(CredentialKind.AGENT)
+    with helen.caller.transaction("chat") as ctx:
+        record_run(ctx, AiRun(Capability.INTENT_CLASSIFICATION, "classifier", "1", "succeeded", "help.show", 0))
+    helen.do("candidate.note", candidate="CAN-5004", text="Something for Helen to undo.")
 
 
 def someone_allowed(company, intent, **options):

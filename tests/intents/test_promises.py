@@ -168,7 +168,12 @@ def test_undo_puts_back_what_people_see(scene, name):
     person = someone_allowed(scene, name)
 
     def seen():
-        calls = [("job.list", {}), ("job.show", {"job": "JOB-1001"}), ("application.list", {"limit": 200})]
+        calls = [
+            ("job.list", {}),
+            ("job.show", {"job": "JOB-1001"}),
+            ("application.list", {"limit": 200}),
+            ("ai.runs", {}),
+        ]
         shown = [person.do(intent, **arguments).data.model_dump() for intent, arguments in calls]
         return shown, person.do("candidate.show", candidate="CAN-5001").data.model_dump(exclude={"applications"})
 

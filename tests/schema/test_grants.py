@@ -14,9 +14,16 @@ INSERT_ONLY = """
 """
 INSERT_AND_DELETE = """
     ai.run_content app.candidate_education app.candidate_employment app.candidate_link app.candidate_skill
-    app.confirmation app.undo_step app.job_draft app.draft_requirement
+    app.confirmation app.undo_step app.job_draft app.draft_requirement app.conversation app.conversation_message
+    app.teams_claim
 """
+UPDATE_ONLY = {"ai.capability_switch": "is_on"}
 UPDATABLE = {
+    "ai.circuit_breaker": "*",
+    "ai.daily_spending": "*",
+    "ai.run_verdict": "verdict",
+    "app.conversation": "state subjects updated_at",
+    "app.teams_claim": "expires_at",
     "app.app_user": "name time_zone date_order entra_tenant_id entra_object_id",
     "app.ats_result": "is_current superseded_by_id",
     "app.candidate": """display_name location_text current_title current_employer_name total_experience_months
@@ -81,7 +88,7 @@ def refusal(connection, statement):
 def test_the_application_role_can_write_only_what_is_listed(sample, columns):
     expected = {}
     for table, names in columns.items():
-        updatable = UPDATABLE.get(table, "")
+        updatable = (UPDATABLE | UPDATE_ONLY).get(table, "")
         expected |= {
             f"INSERT INTO {table} DEFAULT VALUES": table
             in (*INSERT_ONLY.split(), *INSERT_AND_DELETE.split(), *UPDATABLE),
