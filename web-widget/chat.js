@@ -20,7 +20,8 @@ export class Chat {
     this.scroller = this.root.querySelector(".scroller");
     this.transcript = this.root.querySelector(".transcript");
     this.composer = new Composer(this.root, {
-      send: (text, files) => this.#say(text, files),
+      send: (text, files, job) => this.#say(text, files, job),
+      hasContext: () => Boolean(this.context.job),
       warn: (text) => this.warn(text),
     });
     this.scroller.addEventListener("submit", (event) => {
@@ -48,9 +49,13 @@ export class Chat {
     this.scroller.scrollTop = this.scroller.scrollHeight;
   }
 
-  #say(text, files) {
+  #say(text, files, job) {
     const fields = new FormData();
     fields.set("_text", text);
+    if (job) {
+      fields.set("_intent", "intake.upload");
+      fields.set("job", job);
+    }
     for (const file of files) fields.append("files", file);
     const names = files.length > 4 ? `${files.length} files` : files.map((file) => file.name).join(", ");
     return this.#take(fields, text, names);
@@ -114,7 +119,8 @@ export class Chat {
       answer.dataset.intent = data.intent;
       // A typed yes or no settles the preview just before it.
       const before = answer.previousElementSibling?.previousElementSibling;
-      if (before?.dataset.intent === data.intent && data.outcome !== "refused") close(before.querySelector(".confirmation"));
+      const isSettled = before?.dataset.intent === data.intent && data.outcome !== "refused";
+      if (isSettled) close(before.querySelector(".confirmation"));
       if (answer.isConnected) this.#conversation = data.conversation ?? this.#conversation;
     } else {
       answer.children[data.index].outerHTML = data.html;

@@ -3,13 +3,13 @@
 export class Composer {
   #files = [];
 
-  /** `send(text, files)` resolves to null if they did not arrive, and then they are put back. */
-  constructor(root, { send, warn }) {
-    Object.assign(this, { send, warn });
+  /** `send(text, files, job)` resolves to the reply's outcome, or null. What was not taken is put back. */
+  constructor(root, { send, warn, hasContext }) {
+    Object.assign(this, { send, warn, hasContext });
     this.form = root.querySelector(".composer");
     this.box = this.form.querySelector("textarea");
     this.attach = this.form.querySelector("#attach");
-    this.placeholder = this.box.placeholder;
+    this.job = this.form.querySelector("select");
     const picker = this.form.querySelector("input[type=file]");
 
     this.form.addEventListener("submit", (event) => {
@@ -35,6 +35,7 @@ export class Composer {
 
   async #submit() {
     const [text, files] = [this.box.value.trim(), this.#files];
+    const job = files.length ? this.job.value : "";
     if (!text && !files.length) return;
     const limit = Number(this.form.dataset.maxBytes);
     if (files.reduce((bytes, file) => bytes + file.size, 0) > limit) {
@@ -42,9 +43,11 @@ export class Composer {
     }
     this.box.value = "";
     this.#show([]);
-    if (await this.send(text, files)) return;
-    this.box.value ||= text;
+    const outcome = await this.send(text, files, job);
+    if (!outcome) this.box.value ||= text;
+    if (outcome === "done" || !files.length) return;
     this.#add(files);
+    this.job.value = job;
   }
 
   #acceptDrops(root) {
@@ -68,13 +71,17 @@ export class Composer {
   }
 
   #add(files) {
+    if (!this.#files.length) {
+      const unpicked = new Option(this.hasContext() ? "The one on this page" : "None, or the one I name", "");
+      this.job.replaceChildren(unpicked, document.getElementById("open-jobs").content.cloneNode(true));
+      this.job.value = "";
+    }
     this.#show([...this.#files, ...files]);
     this.focus();
   }
 
   #show(files) {
     this.#files = files;
-    this.box.placeholder = files.length ? "Which job are they for?" : this.placeholder;
     this.form.querySelector(".attached").replaceChildren(...files.map((file) => this.#chip(file)));
   }
 

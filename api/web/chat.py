@@ -15,8 +15,8 @@ from api.streaming import Events, event, stream_turn
 from api.web import uploads
 from api.web.drawing import render
 from api.web.forms import arguments_of, intent_named, with_jobs_to_pick
-from api.web.suggestions import suggestions
 from api.web.visit import Posted, SignedIn, Visit
+from api.web.welcome import welcome_for
 from assistant.turn import Turn
 from intents.blocks import Block
 from intents.reply import Reply
@@ -45,7 +45,7 @@ Chatting = Annotated[Visit, Depends(_in_widget_or_page)]
 
 @router.get("/")
 def assistant_page(visit: SignedIn) -> Response:
-    return visit.page("assistant", suggestions=suggestions(visit), back="")
+    return visit.page("assistant", welcome=welcome_for(visit), back="")
 
 
 @router.post(TURNS)
@@ -76,7 +76,7 @@ def frame(request: Request, host: str = "") -> Response:
 def welcome(visit: Chatting) -> dict[str, object]:
     actor = visit.caller.actor
     return {
-        "html": render("welcome.html", actor=actor, may=visit.may, suggestions=suggestions(visit), csrf="", back=""),
+        "html": render("welcome.html", actor=actor, may=visit.may, welcome=welcome_for(visit), csrf="", back=""),
         "email": actor.email,
         "may_upload": visit.may("intake.upload"),
     }
@@ -99,11 +99,10 @@ def _turn(fields: dict[str, Any]) -> Turn:
         name: fields[f"_{name}"] for name in ("text", "conversation", "confirm", "cancel") if fields.get(f"_{name}")
     }
     values["context"] = {name: fields.get(f"_{name}") or None for name in ("candidate", "job")}
+    values["files"] = fields.pop("files", [])
     if name := fields.get("_intent"):
         intent = intent_named(name)
         values["action"] = {"label": intent.title, "intent": name, "arguments": arguments_of(intent, fields)}
-    else:
-        values["files"] = fields.get("files", [])
     return turn_of(values)
 
 

@@ -26,3 +26,15 @@ class Site:
         page = client.get(f"/sign-in/{self.company.staff(first_name).token(CredentialKind.SIGN_IN)}")
         client.csrf = {"_csrf": re.search(r'name="_csrf" value="(\w+)"', page.text)[1]}
         return client
+
+
+class Scripted:
+    """An assistant that says two words and then does as it is told."""
+
+    def __init__(self, finish):
+        self.finish = finish
+
+    def respond(self, caller, turn, on_text=None):
+        for word in ("One\n", "two") if on_text else ():
+            on_text(word)
+        return self.finish()

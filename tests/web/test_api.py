@@ -19,7 +19,7 @@ from intents.wording import lead
 from services.identity.dto import CredentialKind
 from services.intake.dto import MAX_UPLOAD_BYTES
 from tests.company import cv_text
-from tests.web.site import Site
+from tests.web.site import Scripted, Site
 
 REJECT_TOM = {"candidate": "CAN-5002", "reason": "Too little PostgreSQL"}
 
@@ -32,18 +32,6 @@ def problem_in(response, status):
 
 def events_in(response):
     return [(name, json.loads(data)) for name, data in re.findall(r"event: (\w+)\ndata: (.*)\n", response.text)]
-
-
-class Scripted:
-    """An assistant that says two words and then does as it is told."""
-
-    def __init__(self, finish):
-        self.finish = finish
-
-    def respond(self, caller, turn, on_text=None):
-        for word in ("One\n", "two") if on_text else ():
-            on_text(word)
-        return self.finish()
 
 
 def test_openapi_types_every_intent(site):

@@ -1,0 +1,48 @@
+"""What an empty chat offers, fitted to a person's role and to their own jobs."""
+
+from dataclasses import dataclass
+
+from api.web.visit import Visit
+from intents.blocks import Action, action
+from services.kernel.dto import MAX_ROWS, JobName
+from services.requisition.dto import Jobs, JobSummary
+
+_SUGGESTIONS = 4
+
+
+@dataclass(frozen=True)
+class Welcome:
+    suggestions: list[Action]
+    open_jobs: list[JobName]
+    """To pick from when sending CVs."""
+
+
+def welcome_for(visit: Visit) -> Welcome:
+    found = visit.read_if_allowed(Jobs, "job.list", limit=MAX_ROWS)
+    jobs = sorted(found.jobs if found else [], key=lambda each: each.owner != visit.caller.actor.name)
+    open_jobs = [each.job for each in jobs if each.status == "open"]
+    ideas = [
+        *_to_approve(visit, jobs),
+        action("What happened recently?", "audit.search"),
+        action("What has the AI done?", "ai.runs"),
+        *(_about(visit, open_jobs[0]) if open_jobs else ()),
+        action("What is in the inbox?", "intake.list"),
+        action("Which jobs are open?", "job.list", status="open") if open_jobs else action("Draft a job", "job.draft"),
+        action("What can you do?", "help.show"),
+    ]
+    return Welcome([idea for idea in ideas if visit.may(idea.intent)][:_SUGGESTIONS], open_jobs)
+
+
+def _to_approve(visit: Visit, jobs: list[JobSummary]) -> list[Action]:
+    if not visit.may("job.approve") or not any(each.awaits_approval for each in jobs):
+        return []
+    return [action("Which jobs are waiting for approval?", "job.list", status="awaiting_approval")]
+
+
+def _about(visit: Visit, job: JobName) -> list[Action]:
+    if not visit.may("application.list"):
+        return [action(f"What does the {job.title} job ask for?", "job.show", job=job.code)]
+    return [
+        action(f"Top five for {job.title}", "application.list", job=job.code, limit=5),
+        action("How are the pipelines looking?", "pipeline.show"),
+    ]
