@@ -29,6 +29,9 @@ WHERE g.revoked_at IS NULL;
 
 CREATE VIEW app.v_current_score WITH (security_invoker) AS
 SELECT job_application_id, overall_score FROM app.ats_result WHERE is_current;
+-- Rankings and counts read only indexes, but not for rows changed since the last vacuum, so that must come often.
+ALTER TABLE app.job_application SET (autovacuum_vacuum_scale_factor = 0.005, autovacuum_vacuum_insert_scale_factor = 0.005);
+ALTER TABLE app.ats_result SET (autovacuum_vacuum_scale_factor = 0.005, autovacuum_vacuum_insert_scale_factor = 0.005);
 
 CREATE FUNCTION app.requirements_where(result bigint, found boolean, only_mandatory boolean) RETURNS text[]
 LANGUAGE sql STABLE RETURN ARRAY(

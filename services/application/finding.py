@@ -63,9 +63,7 @@ def matching(
     """Two queries of ids: the matches in order, and those that could not be judged because they have no score."""
     # Checking the jobs is far quicker than checking each application, and the same for all but interviewers.
     assert ctx.permission not in ROLE_PERMISSIONS[Role.INTERVIEWER]
-    ids = select(Application.id).where(Application.status_key.in_(statuses), _on_jobs(ctx))
-    if job:
-        ids = ids.where(Application.job_id == job.pk)
+    ids = select(Application.id).where(Application.status_key.in_(statuses), _on_jobs(ctx, job))
     if criteria.stage:
         ids = ids.where(Application.stage_id == stage_named(stages(ctx), criteria.stage).id)
     if criteria.applied_since:
@@ -74,7 +72,7 @@ def matching(
         ids = ids.where(Application.stage_entered_at <= func.now() - timedelta(days=criteria.waiting_days))
 
     # A hidden score must not show in the order either, so it is left out of the join.
-    may_see = _on_jobs(ctx, Permission.SEE_SCORES)
+    may_see = _on_jobs(ctx, job, Permission.SEE_SCORES)
     scored = ids.outerjoin(CurrentScore, (CurrentScore.job_application_id == Application.id) & may_see)
     score, bounds = CurrentScore.overall_score, []
     if criteria.score_at_least is not None:
@@ -86,12 +84,13 @@ def matching(
     return matches.order_by(*_ORDERS[order]), scored.where(score.is_(None))
 
 
-def _on_jobs(ctx: Context, permission: Permission | None = None) -> ColumnElement[bool]:
+def _on_jobs(ctx: Context, job: JobName | None, permission: Permission | None = None) -> ColumnElement[bool]:
     """The jobs in scope are looked up first, so that the planner knows how many applications to expect."""
     in_scope = ctx.visible(Subject.JOB, _JOB.c.id, permission)
     if in_scope is true():
-        return in_scope
-    return Application.job_id.in_(ctx.session.scalars(select(_JOB.c.id).where(in_scope)).all())
+        return Application.job_id == job.pk if job else in_scope
+    jobs = select(_JOB.c.id).where(in_scope, _JOB.c.id == job.pk if job else true())
+    return Application.job_id.in_(ctx.session.scalars(jobs).all())
 
 
 def _least_shown_as(points: float) -> Decimal:
