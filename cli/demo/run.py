@@ -1,6 +1,7 @@
 """`talentflow demo`: the database, the worker and the web process, around the sample company."""
 
 import http.client
+import logging
 import signal
 import socket
 import threading
@@ -8,6 +9,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 
+from assistant.classifier.service import load_classifier
 from cli.administration import sign_in_link
 from cli.demo.crowd import generate_applicants
 from cli.demo.database import Owner, claim, load_once
@@ -37,6 +39,8 @@ def run_demo(port: int, candidates: int) -> None:
             url = started.enter_context(database(settings))
         owner = started.enter_context(claim(url))
         settings = load_settings(port)
+        # On a first run it is downloaded and trained, which can go on while the company loads.
+        threading.Thread(target=load_classifier, args=[settings.cache], daemon=True).start()
         load(settings, url, owner, candidates)
         runtime = started.enter_context(connected(settings, url))
         with _stop_held_back():
@@ -87,6 +91,7 @@ def _stop(*_: object) -> None:
     """A second signal must not cut short the stopping that the first began."""
     for stop in _STOP_SIGNALS:
         signal.signal(stop, lambda *_: None)
+    logging.getLogger("psycopg").setLevel(logging.ERROR)  # Batches under way are about to lose their connections.
     raise KeyboardInterrupt
 
 

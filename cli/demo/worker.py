@@ -7,7 +7,10 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+from cli.installation import database, load_settings
+from cli.processes import run_worker
 
 _GRACE_SECONDS = 5
 
@@ -34,6 +37,14 @@ def running_worker() -> Iterator[None]:
         os.close(their_end)
 
 
+def _work() -> None:
+    """It joins the database before it can be told to end, so that it stops it if a killed demo could not."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), database(load_settings()):
+        threading.Thread(target=_end_with_the_demo, daemon=True).start()
+        run_worker()
+
+
 def _end_with_the_demo() -> None:
     os.read(sys.stdin.fileno(), 1)
     os.kill(os.getpid(), signal.SIGTERM)
@@ -43,8 +54,4 @@ def _end_with_the_demo() -> None:
 
 
 if __name__ == "__main__":
-    threading.Thread(target=_end_with_the_demo, daemon=True).start()
-    from cli.main import main
-
-    sys.argv[1:] = ["worker"]
-    main()
+    _work()
