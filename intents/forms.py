@@ -1,6 +1,7 @@
 """Forms, derived from input models, and the way back from what was typed into one."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from enum import Enum
@@ -12,8 +13,10 @@ from pydantic.fields import FieldInfo
 
 from intents.blocks import Form, FormField
 from intents.registry import Intent
-from services.kernel.dto import Input, Slot
-from services.kernel.errors import Invalid
+from services.kernel.command import Args
+from services.kernel.context import Caller
+from services.kernel.dto import Slot
+from services.kernel.errors import Invalid, Refusal
 
 _QUESTIONS = {
     Slot.CANDIDATE: "Which candidate?",
@@ -39,10 +42,21 @@ def form_for(intent: Intent[Any], arguments: Mapping[str, Any], problem: Invalid
         for name, field in intent.input_model.model_fields.items()
         if (kind := _kind(name, field))
     ]
-    fields.sort(key=lambda field: (field.name not in _FIRST, not field.required))
+    fields.sort(key=lambda field: (not field.error, field.name not in _FIRST, not field.required))
     unshown = intent.input_model.model_fields.keys() - {field.name for field in fields}
     carried = {name: value for name, value in arguments.items() if name in unshown}
     return Form(intent=intent.name, title=intent.title, fields=fields, carried=carried)
+
+
+def filled_form(caller: Caller, intent: Intent[Any], given: Mapping[str, Any], problem: Invalid | None = None) -> Form:
+    """An edit's form starts from the record as it is, once the arguments say which record."""
+    required = (name for name, field in intent.input_model.model_fields.items() if field.is_required())
+    named = given.get(next(required, ""))
+    if intent.current and isinstance(named, str) and named.isprintable():
+        with suppress(Refusal), caller.transaction(intent.name) as ctx:
+            current = intent.current(ctx.under(intent.permission), named)
+            return form_for(intent, current | dict(given), problem if problem and problem.field in given else None)
+    return form_for(intent, given, problem)
 
 
 def read_form(intent: Intent[Any], typed: Mapping[str, Any]) -> dict[str, Any]:
@@ -58,7 +72,7 @@ def read_form(intent: Intent[Any], typed: Mapping[str, Any]) -> dict[str, Any]:
     return arguments
 
 
-def validate(model: type[Input], arguments: Mapping[str, Any]) -> Input:
+def validate(model: type[Args], arguments: Mapping[str, Any]) -> Args:
     try:
         return model.model_validate(arguments)
     except ValidationError as errors:

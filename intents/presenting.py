@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from intents.blocks import Action, Block, Choice, Table
-from intents.forms import form_for
+from intents.forms import filled_form
 from intents.registry import INTENTS, Drawn, Intent
 from intents.reply import Outcome, Reply
 from intents.wording import lead
@@ -52,7 +52,9 @@ def refusal_reply(caller: Caller, name: str | None, arguments: Mapping[str, Any]
             for value, label in refusal.options.items()
         ]
         blocks.append(
-            Choice(options=options, answers_question=True) if options else form_for(INTENTS[name], given, refusal)
+            Choice(options=options, answers_question=True)
+            if options
+            else filled_form(caller, INTENTS[name], given, refusal)
         )
     return Reply(
         conversation=caller.conversation,

@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar, get_type_hints
 from intents.blocks import Action, Block
 from intents.wording import Viewer
 from services.kernel.command import Command
-from services.kernel.context import Caller
+from services.kernel.context import Caller, Context
 from services.kernel.dto import Input, Result, Undone
 from services.kernel.permissions import Permission
 
@@ -35,6 +35,8 @@ class Intent(Generic[Out]):
     """Those that the viewer may not take are left out."""
     prepare: Callable[[Caller, Any], Input] | None = None
     """Does what needs the outside world, before the transaction, and returns the command's arguments."""
+    current: Callable[[Context, str], dict[str, Any]] | None = None
+    """For an edit: what its form starts from. It is given the required argument, which names the record."""
 
     def __post_init__(self) -> None:
         if self.name in INTENTS:

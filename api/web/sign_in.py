@@ -1,3 +1,4 @@
+import re
 from contextlib import suppress
 from typing import Annotated, Any
 
@@ -30,6 +31,8 @@ from services.kernel.access import ActorKind
 from services.kernel.context import Caller
 from services.kernel.errors import Unauthenticated
 
+_PREVIEWER = re.compile(r"preview|bot[-/]|externalhit|whatsapp|ms-office", re.IGNORECASE)
+
 router = APIRouter()
 demo_router = APIRouter()
 
@@ -41,7 +44,8 @@ def signed_out(request: Request) -> Response:
 
 @router.get("/sign-in/{secret}")
 def sign_in(request: Request, secret: str) -> Response:
-    if request.method == "HEAD":  # A link checker must not use the link up.
+    # Neither a link checker nor a chat's preview of the link must use it up.
+    if request.method == "HEAD" or _PREVIEWER.search(request.headers.get("user-agent", "")):
         return Response()
     return _enter(request, redeem_sign_in(runtime_of(request), secret), "/")
 

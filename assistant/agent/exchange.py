@@ -117,7 +117,7 @@ class Exchange:
         if call.name == MORE_TOOLS:
             return self.toolbox.add(call.arguments.get("names"))
         if call.name == READ_TEXT:
-            return self._read(ReadText.model_validate(validate(ReadText, call.arguments)))
+            return self._read(validate(ReadText, call.arguments))
         if intent := self.toolbox.intent(call.name):
             return self._dispatch(intent, call.arguments)
         raise Invalid("", "There is no such tool.")

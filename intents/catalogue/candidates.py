@@ -21,6 +21,7 @@ from services.application.dto import Dossier, Timeline, TimelineEntry
 from services.application.service import show_candidate, show_timeline, standing, write_note
 from services.candidate.dto import CandidateSummary, CandidateUpdate, Cv, Hits, Note
 from services.candidate.service import (
+    current_details,
     remove_note,
     restore_details,
     search_candidates,
@@ -179,6 +180,7 @@ Write(
 Write(
     "candidate.update",
     update_candidate,
+    current=current_details,
     undo=restore_details,
     title="Correct a candidate's details",
     example="Dana's new phone number is +44 7700 900123",

@@ -18,6 +18,7 @@ from services.requisition.dto import (
 )
 from services.requisition.service import (
     approve_job,
+    current_terms,
     draft_job,
     edit_job,
     list_jobs,
@@ -176,6 +177,7 @@ Write(
 Write(
     "job.edit",
     edit_job,
+    current=current_terms,
     undo=restore_draft,
     title="Edit a job",
     example="add Terraform as a must have to JOB-1001",

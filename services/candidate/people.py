@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import date
+from typing import Any
 
 from sqlalchemy import delete, select
 
@@ -99,6 +100,14 @@ def restore_details(ctx: Context, args: RestoreDetails) -> Undone:
     person.corrected_fields = args.corrected_fields
     _set(ctx, person, args.values)
     return Undone(summary=f"{person.name} has the earlier {' and '.join(args.values)} again.", records=[person.name])
+
+
+def current_details(ctx: Context, reference: str) -> dict[str, Any]:
+    """Several addresses or numbers are left out, because sending one back would replace them all."""
+    person = ctx.find(Candidate, reference)
+    values = {name: _get(ctx, person, name) for name in Details.model_fields}
+    contacts = {name: found[0] for name, found in values.items() if isinstance(found, list) and len(found) == 1}
+    return {name: values[name] for name in _COLUMNS} | contacts
 
 
 def _outranks_current(ctx: Context, person: Candidate, cv: NewCv) -> bool:

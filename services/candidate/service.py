@@ -1,7 +1,7 @@
 from services.candidate.contacts import describe_known, recognise, usable_emails
 from services.candidate.lookup import name_words_among, people_named, tell_apart
 from services.candidate.notes import add_note, remove_note
-from services.candidate.people import attach_cv, create_candidate, restore_details, update_candidate
+from services.candidate.people import attach_cv, create_candidate, current_details, restore_details, update_candidate
 from services.candidate.reading import candidate_names, find_candidate, show_cv, view_candidate
 from services.candidate.search import search_candidates
 
@@ -10,6 +10,7 @@ __all__ = [
     "attach_cv",
     "candidate_names",
     "create_candidate",
+    "current_details",
     "describe_known",
     "find_candidate",
     "name_words_among",

@@ -1,5 +1,7 @@
 """Drafts are edited freely. Nothing refers to one, so no edit can move a score."""
 
+from typing import Any
+
 from sqlalchemy import delete, select
 
 from services.config.dto import bundled_vocabulary
@@ -80,6 +82,13 @@ def restore_draft(ctx: Context, args: RestoreDraft) -> Undone:
     else:
         job.status_key = "discarded"
     return Undone(summary=f"The draft of {name} is discarded.", records=[name])
+
+
+def current_terms(ctx: Context, reference: str) -> dict[str, Any]:
+    """As a person would type them."""
+    terms = _latest_terms(ctx, ctx.find(Job, reference))
+    phrases = [requirement.as_phrase() for requirement in terms.requirements or []]
+    return terms.model_dump(mode="json", exclude_none=True) | {"requirements": phrases}
 
 
 def load_with_draft(ctx: Context, reference: str) -> tuple[Job, JobDraft | None]:

@@ -82,6 +82,12 @@ class Requirement(Input):
     def importance(self) -> Decimal:
         return self.weight or Decimal(2 if self.must_have else 1)
 
+    def as_phrase(self) -> str:
+        """One that reads back as this requirement."""
+        is_default = self.importance == (2 if self.must_have else 1)
+        weight = "" if is_default else f", weight {self.importance.normalize():f}"
+        return f"{self}{', must have' if self.must_have else ''}{weight}"
+
     def __str__(self) -> str:
         years = f"{self.years.normalize():f}+ years" if self.years else ""
         match self.kind:

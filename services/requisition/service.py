@@ -1,5 +1,5 @@
 from services.requisition.approval import approve_job, submit_job
-from services.requisition.drafting import draft_job, edit_job, restore_draft
+from services.requisition.drafting import current_terms, draft_job, edit_job, restore_draft
 from services.requisition.lookup import JobLabel, job_labels
 from services.requisition.reading import (
     current_version_id,
@@ -15,6 +15,7 @@ from services.requisition.reading import (
 __all__ = [
     "JobLabel",
     "approve_job",
+    "current_terms",
     "current_version_id",
     "draft_job",
     "edit_job",

@@ -5,6 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
+from intents.forms import read_form
+from intents.registry import INTENTS
 from services.document_parsing.descriptions import requirements_in
 from services.requisition.requirement import Requirement, shares
 
@@ -104,6 +106,14 @@ def test_a_bad_draft_names_the_field_and_keeps_the_rest(company, maya, arguments
     assert company.value("SELECT count(*) FROM app.job") == 6
 
 
+def test_the_edit_form_starts_from_the_job_and_sending_it_back_changes_nothing(maya):
+    for job in ("JOB-1001", "JOB-1002", "JOB-1005"):
+        [form] = [block for block in maya.ask("job.edit", job=job).blocks if block.type == "form"]
+        typed = {field.name: field.value for field in form.fields}
+        assert "must have" in typed["requirements"]
+        assert "What should change" in maya.ask("job.edit", **read_form(INTENTS["job.edit"], typed)).text
+
+
 def test_a_pasted_description_yields_requirements_and_an_ai_run(maya, helen):
     description = """We are 20 years old and growing.
 Requirements:
@@ -145,6 +155,7 @@ Benefits:
 def test_requirements_are_read_from_phrases(phrase, label, must_have, importance):
     requirement = Requirement.model_validate(phrase)
     assert (str(requirement), requirement.must_have, requirement.importance) == (label, must_have, importance)
+    assert Requirement.model_validate(requirement.as_phrase()).as_phrase() == requirement.as_phrase()
 
 
 @pytest.mark.parametrize("phrase", ["female", "must be young", "under 35", "25 years old", "native English speaker"])

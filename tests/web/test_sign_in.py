@@ -19,6 +19,8 @@ def csrf_in(page):
 def test_a_link_lands_on_the_assistant_once(site, company):
     link = link_for(company, "maya")
     assert "set-cookie" not in site.client().head(link).headers
+    previewer = {"user-agent": "Mozilla/5.0 SkypeUriPreview Preview/0.5"}
+    assert "set-cookie" not in site.client().get(link, headers=previewer).headers
     page = site.client(accept="text/html").get(link)
     assert (page.url.path, "Hello, Maya" in page.text) == ("/", True)
     cookie = page.history[0].headers["set-cookie"].lower()
@@ -33,6 +35,15 @@ def test_an_api_token_is_no_link_and_no_cookie(site, maya):
     assert site.client(cookie=f"talentflow_session={token}").get("/jobs").status_code == 401
     assert site.api("maya").get("/jobs").status_code == 401
     assert site.browser("maya").post("/api/v1/job.list").status_code == 401
+
+
+def test_a_person_makes_an_agent_token_that_is_shown_once_and_cannot_confirm(site):
+    maya = site.browser("maya")
+    [token] = re.findall(r"tf_[\w-]+", maya.post("/agents", data=maya.csrf).text)
+    assert token not in maya.get("/agents").text
+    agent = site.client(authorization=f"Bearer {token}")
+    preview = agent.post("/api/v1/application.move", json=MOVE_TOM).json()["confirmation"]
+    assert agent.post(f"/api/v1/confirmations/{preview['id']}/confirm").status_code == 403
 
 
 def test_under_https_the_cookie_is_secure(new_company):
