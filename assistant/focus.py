@@ -83,9 +83,17 @@ class Focus(BaseModel):
         elif people:
             self.attend_to(people)
 
+    def hear(self, message: Message) -> None:
+        """So that the next request in the same message can say "her"."""
+        named = [each for each in message.unread(Kind.CANDIDATE) if each.value or each.is_group]
+        if message.unread(Kind.CANDIDATE):
+            self.attend_to([Seen(code=code, label=label) for each in named for code, label in each.options.items()])
+        self.job = next((each.value for each in message.unread(Kind.JOB)), self.job)
+
     def point(self, message: Message) -> None:
         """Gives each pointer in the message its meaning."""
         for mention in [each for each in message.mentions if each.is_pointer]:
+            mention.is_echo = False
             words = message.typed(mention).lower().replace("’", "'").removesuffix("'s")
             earlier = [each for each in message.mentions if each.end <= mention.start and not each.is_pointer]
             named = [each for each in earlier if each.kind in (Kind.CANDIDATE, Kind.USER, Kind.EMAIL)]

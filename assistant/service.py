@@ -9,7 +9,7 @@ from assistant.classifier.embedder import MODEL, is_downloaded
 from assistant.classifier.service import Classifier, load_classifier
 from assistant.conversation.dialogue import Dialogue
 from assistant.conversation.exchange import Exchange, references
-from assistant.conversation.requests import Interpreter, would
+from assistant.conversation.requests import Interpreter
 from assistant.conversation.state import State
 from assistant.conversation.store import forget_old_conversations
 from assistant.turn import Turn, Understanding
@@ -51,9 +51,7 @@ class Assistant:
         plan = Dialogue(state, Interpreter(classifier, caller.actor, state.focus)).plan(message)
         intent = next((request.intent for request in plan.requests), plan.first_offered)
         alternatives = [name for name in plan.likely if name != intent][:3]
-        return Understanding(
-            intent=intent, alternatives=alternatives, references=references(message), would=would(plan)
-        )
+        return Understanding(intent=intent, alternatives=alternatives, references=references(message), would=plan.would)
 
     def _classifier(self) -> Classifier:
         return load_classifier(self._runtime.settings.cache)

@@ -16,10 +16,10 @@ from assistant.classifier.embedder import Embedder, Vectors
 from assistant.classifier.wording import WordingIndex
 
 _RIDGE = 0.15
-_SHARE_OF_MEANING = 0.55
+_SHARE_OF_MEANING = 0.7
 _STRAY_PERCENTILE = 2
 _STAND_INS = {
-    "{candidate}": "alex", "{user}": "my colleague", "{job}": "the engineer job", "{item}": "inbox file 7",
+    "{candidate}": "alex", "{user}": "my colleague", "{job}": "the role", "{item}": "inbox file 7",
     "{email}": "alex@mail.com", "{phone}": "555 0100", "{money}": "$50k", "{day}": "monday", "{time}": "2pm",
     "{zone}": "local time", "{duration}": "5 days", "{text}": "...",
 }  # fmt: skip
@@ -43,6 +43,8 @@ class Ranking:
 class Model:
     sentences: NDArray[np.str_]
     labels: NDArray[np.str_]
+    centre: Vectors
+    """What all the examples' vectors have in common. Taking it away leaves what tells them apart."""
     vectors: Vectors
     weights: Vectors
     sharpness: NDArray[np.float64]
@@ -52,21 +54,26 @@ class Model:
     @classmethod
     def train(cls, sentences: Sequence[Sequence[str]], labels: Sequence[str], embedder: Embedder | None) -> Self:
         wording, vectors = WordingIndex.of(sentences), _embed(embedder, sentences)
+        centre = vectors.mean(axis=0)
+        vectors = _around(centre, vectors)
         alike = _blend(np.stack([wording.similarities(words) for words in sentences]), vectors, vectors)
         classes, truth = np.unique(labels, return_inverse=True)
         targets = np.eye(len(classes), dtype=np.float32)[truth]
         inverse = np.linalg.inv(_kernel(alike) + _RIDGE * np.eye(len(labels), dtype=np.float32))
-        weights = inverse @ targets
+        weights = (inverse @ targets).astype(np.float32)
         held_out = targets - weights / np.diag(inverse)[:, None]
         sharpness = max(range(2, 30), key=lambda by: np.log(_softmax(held_out * by)[targets > 0] + 1e-6).sum())
         np.fill_diagonal(alike, 0)
         nearest = np.where(truth[:, None] == truth, alike, 0).max(axis=1)
         joined = np.array([" ".join(words) for words in sentences])
         stray_below = np.percentile(nearest, _STRAY_PERCENTILE)
-        return cls(joined, np.array(labels), vectors, weights, np.array(sharpness), np.array(stray_below), wording)
+        calibration = np.array(sharpness), np.array(stray_below)
+        return cls(joined, np.array(labels), centre, vectors, weights, *calibration, wording)
 
     def rank(self, words: Sequence[str], embedder: Embedder | None) -> Ranking:
-        alike = _blend(self.wording.similarities(words), _embed(embedder, [words])[0], self.vectors)
+        alike = _blend(
+            self.wording.similarities(words), _around(self.centre, _embed(embedder, [words]))[0], self.vectors
+        )
         chances = _softmax(np.einsum("e,ec->c", _kernel(alike), self.weights) * self.sharpness)
         guesses = [Guess(self._classes[index], float(chances[index])) for index in np.argsort(-chances)]
         return Ranking(guesses, bool(alike[self.labels == guesses[0].label].max() < self.stray_below))
@@ -94,6 +101,11 @@ def _embed(embedder: Embedder | None, sentences: Sequence[Sequence[str]]) -> Vec
     return embedder.embed([" ".join(_STAND_INS.get(word, word) for word in words) for words in sentences])
 
 
+def _around(centre: Vectors, vectors: Vectors) -> Vectors:
+    moved: Vectors = (vectors - centre) / np.linalg.norm(vectors - centre, axis=1, keepdims=True)
+    return moved
+
+
 def _blend(in_wording: Vectors, vectors: Vectors, examples: Vectors) -> Vectors:
     if not examples.size:
         return in_wording
@@ -105,7 +117,7 @@ def _blend(in_wording: Vectors, vectors: Vectors, examples: Vectors) -> Vectors:
 
 def _kernel(alike: Vectors) -> Vectors:
     """The square lets a word count for more beside another."""
-    return (alike + alike * alike) / np.float32(2)
+    return ((alike + alike * alike) / 2).astype(np.float32, copy=False)
 
 
 def _softmax(scores: NDArray[Any]) -> NDArray[Any]:

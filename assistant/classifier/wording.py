@@ -29,7 +29,8 @@ class WordingIndex:
             for term in (term for terms in _terms(words) for term in terms):
                 postings[term].append(row)
         weights = {term: _idf(len(rows), len(sentences)) ** 2 for term, rows in postings.items()}
-        lengths = np.sqrt([[sum(map(weights.__getitem__, terms)) or 1 for terms in _terms(each)] for each in sentences])
+        squares = [[sum(map(weights.__getitem__, terms)) or 1 for terms in _terms(each)] for each in sentences]
+        lengths = np.sqrt(np.array(squares, np.float64))
         bounds = np.cumsum([0, *map(len, postings.values())])
         return cls(np.array(list(postings)), bounds, np.concatenate(list(postings.values())), lengths)
 

@@ -14,8 +14,11 @@ from intents.forms import slot_of
 from intents.registry import INTENTS
 from services.kernel.dto import Slot
 
-_PLACE = rf"^\W*(?:the |number |option |no\.? ?)?(?:\d\d?(?:st|nd|rd|th)?|{'|'.join(ORDINALS)}|last|former|latter)(?: one)?(?: please| pls)?\W*$"
-_FILLER = {"the", "one", "in", "on", "at", "for", "from", "to", "please", "pls", "i", "mean", "meant", "its", "it", "is", "who", "whos", "job", "role", "stage"}  # fmt: skip
+_PLACE = (
+    r"^\W*(?:the |number |option |no\.? ?)?(?:\d\d?(?:st|nd|rd|th)?"
+    rf"|{'|'.join(ORDINALS)}|last|former|latter)(?: one)?(?: please| pls)?\W*$"
+)
+_FILLER = "the one in on at for from to please pls i mean meant its it is who whos job role stage"
 _RECORDS = (Slot.CANDIDATE, Slot.JOB, Slot.INTAKE, Slot.USER)
 _LEAD_IN = r"^(?:because|(?:the )?reason(?: is)?:?|it'?s(?: called)?|it is|call it)\s+"
 
@@ -33,6 +36,8 @@ def answer(question: Question, message: Message, interpreter: Interpreter) -> Re
     slot = slot_of(field)
     if slot is Slot.PROSE:
         return request.answered(name, message.text.strip())
+    if request.arguments.keys() & {"candidates", "matching"} and message.find(cues.AMENDS):
+        return interpreter.fill(request.intent, message, request.arguments)
     if _is_new_request(message, request, interpreter) or message.find(cues.YES + "$"):
         return None
     if slot in _RECORDS and isinstance(request.arguments.get(name), list):
@@ -55,7 +60,7 @@ def _chosen(options: list[Option], message: Message) -> Option | None:
         return options[place - 1] if options and place <= len(options) else None
     if len(options) == 1 and message.find(cues.YES + "$"):
         return options[0]
-    said = _words(text) - _FILLER
+    said = _words(text) - _words(_FILLER)
     fitting = [option for option in options if said and said <= _words(option.label)]
     if not fitting and cues.is_fragment(message):
         labels = {label.split(" (")[0] for job in message.unread(Kind.JOB) for label in job.options.values()}
@@ -64,11 +69,13 @@ def _chosen(options: list[Option], message: Message) -> Option | None:
 
 
 def _is_new_request(message: Message, asked: Request, interpreter: Interpreter) -> bool:
-    if cues.mood_of(message) == "question" or message.find(r"^\W*(?:help|undo|more|thanks|thank you)\W*$"):
+    if message.find(r"\?\s*$|^\W*(?:who|what|why|how|which|where)\b|^\W*(?:help|undo|more|thanks|thank you)\W*$"):
         return True
     if message.find(r"^\W*(?:(?:actually|wait|no)\W+)*(?:do ?n'?t|do not|hold o|keep {candidate}|leave {candidate})"):
         return True
-    if not cues.starts_as_request(message):
+    # "Has no licence" is a reason, although it starts like a question.
+    is_question = cues.mood_of(message) == "question"
+    if not cues.starts_as_request(message) or (is_question and not message.unread(Kind.CANDIDATE, Kind.JOB)):
         return False
     is_sure = (plan := interpreter.plan(message)).status != "unsure" and plan.likely
     return bool(is_sure and (plan.likely[0] != asked.intent or message.unread(Kind.CANDIDATE, Kind.JOB, Kind.ITEM)))

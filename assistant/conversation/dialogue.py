@@ -1,5 +1,6 @@
 """What is pending comes first: a preview, a question, the last change, the last list. Then new requests."""
 
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -7,15 +8,19 @@ from assistant.conversation.answers import answer
 from assistant.conversation.plan import Plan, Say, Settle, Step
 from assistant.conversation.requests import Interpreter
 from assistant.conversation.state import Change, Option, Preview, State
+from assistant.focus import Focus
 from assistant.request import Doubt, Request
 from assistant.words import cues
 from assistant.words.message import Kind, Mention, Message
 
 YES_WITHIN = timedelta(minutes=5)
-_AMENDS = r"^\W*(?:and |also |but |actually,? )?(?:keep|except|leave out|exclude|spare|skip|not {candidate}|(?:the |change the )?reason|because)\b"
+_SHOWS = {Kind.CANDIDATE: "candidate.show", Kind.JOB: "job.show", Kind.ITEM: "intake.list"}
 _CORRECTS = r"^\W*(?:no|nope|oops|sorry|wait|actually|wrong|not|i meant)\b"
 _SAME_AGAIN = r"\b(?:same|too|as well|also)\b"
-_FOLLOWS_UP = r"^\W*(?:ok\W*|okay\W*)?(?:and|(?:what|how) about|same|now|only|just|no\b|i meant|for|in|under|over|above|below|since)\b|\b(?:instead|too|only)\W*$"
+_FOLLOWS_UP = (
+    r"^\W*(?:ok\W*|okay\W*)?(?:and|(?:what|how) about|same|now|only|just|no\b"
+    r"|i meant|for|in|under|over|above|below|since)\b|\b(?:instead|too|only)\W*$"
+)
 
 
 @dataclass
@@ -53,7 +58,7 @@ class Dialogue:
             return [Say("Nothing is waiting, so there is nothing to cancel.")] if is_plain_no else None
         if is_plain_yes:
             return [Settle("review", preview.id) if "?" in rest.text else _yes(preview)]
-        if message.find(cues.NO) or (preview.is_latest and _retracts(message, preview)):
+        if message.find(cues.NO) or _retracts(message, preview):
             return [Settle("cancel", preview.id)]
         if (
             yes
@@ -68,7 +73,7 @@ class Dialogue:
         is_qualified = yes and not (cues.starts_as_request(rest) and yes[0].lower().startswith(("ok", "go")))
         if (
             is_qualified
-            or rest.find(_AMENDS)
+            or rest.find(cues.AMENDS)
             or (preview.is_latest and cues.is_fragment(rest) and rest.find(_CORRECTS + r"|\binstead\b|^make it\b"))
         ):
             return self._amendment(preview, rest)
@@ -106,11 +111,20 @@ class Dialogue:
     def _follow_up(self, message: Message) -> list[Step] | None:
         if message.find(cues.MORE):
             return [self.state.more or Say("There is no more to show.")]
+        if re.fullmatch(r"\d{1,3}\W*", message.text):
+            return [_row(self.state.focus, int(re.sub(r"\D", "", message.text)))]
         last = self.state.last_read
         if last and message.find(_FOLLOWS_UP) and cues.is_fragment(message):
             request = self.interpreter.fill(last.intent, message, last.arguments)
             return [request] if request.doubts or request.arguments != last.arguments else None
         return None
+
+
+def _row(focus: Focus, number: int) -> Step:
+    if not 0 <= (index := number - focus.listed_from) < len(focus.listed):
+        return Say(f"There is no row or choice numbered {number}.", "not_understood")
+    seen = focus.listed[index]
+    return Request(intent=_SHOWS[seen.kind], arguments={seen.kind.value: seen.code})
 
 
 def _yes(preview: Preview) -> Settle:
@@ -122,9 +136,9 @@ def _yes(preview: Preview) -> Settle:
 
 def _retracts(message: Message, preview: Preview) -> bool:
     if message.find(r"^\W*(?:no\W+)?undo(?: that| it)?\W*$"):
-        return True
+        return preview.is_latest
     named = {each.value for each in message.unread(Kind.CANDIDATE)}
-    is_about_it = named <= {preview.request.arguments.get("candidate")}
+    is_about_it = named == {preview.request.arguments.get("candidate")} or (preview.is_latest and not named)
     return is_about_it and (
         cues.mood_of(message) == "negation" or bool(message.find(r"^\W*(?:\w+,? )?(?:keep|leave|not) {candidate}\W*$"))
     )

@@ -140,9 +140,7 @@ class Exchange:
         if not job and reply.outcome == "done":
             reply.blocks.insert(
                 1,
-                note(
-                    "No job was named, so they become candidates without an application. Next time, name the job with the files."
-                ),
+                note("No job was named, so they become candidates who have not applied to anything."),
             )
         return performer.observe(reply)
 
@@ -169,7 +167,7 @@ class Exchange:
 
 
 def references(message: Message) -> list[str]:
-    mentions = (each for each in message.mentions if not each.is_group)
+    mentions = (each for each in message.mentions if not each.is_group and len(each.options) <= MOST_OPTIONS)
     return list(dict.fromkeys(code for each in mentions for code in each.options if CODE.fullmatch(code)))
 
 

@@ -6,6 +6,9 @@ from uuid import UUID
 
 from assistant.conversation.state import Option
 from assistant.request import Request
+from assistant.slots.filling import lacks
+from assistant.turn import Would
+from intents.registry import INTENTS, Confirm, Write
 from intents.reply import Outcome
 from services.ai_orchestration.dto import RunStatus
 
@@ -34,6 +37,19 @@ class Plan:
     """Intents, best first."""
     wants_model: bool = False
     """A language model, if there is one, would do better."""
+
+    @property
+    def would(self) -> Would:
+        """What its first step comes to, before any check of permission or of a record's state."""
+        step = self.steps[0]
+        if not isinstance(step, Request):
+            return "ask" if self.status == "unsure" else "decline"
+        if lacks(step):
+            return "ask"
+        if not isinstance(intent := INTENTS[step.intent], Write):
+            return "answer"
+        is_weighty = step.arguments.keys() & {"candidates", "matching"} or step.arguments.get("stage") == "Hired"
+        return "preview" if isinstance(intent, Confirm) or is_weighty or not step.is_exact else "write"
 
     @property
     def first_offered(self) -> str | None:

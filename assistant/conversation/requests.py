@@ -1,24 +1,26 @@
 """Reading a message as one or more new requests."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from assistant.classifier.model import Ranking
 from assistant.classifier.service import CANNOT, OFF_TOPIC, REMARK, THANKS, Classifier
 from assistant.conversation.plan import Plan, Say
 from assistant.conversation.state import Option
-from assistant.focus import Focus, Seen
+from assistant.focus import Focus
 from assistant.request import Request
-from assistant.slots.filling import fill, lacks
-from assistant.turn import Would
-from assistant.words.cues import Mood, clauses, mood_of
+from assistant.slots.filling import fill
+from assistant.words.cues import Mood, clauses, mood_of, phrases, starts_as_request
 from assistant.words.message import Kind, Message
-from intents.registry import INTENTS, Confirm, Read, Write
+from intents.registry import INTENTS, Read, Write
 from services.kernel.access import Actor
 
-_SURE_TO_READ, _SURE_TO_PREVIEW, _SURE_TO_WRITE = 0.35, 0.5, 0.85
-_MOST_CLAUSES = 5
+_SURE_TO_READ, _SURE_TO_PREVIEW, _SURE_TO_WRITE = 0.35, 0.45, 0.85
+_SURE_OF_A_PHRASE = 0.8
+_RISK_OF_UNAVAILABLE = 0.25
+_MOST_CLAUSES, _MOST_PHRASES = 5, 3
 _LIKELY = 10
+_RECORDS = (Kind.CANDIDATE, Kind.JOB, Kind.ITEM, Kind.USER)
 _NOT_AN_INSTRUCTION: dict[Mood | None, str] = {
     "negation": "Understood. I have changed nothing.",
     "condition": "I don't act on an if or a maybe, so I have changed nothing. Tell me when you have decided.",
@@ -35,103 +37,111 @@ class Interpreter:
     focus: Focus
 
     def plan(self, message: Message) -> Plan:
-        parts = clauses(message)
-        if 1 < len(parts) <= _MOST_CLAUSES and (several := self._several(message, parts)):
+        parts, mood = clauses(message), mood_of(message)
+        is_compound = len(parts) > 1 and (starts_as_request(parts[0]) or _are_about_different_people(parts))
+        if is_compound and len(parts) <= _MOST_CLAUSES and (several := self._several(parts, mood)):
             return several
-        plan = self._single(message, mood_of(message))
-        # What looked like two requests but was read as one must not run unseen.
-        for request in plan.requests if len(parts) > _MOST_CLAUSES else ():
+        plan = self._single(message, mood)
+        if not plan.requests and (plan.status == "unsure" or mood):
+            plan = self._from_one_phrase(message, mood, plan) or plan
+        # What looked like two requests, but was read as one, must not run unseen.
+        for request in plan.requests if is_compound else ():
             request.is_exact = False
         return plan
 
     def fill(self, intent: str, message: Message, given: dict[str, Any] | None = None) -> Request:
         return fill(intent, message, self.actor, self.focus, self.classifier.lexicon, given)
 
-    def _several(self, message: Message, parts: list[Message]) -> Plan | None:
+    def _several(self, parts: list[Message], mood: Mood | None) -> Plan | None:
         """None unless each part stands as a request of its own."""
-        mood = mood_of(message)
-        interpreter = Interpreter(self.classifier, self.actor, self.focus.model_copy(deep=True))
+        reader = replace(self, focus=self.focus.model_copy(deep=True))
         plans = []
         for part in parts:
-            _repoint(interpreter.focus, part)
-            # "If she fails, reject her" and "don't move X and reject Y" both reach over the comma.
-            plans.append(plan := interpreter._single(part, mood_of(part) or (mood if mood != "question" else None)))
-            named = [each for each in part.unread(Kind.CANDIDATE) if each.value]
-            if named:
-                interpreter.focus.attend_to(
-                    [Seen(code=each.value or "", label=each.options[each.value or ""]) for each in named]
-                )
-            interpreter.focus.job = next((each.value for each in part.unread(Kind.JOB)), interpreter.focus.job)
-            if plan.status == "unsure" or not (plan.requests or plan.status == "failed") or not plan.likely:
-                return None
+            reader.focus.point(part)
+            # "If she fails, reject her" and "don't move Dana and reject Lee" both reach over the joint.
+            plans.append(reader._single(part, mood_of(part) or (mood if mood != "question" else None)))
+            reader.focus.hear(part)
         requests = [request for plan in plans for request in plan.requests]
-        is_one_request = len({request.intent for request in requests}) == 1 and len(requests) == len(plans)
-        if not requests or (
-            is_one_request and not all(part.unread(Kind.CANDIDATE, Kind.ITEM, Kind.USER) for part in parts[1:])
-        ):
+        if not requests or not all(plan.requests or plan.status == "failed" for plan in plans):
             return None
-        if (
-            is_one_request
-            and len({str(request.arguments.get("candidate")) for request in requests}) == 1
-            and "candidate" in requests[0].arguments
-        ):
+        is_one_intent = len(requests) == len(plans) and len({request.intent for request in requests}) == 1
+        if is_one_intent and not _are_about_different_records(parts):
             return None
-        likely = [*(request.intent for request in requests), *plans[0].likely]
-        steps = [step for plan in plans for step in plan.steps]
-        return Plan(steps, likely=list(dict.fromkeys(likely)), wants_model=True)
+        likely = dict.fromkeys([*(request.intent for request in requests), *plans[0].likely])
+        return Plan([step for plan in plans for step in plan.steps], likely=list(likely), wants_model=True)
 
     def _single(self, message: Message, mood: Mood | None) -> Plan:
-        ranking = self.classifier.rank(message)
-        best = ranking.guesses[0]
-        likely = [guess.label for guess in ranking.guesses if guess.label in INTENTS][:_LIKELY]
-        intent = INTENTS.get(best.label)
-        if best.label == THANKS and not ranking.is_stray:
+        message, ranking = self._rank(message)
+        best, intent = ranking.guesses[0], INTENTS.get(ranking.guesses[0].label)
+        names_a_record = any(mention.options for mention in message.unread(*_RECORDS))
+        is_stray = ranking.is_stray and not names_a_record and best.probability < _SURE_TO_WRITE
+        if best.label == THANKS and not is_stray:
             return Plan([Say("You're welcome.")])
-        if best.label in (OFF_TOPIC, THANKS) or (
-            ranking.is_stray and not _names_a_record(message) and best.probability < _SURE_TO_WRITE
-        ):
-            return self._stray(message, ranking, likely)
-        if best.label.startswith(CANNOT):
-            options = self._options(message, ranking, at_least=0.1)
+        if is_stray or (best.label == OFF_TOPIC and (best.probability > _SURE_TO_READ or not names_a_record)):
+            return self._stray(message, ranking)
+        if best.label.startswith(CANNOT) and best.probability > _SURE_TO_READ:
             text = f"I can't {best.label.removeprefix(CANNOT)} yet, so I have changed nothing."
-            return Plan(
-                [Say(text, "not_understood", options)],
-                "failed",
-                likely,
-                wants_model=best.probability < _SURE_TO_PREVIEW,
-            )
+            say = Say(text, "not_understood", self._options(message, ranking, at_least=0.1))
+            return Plan([say], "failed", _likely(ranking), wants_model=best.probability < _SURE_TO_WRITE)
         if best.label == REMARK or (mood and isinstance(intent, Write)):
-            return self._not_an_instruction(message, mood, ranking, likely)
-        if best.probability < (_SURE_TO_READ if isinstance(intent, Read) else _SURE_TO_PREVIEW):
-            return self._unsure(message, ranking, likely)
+            return self._not_an_instruction(message, mood, ranking)
+        if intent is None or not _is_sure_enough(ranking):
+            say = Say(
+                "I am not sure what you mean. Is it one of these?", "not_understood", self._options(message, ranking)
+            )
+            return Plan([say], "unsure", _likely(ranking), wants_model=True)
         request = self.fill(best.label, message)
         request.is_exact &= best.probability >= _SURE_TO_WRITE and not ranking.is_stray
-        return Plan([request], likely=likely, wants_model=ranking.is_stray or best.probability < _SURE_TO_PREVIEW)
+        return Plan([request], likely=_likely(ranking), wants_model=ranking.is_stray or best.probability < 0.5)
 
-    def _stray(self, message: Message, ranking: Ranking, likely: list[str]) -> Plan:
+    def _rank(self, message: Message) -> tuple[Message, Ranking]:
+        """A word that only might be a name is tried both ways, and the clearer reading wins."""
+        people = [each for each in message.unread(Kind.CANDIDATE) if each.end <= len(message.head)]
+        doubtful = [each for each in people if not each.is_pointer and (each.is_also_a_word or not each.options)]
+        ranking = self.classifier.rank(message)
+        if not doubtful:
+            return message, ranking
+        plain = message.part()
+        for mention in doubtful:
+            plain.unmark(mention)
+        other = self.classifier.rank(plain)
+        if other.guesses[0].label != ranking.guesses[0].label:
+            return (
+                (plain, other) if other.guesses[0].probability > ranking.guesses[0].probability else (message, ranking)
+            )
+        return message, ranking
+
+    def _from_one_phrase(self, message: Message, mood: Mood | None, whole: Plan) -> Plan | None:
+        """People wrap a request in its circumstances: "she is on the line, give me her details"."""
+        # On its own a bare name asks for a profile, but not as part of something longer.
+        parts = [part for part in phrases(message) if part.text != message.text and len(list(part.words())) > 1]
+        for part in sorted(parts, key=starts_as_request)[::-1][:_MOST_PHRASES]:
+            guess = self.classifier.rank(part).guesses[0]
+            is_read = isinstance(INTENTS.get(guess.label), Read) and guess.label != "help.show"
+            is_write = isinstance(INTENTS.get(guess.label), Write) and not mood and guess.label in whole.likely[:3]
+            if guess.probability >= _SURE_OF_A_PHRASE and (is_read or is_write):
+                stands_alone = is_read and any(each.options for each in part.unread(*_RECORDS))
+                request = self.fill(guess.label, part if stands_alone else message)
+                request.is_exact = False
+                return Plan([request], likely=list(dict.fromkeys([guess.label, *whole.likely])), wants_model=True)
+        return None
+
+    def _stray(self, message: Message, ranking: Ranking) -> Plan:
         text = "I did not understand that. I help with jobs, candidates and their applications."
         options = [
-            *self._options(message, ranking, at_least=0.15),
-            _option(Request(intent="help.show"), "What can you do?"),
+            each for each in self._options(message, ranking, at_least=0.15) if each.request.intent != "help.show"
         ]
-        return Plan([Say(text, "not_understood", options)], "failed", likely, wants_model=True)
+        options.append(_option(Request(intent="help.show")))
+        return Plan([Say(text, "not_understood", options)], "failed", _likely(ranking), wants_model=True)
 
-    def _unsure(self, message: Message, ranking: Ranking, likely: list[str]) -> Plan:
-        say = Say("I am not sure what you mean. Is it one of these?", "not_understood", self._options(message, ranking))
-        return Plan([say], "unsure", likely, wants_model=True)
-
-    def _not_an_instruction(self, message: Message, mood: Mood | None, ranking: Ranking, likely: list[str]) -> Plan:
+    def _not_an_instruction(self, message: Message, mood: Mood | None, ranking: Ranking) -> Plan:
         if mood == "negation":
-            return Plan([Say(_NOT_AN_INSTRUCTION[mood])], likely=likely)
+            return Plan([Say(_NOT_AN_INSTRUCTION[mood])], likely=_likely(ranking))
         options = self._options(message, ranking, at_least=0.05)
         if message.unread(Kind.CANDIDATE) and not any(option.request.intent == "candidate.show" for option in options):
             options = [*options[:2], _option(self.fill("candidate.show", message))]
-        return Plan(
-            [Say(_NOT_AN_INSTRUCTION[mood], "not_understood", options)],
-            "unsure",
-            likely,
-            wants_model=mood == "question",
-        )
+        say = Say(_NOT_AN_INSTRUCTION[mood], "not_understood", options)
+        return Plan([say], "unsure", _likely(ranking), wants_model=mood in (None, "question"))
 
     def _options(self, message: Message, ranking: Ranking, at_least: float = 0) -> list[Option]:
         """The three likeliest that this person may ask for. Picking a write leads to its preview."""
@@ -140,29 +150,26 @@ class Interpreter:
         return [_option(self.fill(name, message)) for name in allowed]
 
 
-def would(plan: Plan) -> Would:
-    """What the plan's first step comes to, before any check of permission or of a record's state."""
-    match step := plan.steps[0]:
-        case Say():
-            return "ask" if plan.status == "unsure" else "decline"
-        case Request() if lacks(step):
-            return "ask"
-        case Request() if isinstance(intent := INTENTS[step.intent], Write):
-            is_several = step.arguments.keys() & {"candidates", "matching"} or step.arguments.get("stage") == "Hired"
-            return "preview" if isinstance(intent, Confirm) or is_several or not step.is_exact else "write"
-    return "answer"
+def _is_sure_enough(ranking: Ranking) -> bool:
+    best = ranking.guesses[0]
+    if isinstance(INTENTS[best.label], Read):
+        return best.probability >= _SURE_TO_READ
+    unavailable = sum(guess.probability for guess in ranking.guesses if guess.label.startswith(CANNOT))
+    return best.probability >= _SURE_TO_PREVIEW and unavailable < _RISK_OF_UNAVAILABLE
 
 
-def _option(request: Request, label: str | None = None) -> Option:
-    return Option(label=label or INTENTS[request.intent].title, request=request.model_copy(update={"is_exact": False}))
+def _likely(ranking: Ranking) -> list[str]:
+    return [guess.label for guess in ranking.guesses if guess.label in INTENTS][:_LIKELY]
 
 
-def _names_a_record(message: Message) -> bool:
-    return any(each.options for each in message.unread(Kind.CANDIDATE, Kind.JOB, Kind.ITEM))
+def _option(request: Request) -> Option:
+    return Option(label=INTENTS[request.intent].title, request=request.model_copy(update={"is_exact": False}))
 
 
-def _repoint(focus: Focus, part: Message) -> None:
-    """In "move Dana on and open her CV", "her" is no longer an echo within its own part."""
-    for mention in part.mentions:
-        mention.is_echo = False
-    focus.point(part)
+def _are_about_different_people(parts: list[Message]) -> bool:
+    return all(part.unread(Kind.CANDIDATE) for part in parts) and _are_about_different_records(parts)
+
+
+def _are_about_different_records(parts: list[Message]) -> bool:
+    named = [frozenset(code for each in part.unread(*_RECORDS) for code in each.options) for part in parts]
+    return all(named) and len(set(named)) == len(parts)

@@ -24,16 +24,19 @@ _BOUNDS = (
 )
 _EVERYONE = (
     rf"\b(?:every(?:one|body)(?: else)?|any(?:one|body)|all|the (?:rest|others|remaining|lot)|whoever|"
-    rf"(?:top|best|bottom|worst|weakest|lowest|first) {quantities.NUMBER}|applicants|candidates|people|those|the ones)\b"
+    rf"(?:top|best|bottom|worst|weakest|lowest|first) {quantities.NUMBER}"
+    r"|applicants|candidates|people|those|the ones)\b"
 )
 _EXCEPT = (
-    r"\b(?:except(?: for)?|apart from|other than|besides|excluding|exclude|but(?: not| keep| leave)?|not|keep|spare|skip|"
+    r"\b(?:except(?: for)?|apart from|other than|besides|excluding"
+    r"|exclude|but(?: not| keep| leave)?|not|keep|spare|skip|"
     r"leave(?: out)?|minus|without)\s+((?:{candidate}(?:\s*(?:,|&|\band\b|\bor\b))*\s*)+)(?:too\b|out\b|as well\b)?"
 )
 _EXCEPT_OTHERS = r"\b(?:except(?: for)?|apart from|other than|excluding|but not)\s+([^,;.\n]+)"
 _SEVERAL = r"{candidate}(?:(?:\s*(?:,|&|\+|\band\b|\bplus\b))*\s*{candidate})*"
 _ONWARD = (
-    r"\b(?:(?:to |into )?(?:the |their )?next(?: stage| step| round| phase)?|on(?=\W*$| (?:to|for|please|pls)\b)|onwards?|"
+    r"\b(?:(?:to |into )?(?:the |their )?next(?: stage| step| round| phase)?"
+    r"|on(?=\W*$| (?:to|for|please|pls)\b)|onwards?|"
     r"forward|along|ahead|advance|progress|promote|proceed|through|up|shortlist)\b"
 )
 
@@ -81,7 +84,8 @@ def read_destination(sheet: Sheet) -> None:
 
 
 def _criteria(sheet: Sheet, *, is_bulk: bool = False) -> dict[str, Any]:
-    message, criteria = sheet.message, {}
+    message = sheet.message
+    criteria: dict[str, Any] = {}
     for source, bounds in _BOUNDS:
         if found := message.take(source):
             criteria |= {name: int(found[group]) + step for group, (name, step) in enumerate(bounds.items(), 1)}
@@ -98,12 +102,12 @@ def _criteria(sheet: Sheet, *, is_bulk: bool = False) -> dict[str, Any]:
         criteria["first"] = first
     if (not is_bulk or "first" in criteria) and (order := choice_in(message, "order", _ORDERS)):
         criteria["order"] = order
-    return dict(criteria)
+    return criteria
 
 
 def _read_exceptions(sheet: Sheet) -> None:
     message = sheet.message
-    is_bulk = message.find(_EVERYONE) or sheet.given.keys() & {"matching", "candidates"}
+    is_bulk = message.find(_EVERYONE) or sheet.given
     if not is_bulk and not any(each.is_group for each in message.mentions):
         return
     sheet.arguments["excluding"] = list(sheet.given.get("excluding", ()))

@@ -1,5 +1,6 @@
 """Fills an intent's arguments from a message, then from the conversation."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -10,13 +11,14 @@ from assistant.slots.generic import read_fields
 from assistant.slots.sheet import Sheet
 from assistant.words.cues import hides_a_request
 from assistant.words.lexicon import Lexicon
+from assistant.words.marking import JOB_NOUN
 from assistant.words.message import Kind, Message
 from assistant.words.reading import mark_stages
 from assistant.words.spelling import fold
 from intents.catalogue.everyday import ShowHelp
 from intents.forms import slot_of
 from intents.registry import INTENTS, Read
-from services.application.dto import ListApplications, MoveApplications, Selection, ShowPipeline
+from services.application.dto import ListApplications, MoveApplications, OneApplication, Selection, ShowPipeline
 from services.candidate.dto import Details, SearchCandidates, UpdateCandidate
 from services.identity.dto import GrantRole, RevokeRole
 from services.intake.dto import AddCandidate, ResolveIntake
@@ -48,7 +50,13 @@ READERS: list[tuple[type[Input], Callable[[Sheet], None]]] = [
     (ShowHelp, _read_topic),
 ]
 _WHO = ("candidate", "candidates", "matching")
-_EVERY_JOB = r"\b(?:(?:all|every|any|each)(?: of)?(?: my| our| the| open)* (?:jobs?|roles?|reqs?|pipelines)|across|overall|anywhere)\b"
+_OF_A_JOB = (ListApplications, ShowPipeline)
+"""With no job named, these are about the one last spoken of."""
+_ANY_JOB = ("whole", "full", "current", "pending", "draft", "hiring", "entire", "latest")
+_EVERY_JOB = (
+    r"\b(?:(?:all|every|any|each)(?: of)?(?: my| our| the| open)* "
+    r"(?:jobs?|roles?|reqs?|pipelines)|across|overall|anywhere)\b"
+)
 
 
 def fill(
@@ -57,7 +65,7 @@ def fill(
     """With `given`, the message amends those arguments."""
     intent = INTENTS[name]
     sheet = Sheet(intent, message.part(), actor, focus, lexicon, given or {})
-    is_for_every_job = sheet.message.take(_EVERY_JOB)
+    is_for_every_job = intent.input_model in _OF_A_JOB and sheet.message.take(_EVERY_JOB)
     if any(slot_of(field) is Slot.STAGE for field in intent.input_model.model_fields.values()) or _selects(sheet):
         mark_stages(sheet.message)
     for model, reader in READERS:
@@ -101,6 +109,7 @@ def _unread(sheet: Sheet) -> list[str]:
     spans = [(each.start, each.end) for each in message.unread() if each.kind is not Kind.STAGE or not _selects(sheet)]
     for word in message.words():
         parts = [fold(word[0] + "'")] if "-" not in word[0] else list(map(fold, word[0].split("-")))
+        parts = [message.corrections.get(part, part) for part in parts]
         if word[0].isdigit() or not all(sheet.lexicon.belongs_with(part, sheet.intent.name) for part in parts):
             spans.append(word.span())
     return [message.typed(span) for span in sorted(spans)]
@@ -114,32 +123,55 @@ def _amend(sheet: Sheet) -> None:
     sheet.arguments = kept | sheet.arguments
 
 
+def _assume_candidate(sheet: Sheet) -> None:
+    """With nobody named, it is whoever was last spoken of. That is only a guess."""
+    message, people = sheet.message, sheet.focus.people
+    names_someone = any(each.kind in (Kind.CANDIDATE, Kind.USER) for each in message.mentions)
+    if len(unknown := _unknown_words(sheet)) == 1:
+        question = f"I can't find anyone called “{unknown[0]}”. Which candidate do you mean?"
+        sheet.doubts.append(Doubt(field="candidate", question=question))
+    elif len(people) == 1 and not unknown and not names_someone:
+        sheet.put("candidate", people[0].code)
+        sheet.is_exact = False
+
+
+def _assume_job(sheet: Sheet) -> None:
+    """A job that was named but not found must not quietly become the job last spoken of."""
+    message = sheet.message
+    named = message.find(rf"\b(?:the|for|on|to) ((?:(?!the )[\w-]+ ){{1,3}}?)(?:{JOB_NOUN}|pipeline)\b")
+    words = named[1].split() if named else []
+    if not any(sheet.lexicon.is_everyday(word) or word.lower() in _ANY_JOB for word in words) and words:
+        missing = " ".join(words)
+    else:
+        preceded = (
+            word for word in _unknown_words(sheet) if message.find(rf"\b(?:for|on) (?:\w+ )?{re.escape(word)}\W*$")
+        )
+        missing = next(preceded, "")
+    if missing:
+        sheet.doubts.append(Doubt(field="job", question=f"I can't find a job like “{missing}”. Which job do you mean?"))
+    else:
+        sheet.put("job", sheet.focus.job)
+
+
 def _fill_from_focus(sheet: Sheet, *, is_for_every_job: bool) -> None:
     focus, model, arguments = sheet.focus, sheet.intent.input_model, sheet.arguments
     required = {name for name, field in model.model_fields.items() if field.is_required()}
-    strangers = [word for word in sheet.message.words() if fold(word[0] + "'") not in sheet.lexicon]
     if ("candidate" in required or _selects(sheet)) and not any(map(sheet.has, _WHO)):
-        if len(focus.people) == 1 and not strangers and not sheet.message.unread(Kind.USER):
-            sheet.put("candidate", focus.people[0].code)
-        elif len(strangers) == 1:
-            question = (
-                f"I can't find anyone called “{sheet.message.typed(strangers[0].span())}”. Which candidate do you mean?"
-            )
-            sheet.doubts.append(Doubt(field="candidate", question=question))
-    if "item" in model.model_fields and not sheet.has("item") and not strangers:
-        if "item" in required or sheet.message.find(r"\b(?:it|that|this)\b(?! week| month)"):
-            sheet.put("item", focus.item)
+        _assume_candidate(sheet)
+    is_one_item = "item" in required or sheet.message.find(r"\b(?:it|that|this)\b(?! week| month| morning)")
+    if "item" in model.model_fields and not sheet.has("item") and is_one_item:
+        sheet.put("item", focus.item)
+        sheet.is_exact &= "item" not in required or not _unknown_words(sheet)
     if "job" not in model.model_fields or sheet.has("job") or is_for_every_job:
         return
-    if "job" in required or "matching" in arguments or model in (ListApplications, ShowPipeline):
-        # "The nurse job" that matched nothing must not quietly become the job last spoken of.
-        if not strangers:
-            sheet.put("job", focus.job)
-        elif sheet.message.find(
-            rf"\b(?:for|on|to|the) (?:\w+ )?{strangers[-1][0]}\b|{strangers[-1][0]} (?:job|role|pipeline|applicants)"
-        ):
-            question = f"I can't find a job like “{sheet.message.typed(strangers[-1].span())}”. Which job do you mean?"
-            sheet.doubts.append(Doubt(field="job", question=question))
-    elif _selects(sheet) or sheet.intent.name == "score.explain":
+    if "job" in required or "matching" in arguments or model in _OF_A_JOB:
+        _assume_job(sheet)
+    elif _selects(sheet) or model is OneApplication:
         jobs_of = {focus.job_of(code) for code in arguments.get("candidates") or [arguments.get("candidate", "")]}
         sheet.put("job", jobs_of.pop() if len(jobs_of) == 1 else None)
+
+
+def _unknown_words(sheet: Sheet) -> list[str]:
+    unknown = (word for word in sheet.message.words() if fold(word[0] + "'") not in sheet.lexicon)
+    unknown = (word for word in unknown if fold(word[0]) not in sheet.message.corrections)
+    return [sheet.message.typed(word.span()) for word in unknown if not word[0].isdigit()]

@@ -93,8 +93,10 @@ def stage_in(message: Message) -> str | None:
 def count_in(message: Message) -> int | None:
     number = quantities.NUMBER
     found = message.find(
-        rf"\b(?:top|best|first|bottom|worst|last|latest|newest|strongest|weakest|lowest|highest|show(?: me)?) ?({number})"
-        rf"(?! ?(?:%|\+|years?|yrs?))|\b({number}) (?=(?:most )?(?:best|top|strong|weak|worst|low|high|new|latest|recent|people|"
+        r"\b(?:top|best|first|bottom|worst|last|latest|newest"
+        rf"|strongest|weakest|lowest|highest|show(?: me)?) ?({number})"
+        rf"(?! ?(?:%|\+|years?|yrs?))|\b({number}) (?=(?:most )?"
+        r"(?:best|top|strong|weak|worst|low|high|new|latest|recent|people|"
         r"candidates|applicants|results|rows))"
     )
     return quantities.number(message.read(*found.span(found.lastindex or 0))) if found else None
@@ -159,7 +161,7 @@ def _read_prose(sheet: Sheet, name: str, *, is_required: bool) -> None:
 
 
 def _says_something(sheet: Sheet) -> bool:
-    asking = r"add|make|leave|write|put|stick|save|an?|new|quick|note|comment|on|for|to|about|i|want|can|you|please|pls"
+    asking = r"add|make|leave|write|put|stick|save|a|new|quick|note|comment|on|for|to|about|i|want|can|you|please|pls"
     return any(word[0].lower() not in asking.split("|") for word in sheet.message.words())
 
 

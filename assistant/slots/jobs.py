@@ -15,17 +15,28 @@ _MUST = (
     r"must[- ]haves?|must(?: know| be)?|mandatory|essential|required|requires?|requiring|requirements?|needs?|needing"
 )
 _NICE = r"nice[- ]to[- ]haves?|good to have|optional|ideally|preferably|preferred|desirable|bonus(?: for| points for)?"
-_CUE = rf"\b(?:({_MUST})|({_NICE})|with|skills?|who knows)\b(?!\s*(?:$|[,;.)]|{READ}| (?:and|on|for|to|in)\b))\s*(?:are\b|is\b|:)?"
+_CUE = (
+    rf"\b(?:({_MUST})|({_NICE})|with|skills?|who knows)\b"
+    rf"(?!\s*(?:$|[,;.)]|{READ}| (?:and|on|for|to|in)\b))\s*(?:are\b|is\b|:)?"
+)
 _SEPARATOR = rf"(?:[,;\n&]|\.(?=\s|$)|\s\+\s|\b(?:and|but|plus)\b(?<!a plus)|{READ}+)(?![^(]*\))"
-_PADDING = r"^(?:\W|\b(?:an?|the|also|some|strong|good|solid|have|has|know|should|it|to|be|both)\b)+(?<![.])|(?:\W(?<![+#)%])|\b(?:too|also|as well|please|pls|skills?|requirements?|to|on|for|from|in|of|the|spec|list)\b)+$"
+_PADDING = (
+    r"^(?:\W|\b(?:an?|the|also|some|strong|good|solid|have|has|know|should|it|to|be|both)\b)+(?<![.])|"
+    r"(?:\W(?<![+#)%])|\b(?:too|also|as well|please|pls|skills?"
+    r"|requirements?|to|on|for|from|in|of|the|spec|list)\b)+$"
+)
 _ASKING = (
     rf"^\W*{POLITE}(?:(?:we|i)(?:'re|'m| are| am| have)? )?(?:(?:need to|want to|looking to|start) )?"
-    r"(?:(?:draft|create|open|add|make|write|start|raise|set up|spin up|put together|hire|hiring|need|recruit|looking for)(?: up| me| us)? )*"
+    r"(?:(?:draft|create|open|add|make|write|start|raise|set up|spin up"
+    r"|put together|hire|hiring|need|recruit|looking for)(?: up| me| us)? )*"
     rf"(?:an? |the )?(?:new )?(?:(?:{JOB_NOUN}|jd|headcount|backfill|draft|spec|description)\b[\s:,-]*)*"
     r"(?:(?:for|called|titled|named|as|the post of)\b\s*)*(?:an? )?(?:new )?"
 )
 _COPY = r"\b(?:copy(?: of)?|clone|duplicate|like|based on|same as|similar to|another|use|from) {job}"
-_PLACE = rf"((?:(?!\s+(?:and|but|with|for|at|on|paying|salary|who|office|{JOB_NOUN}|{_MUST}|{_NICE})\b)(?:[^\W\d]|[ '](?=[^\W\d])|(?<=\w)-))+)"
+_PLACE = (
+    rf"((?:(?!\s+(?:and|but|with|for|at|on|paying|salary|who|office|{JOB_NOUN}|{_MUST}|{_NICE})\b)"
+    r"(?:[^\W\d]|[ '](?=[^\W\d])|(?<=\w)-))+)"
+)
 _BECOMES = r"(?: (?:of|for|on) (?:\ue0ff+|the job))?(?:\s*[:=]| (?:is now|is|to|should be))\s*"
 _JOB_FILLER = (
     "a active all am any anything are at can current currently department desk do every fill for give have hiring i in "
@@ -122,7 +133,8 @@ def _read_pasted(sheet: Sheet) -> None:
     titles = (
         r"(?m)^(?:job )?(?:title|position|role)\s*:\s*(.{3,80})$",
         r"\A\W*(?!about\b)((?:[\w/&+#-]+ ?){1,6})(?:\n|\s[-–(|,])",
-        r"\b(?:looking for|hiring|seeking|recruiting) an? (?:experienced |talented )?((?:[\w/&+#-]+ ){0,3}?[\w-]+)(?= (?:to|who|with|in|for)\b|[.,])",
+        r"\b(?:looking for|hiring|seeking|recruiting) an? (?:experienced "
+        r"|talented )?((?:[\w/&+#-]+ ){0,3}?[\w-]+)(?= (?:to|who|with|in|for)\b|[.,])",
     )
     sheet.put(
         "title",
@@ -197,7 +209,8 @@ def _amendments(sheet: Sheet) -> tuple[list[str], list[str]]:
         removed, added = _items(sheet, *found.span(1)), _items(sheet, *found.span(2))
         sheet.is_exact = False
     while found := message.find(
-        rf"\b(?:remove|drop|delete|take(?: out| off)?|no longer needs?|(?:do|does)n'?t need) {things}(?: (?:off|out)\b.*?)?{ending}"
+        r"\b(?:remove|drop|delete|take(?: out| off)?|no longer needs?|"
+        rf"(?:do|does)n'?t need) {things}(?: (?:off|out)\b.*?)?{ending}"
     ):
         removed += _items(sheet, *found.span(1))
         message.read(*found.span())
@@ -210,7 +223,8 @@ def _amendments(sheet: Sheet) -> tuple[list[str], list[str]]:
         sheet.is_exact = False
     priority = rf"(?: (?:as|is|are|to|should be))?(?: now)?(?: an?)? (?:({_MUST})|({_NICE}))\b"
     while found := message.find(
-        rf"(?:\b(?:add|put|make|set|mark|include) |^(?=[^,]* (?:is|are|should be) )){things}(?:(?: (?:to|on|for) {READ}+)?{priority}|{ending})"
+        rf"(?:\b(?:add|put|make|set|mark|include) |^(?=[^,]* (?:is|are|should be) )){things}"
+        rf"(?:(?: (?:to|on|for) {READ}+)?{priority}|{ending})"
     ):
         is_cued = message.find(rf"\b(?:add|put) (?:an? )?(?:{_MUST}|{_NICE})\b") or pattern("make|set|mark|$").match(
             found[0]
@@ -222,7 +236,8 @@ def _amendments(sheet: Sheet) -> tuple[list[str], list[str]]:
 
 
 def _items(sheet: Sheet, start: int, end: int) -> list[str]:
-    message, items = sheet.message, []
+    message = sheet.message
+    items: list[str] = []
     separators = list(pattern(_SEPARATOR).finditer(message.shape, start, end))
     for span in zip(
         [start, *(each.end() for each in separators)], [*(each.start() for each in separators), end], strict=True

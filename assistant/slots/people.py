@@ -8,7 +8,10 @@ from assistant.words.spelling import fold
 
 _BECOMES = r"(?: (?:of|for|on) {candidate})?(?:\s*[:=]| (?:is now|is actually|is|to|as|should be|should read))\s*"
 _DETAILS = {
-    "location": rf"\b(?:(?:location|city){_BECOMES}|(?:based|lives|living|located|is now) in |(?:moved|relocated) to ){VALUE}",
+    "location": (
+        rf"\b(?:(?:location|city){_BECOMES}|(?:based|lives|living"
+        rf"|located|is now) in |(?:moved|relocated) to ){VALUE}"
+    ),
     "title": rf"\b(?:(?:job )?title{_BECOMES}|(?:is now|works as|as) an? (?!new |candidate|applicant|prospect)){VALUE}",
     "employer": rf"\b(?:(?:employer|company){_BECOMES}|(?:works|working|is now) (?:at|for) |joined ){VALUE}",
 }
@@ -89,7 +92,10 @@ def read_query(sheet: Sheet) -> None:
     if contact := message.take_mention(Kind.EMAIL, Kind.PHONE):
         sheet.put("query", contact.value)
         return
-    applying = r"\b(?:on|applied (?:to|for)|(?:applicants|candidates|pipeline) for|among|within) {job}|{job} (?:applicants|candidates|pipeline)"
+    applying = (
+        r"\b(?:on|applied (?:to|for)|(?:applicants|candidates|pipeline) for"
+        r"|among|within) {job}|{job} (?:applicants|candidates|pipeline)"
+    )
     for job in message.unread(Kind.JOB):
         is_scope = re.search(r"\d|\b(?:job|role|req)\b", message.typed(job), re.I) or any(
             found.start() <= job.start < found.end() for found in pattern(applying).finditer(message.shape)

@@ -6,15 +6,18 @@ from assistant.words.message import READ, pattern
 from intents.registry import Confirm
 
 _MARKER = (
-    r"\b(?:because(?: of)?|(?:with |for |the )?(?:the )?reason(?: is| being| should be| to)?|due to|owing to|b?cos|b?coz|"
+    r"\b(?:because(?: of)?|(?:with |for |the )?(?:the )?reason"
+    r"(?: is| being| should be| to)?|due to|owing to|b?cos|b?coz|"
     r"cause|bc|on the grounds (?:of|that))\b\s*[:=-]?\s*"
 )
 _TARGET = rf"(?:{{candidate}}|{{item}}|{{job}}|{READ}++)"
 # What may follow the person's name and still be part of the request.
 _TAIL = (
-    rf"(?:[\s,&]*(?:{_TARGET}|(?:for|from|on|in|at|of|to|as|and|with|the|a|is|has|have|are|both|all|please|pls|thanks|now|"
+    rf"(?:[\s,&]*(?:{_TARGET}|(?:for|from|on|in|at|of|to|as|and"
+    r"|with|the|a|is|has|have|are|both|all|please|pls|thanks|now|"
     r"today|too|down|out|off|back|go|again|application|process|pipeline|running|consideration|rejected|unsuccessful|"
-    r"withdrawn|withdrew|withdrawing|pulled|dropped|active|stage|inbox|queue|approval)\b(?! (?:another|junior|senior|\w+ of)\b)"
+    r"withdrawn|withdrew|withdrawing|pulled|dropped|active|stage"
+    r"|inbox|queue|approval)\b(?! (?:another|junior|senior|\w+ of)\b)"
     r"(?=[\s,&]*(?:$|[.:;(!-]|,|\w{2,13}\b|[\ue000-\ue0ff]))|{stage}|no\b(?=\s*(?:$|[,.;:-]))))*"
 )
 _DECISION = (
@@ -22,8 +25,10 @@ _DECISION = (
     r"say no|no to|it'?s a no|not (?:moving|going|proceeding))"
 )
 _LAST_CLAUSE = (
-    rf"(?:\s*[,;.]|\s+-|\s+so\b)\s*(?:so |and )?{POLITE}(?:{_DECISION}\w*(?: (?:on|of|it|as|down|out|back|in|application|"
-    rf"please|pls|rejected|withdrawn|{_TARGET}))*|(?:no|without|(?:do ?n'?t )?send)(?: \w+)? e?-?mail.*|e-?mail (?:in|on|{{candidate}}).*)\W*$"
+    rf"(?:\s*[,;.]|\s+-|\s+so\b)\s*(?:so |and )?{POLITE}"
+    rf"(?:{_DECISION}\w*(?: (?:on|of|it|as|down|out|back|in|application|"
+    rf"please|pls|rejected|withdrawn|{_TARGET}))*|(?:no|without|(?:do ?n'?t )?send)"
+    rf"(?: \w+)? e?-?mail.*|e-?mail (?:in|on|{{candidate}}).*)\W*$"
 )
 _EDGES = " \n,;:.-–—()\"“”'"
 

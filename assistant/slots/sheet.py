@@ -46,8 +46,12 @@ class Sheet:
             self.arguments[name] = value
 
     def put_phrase(self, name: str, source: str) -> None:
-        """The text, as typed, of the pattern's last group."""
-        if not self.has(name) and (found := self.message.take(source)):
+        """The text, as typed, of the pattern's last group. A person named in the match is left to be read."""
+        if not self.has(name) and (found := self.message.find(source)):
+            people = self.message.within(found.span(), Kind.CANDIDATE)
+            bounds = [found.start(), *(edge for each in people for edge in (each.start, each.end)), found.end()]
+            for start, end in zip(bounds[::2], bounds[1::2], strict=True):
+                self.message.read(start, end)
             self.put(name, self.message.typed(found.span(found.lastindex or 0)).strip(" \"'“”."))
 
     def put_record(self, name: str, mention: Mention) -> None:

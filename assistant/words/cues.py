@@ -3,7 +3,7 @@
 from typing import Literal
 
 from assistant.words.marking import POLITE
-from assistant.words.message import Kind, Message, pattern
+from assistant.words.message import Message, pattern
 
 Mood = Literal["negation", "condition", "question", "report"]
 
@@ -17,48 +17,66 @@ _NOT = (
 )
 # These refuse in form, but ask for something in substance.
 _ASKS_ALL_THE_SAME = (
-    rf"\b{_NOT} (?:(?:be|going to|want to|wish to|to) )*(?:(?:mov|go|tak)\w+ (?:{{candidate}} )?(?:forward|ahead|further)"
-    r"|progress\w*|proceed\w*|continu\w+|make the cut|pass(?:ed)? (?:the|our)|mean to|have been \w+|send (?:an? |the )?e?-?mail)\b"
-    r"|\bno longer\b|\bif (?:you (?:can|could|would|don'?t mind)|possible|that'?s ok)\b|\bwhen you (?:can|get a \w+|have a \w+)\b"
+    rf"\b{_NOT} (?:(?:be|going to|want to|wish to|to) )*"
+    rf"(?:(?:mov|go|tak)\w+ (?:{{candidate}} )?(?:forward|ahead|further)"
+    r"|progress\w*|proceed\w*|continu\w+|make the cut|pass(?:ed)? "
+    r"(?:the|our)|mean to|have been \w+|send (?:an? |the )?e?-?mail)\b"
+    r"|\bno longer\b|\bif (?:you (?:can|could|would|don'?t mind)"
+    r"|possible|that'?s ok)\b|\bwhen you (?:can|get a \w+|have a \w+)\b"
 )
 _ANYWHERE: dict[Mood, str] = {
     "negation": (
         rf"\b{_NOT} (?:(?:you|ever|yet|just|be|been|going to|want to|ready to|need to|think we should|to) )*{_CHANGE}"
         r"|\bnot (?:just )?yet\b|\bhold (?:off|on|fire)\b|\bwait (?:before|until|till|for|on|with|to)\b"
-        rf"|\b(?:avoid|stop|without|against|instead of|rather than|before(?: i| we| you)?|no ?(?:one|body) \w+) {_CHANGE}"
+        r"|\b(?:avoid|stop|without|against|instead of|rather than"
+        rf"|before(?: i| we| you)?|no ?(?:one|body) \w+) {_CHANGE}"
         r"|\b(?:just kidding|jk|never ?mind|on second thoughts?|actually,? (?:no|do ?n'?t))\b"
     ),
-    "condition": r"\b(?:if|unless|whether|suppose|supposing|assuming|hypothetically|in case|as soon as|once (?!more|again))",
+    "condition": (
+        r"\b(?:if|unless|whether|suppose|supposing|assuming|hypothetically|in case|as soon as|once (?!more|again))"
+    ),
 }
 _IN_THE_REQUEST: dict[Mood, str] = {
     "condition": (
-        r"\b(?:might|may(?= \w)|maybe|perhaps|probably|possibly|thinking|considering|tempted|inclined|leaning|wonder\w*|"
+        r"\b(?:might|may(?= \w)|maybe|perhaps|probably|possibly"
+        r"|thinking|considering|tempted|inclined|leaning|wonder\w*|"
         r"almost|nearly|not sure|unsure|was going to|planning|plan to|threaten\w*|hope|eventually|later|someday|"
         rf"(?:i|we)(?:'ll| will) {_CHANGE})\b"
     ),
     "report": (
         r"(?:{user}|\b(?:manager|boss|team|panel|someone|somebody|hm|client|agency))(?: \w+)? "
-        rf"(?:says?|said|thinks?|thought|wants? (?:us |me )?to|wanted|suggest\w*|told|asked|mentioned|reckons?|recommend\w*|will|{_CHANGE}ed)\b"
-        rf"|{{user}} wants {{candidate}}|\b(?:says?|said|told (?:me|us)|suggest\w*) (?:to |we should |that we |\"){_CHANGE}"
+        r"(?:says?|said|thinks?|thought|wants? (?:us |me )?to|wanted|suggest\w*"
+        rf"|told|asked|mentioned|reckons?|recommend\w*|will|{_CHANGE}ed)\b"
+        rf"|{{user}} wants {{candidate}}|\b(?:says?|said|told (?:me|us)"
+        rf"|suggest\w*) (?:to |we should |that we |\"){_CHANGE}"
+        rf"|^(?:i|we)(?:'ve| have)? (?:already |just )?{_CHANGE}ed\b(?!.*(?:mistake|accident|wrong|error|[,;.] ))"
         r"|{candidate} (?:rejected|declined|turned down) (?:us|our|the|my)\b|\b(?:apparently|i heard|rumou?r)\b"
     ),
 }
 _QUESTION = (
     r"^\W*(?:(?:so|and|but|ok|hey|hi|hm+|wait|hang on|btw|just checking|quick question)\b\W*)*"
-    r"(?:who|whos|what|whats|when|where|wheres|why|how|hows|which|did|does|has|have(?= (?:we|you|i)\b)|had|is|was|were|are|am|"
-    r"should|shall|do(?= (?:we|you|i)\b)|(?:can|could|may)(?= (?:i|a|an|someone)\b)|(?:would|will)(?= (?:it|that|this|i|we)\b))\b"
+    r"(?:who|whos|what|whats|when|where|wheres|why|how|hows|which"
+    r"|did|does|has|have(?= (?:we|you|i)\b)|had|is|was|were|are|am|"
+    r"should|shall|do(?= (?:we|you|i)\b)|(?:can|could|may)"
+    r"(?= (?:i|a|an|someone)\b)|(?:would|will)(?= (?:it|that|this|i|we)\b))\b"
     r"|\b(?:tell me|know|check|explain|remind me) (?:why|when|who|how)\b"
 )
 _VERB = (
-    r"(?:move|advance|progress|push|put|reject|pass on|decline|turn down|drop|withdraw|reinstate|bring|add|create|draft|"
+    r"(?:move|advance|progress|push|put|reject|pass on|decline"
+    r"|turn down|drop|withdraw|reinstate|bring|add|create|draft|"
     r"edit|change|update|set|make|remove|submit|approve|send|show|list|open|find|search|explain|tell|give|grant|revoke|"
-    r"discard|delete|retry|resolve|upload|note|leave a|undo|mark|book|schedule|e-?mail|message|remind|close|publish|post|"
+    r"discard|delete|retry|resolve|upload|note|leave a|undo|mark"
+    r"|book|schedule|e-?mail|message|remind|close|publish|post|"
     r"merge|tag|hire|shortlist|pull up|invite|cancel|let {candidate} know|who|what|why|how|top \d+)\b"
 )
 _JOINT = (
     rf"(?:\s*[,;.\n]\s*|\s+(?=and |then |also |plus |& ))(?:(?:and|then|also|plus|&|after that),? )*(?={POLITE}{_VERB})"
 )
 
+AMENDS = (
+    r"^\W*(?:and |also |but |actually,? )?"
+    r"(?:keep|except|leave out|exclude|spare|skip|not {candidate}|(?:the |change the )?reason|because)\b"
+)
 YES = (
     r"^\W*(?:(?:yes|yep|yeah|yup|ya|y|ok|okay|sure|confirm(?:ed)?|go ahead|go for it|go on|go|do it|do that|proceed|"
     r"correct|that'?s right|sounds good|looks good|lgtm|please do|absolutely|yes please|fine)\b[\s,.!]*|👍\s*)+"
@@ -69,7 +87,10 @@ NO = (
     r"forget|leave|drop|scrap|skip|do ?n'?t(?: do| bother)?|not now|not yet|none(?: of (?:these|those))?|neither)"
     r"(?: (?:it|that|this))?\b[\s,.!]*)+(?:(?:please|thanks|thank you|for now|then)\b[\s,.!]*)*$"
 )
-MORE = r"^\W*(?:(?:show|see|load|give|get|me|some|any|the|and|please|pls)\s+)*(?:more|next(?: page| \d+)?|rest|keep going|continue)(?: please| pls| results)?\W*$"
+MORE = (
+    r"^\W*(?:(?:show|see|load|give|get|me|some|any|the|and|please|pls)\s+)*"
+    r"(?:more|next(?: page| \d+)?|rest|keep going|continue)(?: please| pls| results)?\W*$"
+)
 
 
 def mood_of(message: Message) -> Mood | None:
@@ -95,9 +116,11 @@ def starts_as_request(message: Message) -> bool:
 
 def clauses(message: Message) -> list[Message]:
     """Cut wherever another request could begin, but never inside a note."""
-    joints = [found for found in pattern(_JOINT).finditer(message.head) if found.start()]
-    starts, ends = [0, *(joint.end() for joint in joints)], [*(joint.start() for joint in joints), len(message.text)]
-    return [message.part(start, end) for start, end in zip(starts, ends, strict=True)]
+    return _cut(message, _JOINT)
+
+
+def phrases(message: Message) -> list[Message]:
+    return _cut(message, r"\s*(?:[,;!?]|\.(?=\s)| - |\b(?:but|so)\b)\s*(?=\S)")
 
 
 def hides_a_request(message: Message) -> bool:
@@ -108,11 +131,20 @@ def hides_a_request(message: Message) -> bool:
 
 def is_fragment(message: Message) -> bool:
     """It only names something or narrows something, as in "and the first?" or "just those in screening"."""
+    stages = "|".join(message.stages.values()) or "stage"
     filler = (
-        r"\b(?:and|what|how|about|same|for|the|now|only|just|ones?|instead|too|also|as well|again|then|ok|okay|no|not|"
-        r"sorry|i|meant|mean|actually|make|it|that|do|in|on|at|to|of|please|pls|oops|wait|rather|under|over|above|below|"
-        rf"since|stage|\d+|{'|'.join(message.stages.values())})\b"
+        r"\b(?:and|what|how|about|same|for|the|now|only|just|those"
+        r"|ones?|instead|too|also|as well|again|then|ok|okay|no|not|"
+        r"sorry|i|meant|mean|actually|make|it|that|do|in|on|at|to"
+        r"|of|please|pls|oops|wait|rather|under|over|above|below|"
+        rf"since|stage|\d+|{stages})\b"
     )
     rest = pattern(filler).sub("", message.shape)
-    has_subject = message.unread(*Kind) or message.find(rf"\d|\b(?:{'|'.join(message.stages.values())})\b")
+    has_subject = message.unread() or message.find(rf"\d|\b(?:{stages})\b")
     return bool(has_subject) and message.body_at is None and not any(map(str.isalpha, rest))
+
+
+def _cut(message: Message, at: str) -> list[Message]:
+    joints = [found for found in pattern(at).finditer(message.head) if found.start()]
+    starts, ends = [0, *(joint.end() for joint in joints)], [*(joint.start() for joint in joints), len(message.text)]
+    return [message.part(start, end) for start, end in zip(starts, ends, strict=True)]

@@ -4,9 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from os.path import commonprefix
 
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 
 from assistant.words.lexicon import Lexicon
 from assistant.words.marking import JOB_NOUN
@@ -21,6 +20,7 @@ _SHORT_FOR = {
 }  # fmt: skip
 _RANKS = {"senior", "junior", "lead", "staff", "principal", "head", "chief", "manager", "assistant", "new"}
 _JOINING = {"of", "and", "the", "in", "for", "to", "a"}
+_ARTICLE = r"\b(?:the|our|my) $"
 _ODDS = 20
 
 
@@ -93,7 +93,7 @@ class _Index:
             for other in self.titles
             if other[0] == word[:1]
             and (
-                len(commonprefix([word, other])) >= max(6, min(len(word), len(other)) - 3)
+                Prefix.similarity(word, other) >= max(6, min(len(word), len(other)) - 3)
                 or (len(word) > 4 and word not in lexicon and OSA.distance(word, other) == 1)
             )
         ]
@@ -111,11 +111,13 @@ def _means_a_job(message: Message, run: Sequence[re.Match[str]], title_words: li
         return True
     word = fold(run[0][0])
     before, after = neighbours(message, start, end)
-    return title_words[0] not in _RANKS and (word not in lexicon or lexicon.odds("{job}", before, word, after) > _ODDS)
+    return title_words[0] not in _RANKS and (
+        not lexicon.is_common(word) or lexicon.odds("{job}", before, word, after) > _ODDS
+    )
 
 
 def _mark(message: Message, start: int, end: int, jobs: Sequence[JobLabel]) -> None:
-    if article := pattern(r"\b(?:the|our|my) $").search(message.shape, 0, start):
+    if article := pattern(_ARTICLE).search(message.shape, 0, start):
         start = article.start()
     if noun := pattern(rf" (?:{JOB_NOUN}|one)\b(?! description| spec)(?:'s)?").match(message.shape, end):
         end = noun.end()

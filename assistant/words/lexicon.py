@@ -7,9 +7,17 @@ from itertools import pairwise
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from assistant.words.quantities import NUMBER_WORDS
+
 _EDGE = ""
 _COMMON = 3
 _EVERYDAY = 7
+_FILLER_WORDS = """
+    actually ah alright also anyway asap btw cheers confirm could hello hey hi hm hmm id instead just kindly lets meant
+    mind nah nope oh ok okay only oops please pls plz quickly rather really right same sorry thank thanks then thx too u
+    um wait well would yeah yep yes yup
+"""
+_FILLERS = frozenset(_FILLER_WORDS.split())
 
 
 class Lexicon:
@@ -25,14 +33,17 @@ class Lexicon:
                 self._labels[word].add(label)
 
     def __contains__(self, word: str) -> bool:
-        return word in self._counts
+        return word in self._counts or word in _FILLERS or word in NUMBER_WORDS
+
+    def is_common(self, word: str) -> bool:
+        return self._counts[word] > _COMMON
 
     def belongs_with(self, word: str, label: str) -> bool:
         """Whether it is no surprise in a request of that kind."""
         return label in self._labels.get(word, ()) or self.is_everyday(word)
 
     def is_everyday(self, word: str) -> bool:
-        return len(self._labels.get(word, ())) >= _EVERYDAY
+        return word in _FILLERS or len(self._labels.get(word, ())) >= _EVERYDAY
 
     def corrected(self, word: str) -> str | None:
         """The common word that an unknown one is a slip for. In a short word only swapped letters count."""

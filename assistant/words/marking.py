@@ -34,7 +34,8 @@ _ONE = r" (?:one|candidate|person|applicant|guy|result|match)\b"
 _POINTER = (
     rf"\b(?:the )?(?:{_NTH}|last|top|bottom|other|next|previous){_ONE}(?:'s)?|\bthe (?:{_NTH}|last)(?:'s|\b{_ALONE})"
     r"|(?:#|\bnumber |\bno\. ?)\d{1,3}\b(?![ -]?\d)(?:'s)?"
-    r"|\b(?:(?:all|both|each) of (?:them|those|these)|them (?:all|both)|(?:those|these) two|them|they|their)\b(?:'re|'ve)?"
+    r"|\b(?:(?:all|both|each) of (?:them|those|these)|them "
+    r"(?:all|both)|(?:those|these) two|them|they|their)\b(?:'re|'ve)?"
     rf"|\b(?:those|these|both)\b(?:{_ALONE}|(?= (?:except|but|apart|under|below|above|over)\b))"
     rf"|\b(?:she|he)(?:'s)?\b|\b(?:her|him|his)\b|\b(?:this|that) (?:candidate|person|applicant|guy)\b(?! who)(?:'s)?"
 )
@@ -42,7 +43,8 @@ _JOB_POINTER = rf"\b(?:this|that|the same) {JOB_NOUN}\b(?:'s)?|\bthe (?:{_NTH}|l
 _ANYONE = r"(?:{candidate}|{user})"
 _TARGET = rf"(?:\s*{_ANYONE}(?: (?:profile|record|file|application))?(?: (?:for|on) {{job}})?)"
 _BODIES = (
-    rf"^{POLITE}(?:(?:add|make|leave|log|save|put|write|take|drop|record|stick) )?(?:an? |this )?(?:quick |short |new )?"
+    rf"^{POLITE}(?:(?:add|make|leave|log|save|put|write|take|drop|record|stick) )?"
+    r"(?:an? |this )?(?:quick |short |new )?"
     rf"(?:note|comment|nb|memo|jot|write(?= down))\b(?: (?:this )?down)?"
     rf"(?:(?: (?:on|for|to|about|against|re|under|in))?{_TARGET}(?=\s*[:,\"-]|\s+(?:that|saying|to say)\b|\s*$)"
     rf"| (?:on|for|to|about|against|re|under){_TARGET})?\s*(?:[:,-]+|that\b|saying(?: that)?\b|to say\b)?\s*(?=[^\s?.])"
@@ -54,6 +56,7 @@ _BODIES = (
 )
 _PLACEHOLDER = r"\{(candidate|job|item|user)\}"
 _TOKEN = re.compile(r"\{\w+\}|[a-z]+(?:\+\+|#)?|\d+|->|[?>]")
+_NUMBER = re.compile(quantities.NUMBER)
 _MOST_TOKENS = 40
 
 
@@ -99,7 +102,8 @@ def tokens(message: Message) -> list[str]:
             position = mention.end
     pieces += [message.shape[position:end], "" if message.body_at is None else " {text}"]
     words = _TOKEN.findall(anyascii("".join(pieces)).lower().replace("'", ""))
-    return ["5" if re.fullmatch(quantities.NUMBER, word) and word != "one" else word for word in words[:_MOST_TOKENS]]
+    words = [message.corrections.get(word, word) for word in words[:_MOST_TOKENS]]
+    return ["5" if _NUMBER.fullmatch(word) and word != "one" else word for word in words]
 
 
 def _mark_zones(message: Message) -> None:

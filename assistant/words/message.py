@@ -46,6 +46,8 @@ class Mention:
     """It means all of its options, as "them" does."""
     is_guess: bool = False
     """A misspelt name, for instance."""
+    is_also_a_word: bool = False
+    """Such as Will, where the sentence does not settle which it is."""
     is_pointer: bool = False
     """Such as "her" or "the second one"."""
     is_echo: bool = False
@@ -61,7 +63,8 @@ def pattern(source: str) -> re.Pattern[str]:
     """A regular expression over a message's shape, in which `{candidate}` stands for a mention of one."""
     for kind, mark in _MARKS.items():
         source = source.replace(f"{{{kind}}}", f"(?:{mark}++)")
-    return re.compile(source, re.IGNORECASE)
+    # A mention is a word, although its marks are not letters.
+    return re.compile(re.sub(r"(?<!\[\^)\\W", r"[^\\w\\ue000-\\ue0fe]", source), re.IGNORECASE)
 
 
 class Message:
@@ -75,13 +78,15 @@ class Message:
         """Where the text of a note or a mail starts. Nothing in it is ever a command."""
         self.stages: dict[str, str] = {}
         """The company's stages, each with a pattern for its names."""
+        self.corrections: dict[str, str] = {}
+        """Each typo with the word that was meant."""
         self._read_to = HEAD
 
     def part(self, start: int = 0, end: int | None = None) -> Self:
         """A copy, which can be read without using up this one."""
         end = len(self.text) if end is None else end
         part = type(self)(self.text[start:end])
-        part.shape, part.stages = self.shape[start:end], self.stages
+        part.shape, part.stages, part.corrections = self.shape[start:end], self.stages, self.corrections
         part.mentions = [
             replace(each, start=each.start - start, end=each.end - start)
             for each in self.mentions

@@ -19,8 +19,10 @@ MOST_OPTIONS = 8
 _MOST_NAMES = 25
 _MOST_GUESSES = 3
 # How much likelier a name must be than the word itself, for it to be taken as one.
-_ODDS_FOR_ORDINARY_WORD, _ODDS_FOR_SLIP, _ODDS_FOR_STRANGER = 40, 1.5, 12
+_ODDS_FOR_ORDINARY_WORD, _ODDS_FOR_SLIP, _ODDS_FOR_STRANGER = 4, 1.5, 12
 _USER = table("app_user", column("name"), column("email"), schema="app")
+_IN_A_LIST = r"(?:{candidate},? (?:and|&|or)|\b(?:except|keep)) $"
+_NOT_A_NAME_AFTER = r" (?:you|u|i|we|it|be|they|there|this|that|me|us)\b"
 _NOT_A_NAME_BEFORE = r"\b(?:in|at|near|a|an|knows?|speaks?|based|as|is now)\s+$"
 
 
@@ -57,6 +59,7 @@ class Names:
                 word.text = word.text[:-1]
             word.spellings = [known[word.text]] if word.text in known else []
         self._colleagues = [(set(map(fold, name.split())), name, email) for name, email in self._staff()]
+        self._sure_names = {fold(word.text) for word in words if word.spellings and not word.is_ordinary}
         self._guesses = 0
         for run in self._runs(words):
             self._mark_run(run)
@@ -106,14 +109,16 @@ class Names:
         if staff and not (people and self._odds(words, "{candidate}") * 0.2 > self._odds(words, "{user}")):
             self._add(Kind.USER, words, staff)
         elif people:
-            self._add(Kind.CANDIDATE, words, self._labels(people))
+            mention = self._add(Kind.CANDIDATE, words, self._labels(people))
+            is_plain = len(words) == 1 and not self._is_unknown(words[0]) and not words[0].is_capitalised
+            mention.is_also_a_word = is_plain and not self._is_possessive(words[0])
         return bool(staff or people)
 
     def _mark_unknown(self, run: list[_Word]) -> None:
         """A misspelt name, or the name of nobody."""
         if run[0].is_ordinary or (len(run) > 1 and self._mark_guess(run[:2])):
             return
-        words = list(takewhile(self._is_unknown, run[:3]))
+        words = list(takewhile(lambda word: self._is_unknown(word) and not word.spellings, run[:3]))
         if not words or pattern(_NOT_A_NAME_BEFORE).search(self.message.shape, 0, words[0].start):
             return
         if (words[0].is_capitalised or self._odds(words[:1]) > _ODDS_FOR_SLIP) and self._mark_guess(words[:1]):
@@ -138,14 +143,28 @@ class Names:
         """Will, Grant and Mark are words too, and Ruby is a skill."""
         if len(word.text) == 1 and word.text.isascii():
             return False
-        if self._is_unknown(word) or not word.text.isascii():
+        if self._is_unknown(word) or self._is_possessive(word):
             return True
+        if pattern(_NOT_A_NAME_AFTER).match(self.message.shape, word.end):
+            return False
         odds = self._odds([word], placeholder)
-        return odds > (1 if word.is_capitalised and word.is_ordinary else _ODDS_FOR_ORDINARY_WORD)
+        if word.is_capitalised or pattern(_IN_A_LIST).search(self.message.shape, 0, word.start):
+            return odds > 1 or not word.is_capitalised
+        if placeholder == "{user}":
+            return odds > (_ODDS_FOR_ORDINARY_WORD if word.is_ordinary else _ODDS_FOR_SLIP)
+        # A sentence that has a sure name in it seldom needs another.
+        if any(not each.is_pointer for each in self.message.within((0, word.start), Kind.CANDIDATE)):
+            return False
+        return odds > _ODDS_FOR_ORDINARY_WORD * (10 if self._sure_names - {fold(word.text)} else 1)
+
+    def _is_possessive(self, word: _Word) -> bool:
+        return self.message.text[word.start : word.end].lower().endswith(("'s", "’s"))
 
     def _odds(self, words: list[_Word], placeholder: str = "{candidate}") -> float:
         before, after = neighbours(self.message, words[0].start, words[-1].end)
-        return self.lexicon.odds(placeholder, before, fold(words[0].text), after)
+        before, after = ("{candidate}" if word in self._sure_names else word for word in (before, after))
+        word = fold(words[0].text)
+        return self.lexicon.odds(placeholder, before, self.lexicon.corrected(word) or word, after)
 
     def _colleagues_called(self, words: list[_Word]) -> dict[str, str]:
         typed = {fold(word.text) for word in words}

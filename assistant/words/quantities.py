@@ -9,11 +9,11 @@ from functools import cache
 from zoneinfo import available_timezones
 
 _UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
-_NUMBERS = {word: number for number, word in enumerate(_UNITS.split(), 1)} | {
+NUMBER_WORDS = {word: number for number, word in enumerate(_UNITS.split(), 1)} | {
     "twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90,
     "hundred": 100,
 }  # fmt: skip
-NUMBER = rf"(?:\d{{1,5}}|{'|'.join(_NUMBERS)})\b"
+NUMBER = rf"(?:\d{{1,5}}|{'|'.join(NUMBER_WORDS)})\b"
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
@@ -73,14 +73,14 @@ class Money:
 
 
 def number(words: str) -> int:
-    return _NUMBERS.get(words.lower()) or int(words)
+    return NUMBER_WORDS.get(words.lower()) or int(words)
 
 
 def duration(words: str) -> timedelta:
     words = words.lower().replace("half an ", "0.5 ")
     found = re.fullmatch(r"([\d.]+|\w+(?=[ -]))[ -]?(mo|\w)\w*", words)
     assert found, "Pass only what DURATION matched."
-    amount = float(found[1]) if found[1][0].isdigit() else _NUMBERS.get(found[1], 1)
+    amount = float(found[1]) if found[1][0].isdigit() else NUMBER_WORDS.get(found[1], 1)
     return timedelta(seconds=amount * _SECONDS[found[2]])
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from assistant.words.cues import MORE, NO, YES
 from assistant.words.jobs import mark_jobs
 from assistant.words.lexicon import Lexicon
 from assistant.words.marking import find_body, marked
@@ -23,6 +24,8 @@ _STAGE_NICKNAMES = {
 
 def read_message(ctx: Context, text: str, lexicon: Lexicon, in_mind: Sequence[str]) -> Message:
     message = marked(text)
+    if message.find(f"{YES}$|{NO}|{MORE}"):
+        return message
     jobs = job_labels(ctx)
     mark_jobs(message, jobs, lexicon)
     named = {mention.value for mention in message.unread(Kind.JOB)}

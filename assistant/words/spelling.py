@@ -32,4 +32,5 @@ def slips_of(word: str) -> set[str]:
 def correct_typos(message: Message, lexicon: Lexicon) -> None:
     for word in list(message.words()):
         if word.end() <= len(message.head) and word[0].isalpha() and (fixed := lexicon.corrected(fold(word[0]))):
+            message.corrections[fold(word[0])] = fixed
             message.respell(*word.span(), fixed)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import ARRAY, ColumnElement, Text, cast, column, func, select, table, text
+from sqlalchemy import ARRAY, ColumnElement, SQLColumnExpression, Text, cast, column, func, select, table, text
 
 from services.candidate.models import Candidate
 from services.kernel.access import Subject
@@ -23,7 +23,9 @@ def name_words_among(ctx: Context, words: Collection[str]) -> dict[str, str]:
     ctx.session.execute(text("SET LOCAL enable_seqscan = off; SET LOCAL plan_cache_mode = force_custom_plan"))
     word = func.unnest(cast(list(words), ARRAY(Text))).column_valued("word")
     spelling = func.app.normalise(word)
-    bearers = select(Candidate.id).where(_NAME_WORDS.op("&&")(func.string_to_array(spelling, " ")), _visible(ctx))
+    # In a subquery of its own, the scope is checked for the first bearers only, rather than listed in full.
+    is_visible = select(_visible(ctx)).correlate(Candidate).scalar_subquery()
+    bearers = select(Candidate.id).where(_NAME_WORDS.op("&&")(func.string_to_array(spelling, " ")), is_visible)
     return dict(ctx.session.execute(select(word, spelling).where(bearers.limit(1).scalar_subquery() > 0)).all())
 
 
@@ -56,6 +58,6 @@ def tell_apart(ctx: Context, people: Sequence[CandidateName]) -> dict[str, str]:
 
 
 def _visible(
-    ctx: Context, subject: Subject = Subject.CANDIDATE, id: ColumnElement[int] | None = None
+    ctx: Context, subject: Subject = Subject.CANDIDATE, id: SQLColumnExpression[int] = Candidate.id
 ) -> ColumnElement[bool]:
-    return ctx.visible(subject, Candidate.id if id is None else id, Permission.READ_CANDIDATES)
+    return ctx.visible(subject, id, Permission.READ_CANDIDATES)
