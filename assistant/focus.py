@@ -149,7 +149,7 @@ class Focus(BaseModel):
             if called and (not possible or called[0].code in {seen.code for seen in people}):
                 people = called
             mention.is_guess = len(self.people) > 2 or (people is self.people and not possible)
-            if len(people) == 1:
+            if len(people) == 1 and not mention.is_guess:
                 self.pronouns[gender] = people[0].code
         mention.options = _options(people if len(people) <= MOST_OPTIONS else [])
 

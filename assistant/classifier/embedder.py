@@ -27,6 +27,10 @@ class Embedder:
         self._session = onnxruntime.InferenceSession(str(folder / _WEIGHTS), options)
         self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER)).compile()
 
+    def whole_words(self) -> frozenset[str]:
+        """Its vocabulary, which serves as a list of ordinary English words."""
+        return frozenset(self._tokenizer.get_vocab())
+
     def embed(self, sentences: Sequence[str]) -> Vectors:
         """Each of length one. Sentences are batched by their number of tokens, so that none needs padding."""
         encoded = [self._tokenizer.encode(sentence, padding=None).ids for sentence in sentences]

@@ -62,7 +62,8 @@ def _load(cache_folder: Path) -> Classifier:
         # A cache that cannot be written only costs the next start some seconds.
         with suppress(OSError):
             _keep(trained, path)
-    lexicon = Lexicon([sentence.split() for sentence in trained.sentences.tolist()], trained.labels.tolist())
+    learnt = [sentence.split() for sentence in trained.sentences.tolist()]
+    lexicon = Lexicon(learnt, trained.labels.tolist(), embedding.whole_words() if embedding else ())
     return Classifier(version, trained, embedding, lexicon)
 
 

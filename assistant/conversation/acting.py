@@ -51,9 +51,11 @@ class Performer:
 
     def observe(self, reply: Reply, request: Request | None = None) -> Reply:
         state = self.state
-        if reply.outcome == "refused" or reply.intent is None:
+        if reply.outcome == "refused":
             return reply
         state.focus.observe(reply)
+        if reply.intent is None:
+            return reply
         request = (request or Request(intent=reply.intent)).model_copy(
             update={"arguments": reply.arguments, "unread": []}
         )

@@ -46,6 +46,9 @@ def answer(question: Question, message: Message, interpreter: Interpreter) -> Re
         return request.answered(name, [*request.arguments[name], *named]) if is_usable else None
     if slot is Slot.REASON or name.endswith("reason") or name in ("title", "name", "query"):
         return request.answered(name, pattern(_LEAD_IN).sub("", message.text.strip()))
+    is_wordy = len({fold(word[0]) for word in message.words()} - _words(_FILLER)) > 1 and not cues.is_fragment(message)
+    if slot in _RECORDS and is_wordy:
+        return None
     read = interpreter.fill(request.intent, message, request.arguments or {"offset": 0})
     if read.doubts or read.arguments != request.arguments:
         read.doubts += [doubt for doubt in request.doubts if doubt.field != name]
@@ -84,7 +87,7 @@ def _is_new_request(message: Message, asked: Request, interpreter: Interpreter) 
 def _as_typed(request: Request, name: str, message: Message) -> Request | None:
     """A short answer is passed on as it is, and the service says if it will not do."""
     text = message.text.strip()
-    if len(text.split()) > 8 or message.unread(Kind.CANDIDATE):
+    if len(text.split()) > 8 or any(each.options for each in message.unread(Kind.CANDIDATE)):
         return None
     value = [part.strip() for part in re.split(r",|\band\b", text)] if name.endswith("requirements") else text
     return request.answered(name, value).model_copy(update={"is_exact": False})

@@ -70,6 +70,8 @@ class Dialogue:
                 plan.steps.insert(0, _yes(preview))
                 plan.wants_model = False
                 return plan
+        if yes and self._restates(preview, rest):
+            return [_yes(preview)]
         is_qualified = yes and not (cues.starts_as_request(rest) and yes[0].lower().startswith(("ok", "go")))
         if (
             is_qualified
@@ -78,6 +80,18 @@ class Dialogue:
         ):
             return self._amendment(preview, rest)
         return None
+
+    def _restates(self, preview: Preview, message: Message) -> bool:
+        """As in "yes, reject him"."""
+        plan = self.interpreter.plan(message) if message.find(r"^(?!but\b)\w") else Plan([])
+        return len(plan.steps) == 1 and any(
+            (said.intent, said.is_exact, said.doubts) == (preview.request.intent, True, [])
+            and all(
+                preview.request.arguments.get(name) == value for name, value in said.arguments.items() if name != "job"
+            )
+            and not message.unread(Kind.JOB)
+            for said in plan.requests
+        )
 
     def _amendment(self, preview: Preview, message: Message) -> list[Step]:
         before = preview.request

@@ -10,14 +10,16 @@ from assistant.conversation.state import Option
 from assistant.focus import Focus
 from assistant.request import Request
 from assistant.slots.filling import fill
-from assistant.words.cues import Mood, clauses, mood_of, phrases, starts_as_request
+from assistant.words.cues import Mood, clauses, mood_of, phrases, starts_as_request, starts_negated
 from assistant.words.message import Kind, Message
-from intents.registry import INTENTS, Read, Write
+from intents.forms import slot_of
+from intents.registry import INTENTS, Confirm, Read, Write
 from services.kernel.access import Actor
+from services.kernel.dto import Slot
 
-_SURE_TO_READ, _SURE_TO_PREVIEW, _SURE_TO_WRITE = 0.35, 0.45, 0.85
+_SURE_TO_READ, _SURE_TO_PREVIEW, _SURE_TO_WRITE = 0.35, 0.5, 0.85
 _SURE_OF_A_PHRASE = 0.8
-_RISK_OF_UNAVAILABLE = 0.25
+_RISK_OF_UNAVAILABLE, _RISK_OF_OFF_TOPIC = 0.25, 0.18
 _MOST_CLAUSES, _MOST_PHRASES = 5, 3
 _LIKELY = 10
 _RECORDS = (Kind.CANDIDATE, Kind.JOB, Kind.ITEM, Kind.USER)
@@ -72,6 +74,7 @@ class Interpreter:
 
     def _single(self, message: Message, mood: Mood | None) -> Plan:
         message, ranking = self._rank(message)
+        ranking = self._rank_without_reason(message, ranking) or ranking
         best, intent = ranking.guesses[0], INTENTS.get(ranking.guesses[0].label)
         names_a_record = any(mention.options for mention in message.unread(*_RECORDS))
         is_stray = ranking.is_stray and not names_a_record and best.probability < _SURE_TO_WRITE
@@ -83,7 +86,8 @@ class Interpreter:
             text = f"I can't {best.label.removeprefix(CANNOT)} yet, so I have changed nothing."
             say = Say(text, "not_understood", self._options(message, ranking, at_least=0.1))
             return Plan([say], "failed", _likely(ranking), wants_model=best.probability < _SURE_TO_WRITE)
-        if best.label == REMARK or (mood and isinstance(intent, Write)):
+        is_remark_to_keep = mood != "question" and _is_surely_prose(ranking) and not starts_negated(message)
+        if best.label == REMARK or (mood and isinstance(intent, Write) and not is_remark_to_keep):
             return self._not_an_instruction(message, mood, ranking)
         if intent is None or not _is_sure_enough(ranking):
             say = Say(
@@ -91,8 +95,10 @@ class Interpreter:
             )
             return Plan([say], "unsure", _likely(ranking), wants_model=True)
         request = self.fill(best.label, message)
-        request.is_exact &= best.probability >= _SURE_TO_WRITE and not ranking.is_stray
-        return Plan([request], likely=_likely(ranking), wants_model=ranking.is_stray or best.probability < 0.5)
+        request.is_exact &= best.probability >= _SURE_TO_WRITE and not ranking.is_stray and not mood
+        return Plan(
+            [request], likely=_likely(ranking), wants_model=ranking.is_stray or best.probability < _SURE_TO_PREVIEW
+        )
 
     def _rank(self, message: Message) -> tuple[Message, Ranking]:
         """A word that only might be a name is tried both ways, and the clearer reading wins."""
@@ -110,6 +116,14 @@ class Interpreter:
                 (plain, other) if other.guesses[0].probability > ranking.guesses[0].probability else (message, ranking)
             )
         return message, ranking
+
+    def _rank_without_reason(self, message: Message, whole: Ranking) -> Ranking | None:
+        """A reason may be about anything: "reject Dana, she wants a bigger offer" is not about offers."""
+        first, *others = phrases(message)
+        if not others or _takes_a_reason(whole) or not (starts_as_request(first) and first.unread(Kind.CANDIDATE)):
+            return None
+        ranking = self.classifier.rank(first)
+        return ranking if _takes_a_reason(ranking) and ranking.guesses[0].probability >= _SURE_OF_A_PHRASE else None
 
     def _from_one_phrase(self, message: Message, mood: Mood | None, whole: Plan) -> Plan | None:
         """People wrap a request in its circumstances: "she is on the line, give me her details"."""
@@ -152,10 +166,26 @@ class Interpreter:
 
 def _is_sure_enough(ranking: Ranking) -> bool:
     best = ranking.guesses[0]
+    if any(guess.label == OFF_TOPIC and guess.probability > _RISK_OF_OFF_TOPIC for guess in ranking.guesses):
+        return False
     if isinstance(INTENTS[best.label], Read):
         return best.probability >= _SURE_TO_READ
     unavailable = sum(guess.probability for guess in ranking.guesses if guess.label.startswith(CANNOT))
     return best.probability >= _SURE_TO_PREVIEW and unavailable < _RISK_OF_UNAVAILABLE
+
+
+def _is_surely_prose(ranking: Ranking) -> bool:
+    """In "fyi, she can't move before May" the negation belongs to the note."""
+    best = ranking.guesses[0]
+    fields = INTENTS[best.label].input_model.model_fields.values() if best.label in INTENTS else ()
+    return best.probability >= _SURE_TO_WRITE and any(
+        each.is_required() and slot_of(each) is Slot.PROSE for each in fields
+    )
+
+
+def _takes_a_reason(ranking: Ranking) -> bool:
+    intent = INTENTS.get(ranking.guesses[0].label)
+    return isinstance(intent, Confirm) and "reason" in intent.input_model.model_fields
 
 
 def _likely(ranking: Ranking) -> list[str]:

@@ -93,6 +93,8 @@ def lacks(request: Request) -> bool:
     """Whether it will have to ask for something, whatever state the records are in."""
     model = INTENTS[request.intent].input_model
     required = {name for name, field in model.model_fields.items() if field.is_required()} - request.arguments.keys()
+    if "matching" in request.arguments:
+        required |= {"job"} - request.arguments.keys()
     return bool(request.doubts or required or (issubclass(model, Selection) and not request.arguments.keys() & _WHO))
 
 

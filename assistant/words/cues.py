@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from assistant.words.marking import POLITE
+from assistant.words.marking import POLITE, find_body
 from assistant.words.message import Message, pattern
 
 Mood = Literal["negation", "condition", "question", "report"]
@@ -13,30 +13,36 @@ _CHANGE = (
     r"resolv|sign|push|shortlist|cut|bin|open|sav|tak|do\b)\w*"
 )
 _NOT = (
-    r"(?:do ?n'?t|do not|never|not|no need to|no reason to|(?:should|must|wo|would|ca|did|has|have|is|was)n'?t|cannot)"
+    r"(?:do ?n'?t|do not|never|not|no need to|no reason to|cannot"
+    r"|(?:should|must|wo|would|ca|did|does|has|have|is|was)n'?t)"
 )
-# These refuse in form, but ask for something in substance.
+# These refuse or suppose in form, but ask for something in substance.
 _ASKS_ALL_THE_SAME = (
     rf"\b{_NOT} (?:(?:be|going to|want to|wish to|to) )*"
-    rf"(?:(?:mov|go|tak)\w+ (?:{{candidate}} )?(?:forward|ahead|further)"
-    r"|progress\w*|proceed\w*|continu\w+|make the cut|pass(?:ed)? "
-    r"(?:the|our)|mean to|have been \w+|send (?:an? |the )?e?-?mail)\b"
-    r"|\bno longer\b|\bif (?:you (?:can|could|would|don'?t mind)"
-    r"|possible|that'?s ok)\b|\bwhen you (?:can|get a \w+|have a \w+)\b"
+    r"(?:(?:mov|go|tak)\w+ (?:{candidate} )?(?:forward|ahead|further)|progress\w*|proceed\w*|continu\w+|make the cut"
+    r"|pass(?:ed)? (?:the|our)|mean to|have been \w+|send (?:an? |the )?e?-?mail)\b"
+    rf"|{{candidate}} (?:\w+ )?{_NOT} (?=[^,;.]*[,;.] (?:so )?{POLITE}(?:reject|decline|pass on|turn|drop|withdraw)\b)"
+    r"|\bno longer\b|\bchanged {candidate} mind\b|\bif (?:you (?:can|could|would|don'?t mind)|possible|that'?s ok)\b"
+    r"|\bwhen you (?:can|get a \w+|have a \w+)\b"
 )
 _ANYWHERE: dict[Mood, str] = {
     "negation": (
-        rf"\b{_NOT} (?:(?:you|ever|yet|just|be|been|going to|want to|ready to|need to|think we should|to) )*{_CHANGE}"
+        rf"\b(?:do ?n'?t|do not|never) (?:actually |really )?{_CHANGE} (?:{{candidate}}|{{job}}|it|that|yet)"
         r"|\bnot (?:just )?yet\b|\bhold (?:off|on|fire)\b|\bwait (?:before|until|till|for|on|with|to)\b"
-        r"|\b(?:avoid|stop|without|against|instead of|rather than"
-        rf"|before(?: i| we| you)?|no ?(?:one|body) \w+) {_CHANGE}"
         r"|\b(?:just kidding|jk|never ?mind|on second thoughts?|actually,? (?:no|do ?n'?t))\b"
     ),
     "condition": (
-        r"\b(?:if|unless|whether|suppose|supposing|assuming|hypothetically|in case|as soon as|once (?!more|again))"
+        r"\b(?:if|unless|whether|suppose|supposing|assuming|hypothetically|in case|as soon as)\b"
+        r"|\b(?:once|when|after) (?:{candidate}|{user}|we|i|the \w+) (?:has|have|is|are|\w+s)\b"
     ),
 }
 _IN_THE_REQUEST: dict[Mood, str] = {
+    "negation": (
+        rf"\b{_NOT} (?:(?:you|ever|yet|just|be|been|going to|want to|ready to|need to|think we should|to) )*{_CHANGE}"
+        rf"|\b(?:avoid|stop|without|against|instead of|rather than|before(?: i| we| you)?) {_CHANGE}"
+        rf"|\bno ?(?:one|body) (?:\w+ ){{1,2}}{_CHANGE}|^{POLITE}"
+        rf"(?:leave|keep) {{candidate}} (?:in|at|where|as|alone)\b"
+    ),
     "condition": (
         r"\b(?:might|may(?= \w)|maybe|perhaps|probably|possibly"
         r"|thinking|considering|tempted|inclined|leaning|wonder\w*|"
@@ -62,9 +68,10 @@ _QUESTION = (
     r"|\b(?:tell me|know|check|explain|remind me) (?:why|when|who|how)\b"
 )
 _VERB = (
-    r"(?:move|advance|progress|push|put|reject|pass on|decline"
+    r"(?:move|advance|progress|push|put|rej(?:ect)?|pass on|decline"
     r"|turn down|drop|withdraw|reinstate|bring|add|create|draft|"
-    r"edit|change|update|set|make|remove|submit|approve|send|show|list|open|find|search|explain|tell|give|grant|revoke|"
+    r"edit|change|rename|update|set|make|remove|submit|approve|send"
+    r"|show|list|open|find|search|explain|tell|give|grant|revoke|"
     r"discard|delete|retry|resolve|upload|note|leave a|undo|mark"
     r"|book|schedule|e-?mail|message|remind|close|publish|post|"
     r"merge|tag|hire|shortlist|pull up|invite|cancel|let {candidate} know|who|what|why|how|top \d+)\b"
@@ -72,6 +79,7 @@ _VERB = (
 _JOINT = (
     rf"(?:\s*[,;.\n]\s*|\s+(?=and |then |also |plus |& ))(?:(?:and|then|also|plus|&|after that),? )*(?={POLITE}{_VERB})"
 )
+_MOST_JOINTS = 8
 
 AMENDS = (
     r"^\W*(?:and |also |but |actually,? )?"
@@ -114,13 +122,25 @@ def starts_as_request(message: Message) -> bool:
     return bool(message.find(rf"^\W*{POLITE}{_VERB}") or message.find(_QUESTION))
 
 
+def starts_negated(message: Message) -> bool:
+    return bool(message.find(rf"^\W*{POLITE}(?:\w+ )?{_NOT}\b"))
+
+
 def clauses(message: Message) -> list[Message]:
     """Cut wherever another request could begin, but never inside a note."""
-    return _cut(message, _JOINT)
+    parts = []
+    while (joint := pattern(_JOINT).search(message.head, 1)) and len(parts) < _MOST_JOINTS:
+        parts.append(message.part(0, joint.start()))
+        message = message.part(joint.end())
+        if message.body_at is None:
+            find_body(message)
+    return [*parts, message]
 
 
 def phrases(message: Message) -> list[Message]:
-    return _cut(message, r"\s*(?:[,;!?]|\.(?=\s)| - |\b(?:but|so)\b)\s*(?=\S)")
+    joints = list(pattern(r"\s*(?:[,;!?]|\.(?=\s)| - |\b(?:but|so|because)\b)\s*(?=\S)").finditer(message.head, 1))
+    starts, ends = [0, *(joint.end() for joint in joints)], [*(joint.start() for joint in joints), len(message.text)]
+    return [message.part(start, end) for start, end in zip(starts, ends, strict=True)]
 
 
 def hides_a_request(message: Message) -> bool:
@@ -142,9 +162,3 @@ def is_fragment(message: Message) -> bool:
     rest = pattern(filler).sub("", message.shape)
     has_subject = message.unread() or message.find(rf"\d|\b(?:{stages})\b")
     return bool(has_subject) and message.body_at is None and not any(map(str.isalpha, rest))
-
-
-def _cut(message: Message, at: str) -> list[Message]:
-    joints = [found for found in pattern(at).finditer(message.head) if found.start()]
-    starts, ends = [0, *(joint.end() for joint in joints)], [*(joint.start() for joint in joints), len(message.text)]
-    return [message.part(start, end) for start, end in zip(starts, ends, strict=True)]

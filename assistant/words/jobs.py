@@ -11,6 +11,7 @@ from assistant.words.lexicon import Lexicon
 from assistant.words.marking import JOB_NOUN
 from assistant.words.message import Kind, Mention, Message, pattern
 from assistant.words.spelling import fold, neighbours
+from services.config.dto import bundled_vocabulary
 from services.requisition.service import JobLabel
 
 _SHORT_FOR = {
@@ -111,6 +112,11 @@ def _means_a_job(message: Message, run: Sequence[re.Match[str]], title_words: li
         return True
     word = fold(run[0][0])
     before, after = neighbours(message, start, end)
+    if bundled_vocabulary().get(before):
+        return False  # "Python developers" are a kind of person.
+    is_owned = pattern(r"(?:'s|{candidate}) $").search(message.shape, 0, start) or after == "of"
+    if is_owned and word in lexicon:
+        return False  # As in "her data".
     return title_words[0] not in _RANKS and (
         not lexicon.is_common(word) or lexicon.odds("{job}", before, word, after) > _ODDS
     )

@@ -1,7 +1,7 @@
 """The words of the example sentences, and where in a sentence each tends to stand."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from rapidfuzz import process
@@ -21,7 +21,8 @@ _FILLERS = frozenset(_FILLER_WORDS.split())
 
 
 class Lexicon:
-    def __init__(self, sentences: Sequence[Sequence[str]], labels: Sequence[str]) -> None:
+    def __init__(self, sentences: Sequence[Sequence[str]], labels: Sequence[str], english: Collection[str]) -> None:
+        self._english = english
         self._counts = Counter(word for words in sentences for word in (*words, _EDGE))
         self._total = self._counts.total()
         self._pairs = Counter(pair for words in sentences for pair in pairwise([_EDGE, *words, _EDGE]))
@@ -35,6 +36,10 @@ class Lexicon:
     def __contains__(self, word: str) -> bool:
         return word in self._counts or word in _FILLERS or word in NUMBER_WORDS
 
+    def is_english(self, word: str) -> bool:
+        """A real word, although perhaps in no example. Well-known names count too."""
+        return word in self._english or (word.endswith("nt") and word[:-2] in self._english)
+
     def is_common(self, word: str) -> bool:
         return self._counts[word] > _COMMON
 
@@ -47,7 +52,7 @@ class Lexicon:
 
     def corrected(self, word: str) -> str | None:
         """The common word that an unknown one is a slip for. In a short word only swapped letters count."""
-        if word in self or len(word) < 3:
+        if word in self or len(word) < 3 or self.is_english(word):
             return None
         near = process.extract(word, self._common, scorer=OSA.distance, score_cutoff=1, limit=5)
         fitting = (

@@ -37,7 +37,8 @@ _POINTER = (
     r"|\b(?:(?:all|both|each) of (?:them|those|these)|them "
     r"(?:all|both)|(?:those|these) two|them|they|their)\b(?:'re|'ve)?"
     rf"|\b(?:those|these|both)\b(?:{_ALONE}|(?= (?:except|but|apart|under|below|above|over)\b))"
-    rf"|\b(?:she|he)(?:'s)?\b|\b(?:her|him|his)\b|\b(?:this|that) (?:candidate|person|applicant|guy)\b(?! who)(?:'s)?"
+    r"|\b(?:she|he)(?:'s)?\b|\b(?:her|him|his)\b|\b(?:this|that) "
+    r"(?:candidate|person|applicant|guy)\b(?! who| with| from)(?:'s)?"
 )
 _JOB_POINTER = rf"\b(?:this|that|the same) {JOB_NOUN}\b(?:'s)?|\bthe (?:{_NTH}|last) {JOB_NOUN}\b"
 _ANYONE = r"(?:{candidate}|{user})"
@@ -102,6 +103,8 @@ def tokens(message: Message) -> list[str]:
             position = mention.end
     pieces += [message.shape[position:end], "" if message.body_at is None else " {text}"]
     words = _TOKEN.findall(anyascii("".join(pieces)).lower().replace("'", ""))
+    if words[1:2] in (["you"], ["u"]) and words[0] in ("can", "could", "would", "will") and len(words) > 3:
+        words = [word for word in words[2:] if word != "?"]
     words = [message.corrections.get(word, word) for word in words[:_MOST_TOKENS]]
     return ["5" if _NUMBER.fullmatch(word) and word != "one" else word for word in words]
 

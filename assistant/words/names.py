@@ -106,6 +106,10 @@ class Names:
         people = self._people([word.spellings for word in words]) if all(word.spellings for word in words) else []
         if len(words) == 1 and rest and not rest[0].is_ordinary and self._mark_guess([*words, rest[0]]):
             return True
+        if (initial := pattern(r" ([^\W\dai])\b(?!')").match(self.message.shape, words[-1].end)) and people:
+            fitting = [each for each in people if fold(each.name.split()[-1]).startswith(initial[1].lower())]
+            if fitting and len(people) <= MOST_OPTIONS:
+                people, words[-1].end = fitting, initial.end()
         if staff and not (people and self._odds(words, "{candidate}") * 0.2 > self._odds(words, "{user}")):
             self._add(Kind.USER, words, staff)
         elif people:
@@ -121,9 +125,12 @@ class Names:
         words = list(takewhile(lambda word: self._is_unknown(word) and not word.spellings, run[:3]))
         if not words or pattern(_NOT_A_NAME_BEFORE).search(self.message.shape, 0, words[0].start):
             return
+        if not words[0].is_capitalised and self._is_one_too_many(words[0]):
+            return
         if (words[0].is_capitalised or self._odds(words[:1]) > _ODDS_FOR_SLIP) and self._mark_guess(words[:1]):
             return
-        odds = self._odds(words) * (6 if self.message.text[words[0].start].isupper() else 1)
+        is_capital = self.message.text[words[0].start].isupper()
+        odds = self._odds(words) * (6 if is_capital else 0.2 if self.lexicon.is_english(words[0].text) else 1)
         if odds > _ODDS_FOR_STRANGER and not self.lexicon.corrected(fold(words[0].text)):
             self._add(Kind.CANDIDATE, words, {})
 
@@ -152,10 +159,14 @@ class Names:
             return odds > 1 or not word.is_capitalised
         if placeholder == "{user}":
             return odds > (_ODDS_FOR_ORDINARY_WORD if word.is_ordinary else _ODDS_FOR_SLIP)
-        # A sentence that has a sure name in it seldom needs another.
-        if any(not each.is_pointer for each in self.message.within((0, word.start), Kind.CANDIDATE)):
+        if self._is_one_too_many(word):
             return False
         return odds > _ODDS_FOR_ORDINARY_WORD * (10 if self._sure_names - {fold(word.text)} else 1)
+
+    def _is_one_too_many(self, word: _Word) -> bool:
+        """A sentence that has already named someone seldom names another, except in a list."""
+        has_named = any(not each.is_pointer for each in self.message.within((0, word.start), Kind.CANDIDATE))
+        return has_named and not pattern(_IN_A_LIST).search(self.message.shape, 0, word.start)
 
     def _is_possessive(self, word: _Word) -> bool:
         return self.message.text[word.start : word.end].lower().endswith(("'s", "’s"))

@@ -95,6 +95,24 @@ def test_a_late_yes_shows_the_preview_again(chat, company, interruption):
     assert chat.say("yes").outcome == "answered"
 
 
+@pytest.mark.parametrize(
+    ("answer", "standing"),
+    [
+        ("yes, reject him", "rejected"),
+        ("yes, move him on", "Screening"),
+        ("yes, reject wei", "Screening"),
+        ("yes?", "Screening"),
+        ("ok wait", "Screening"),
+        ("yes if omar agrees", "Screening"),
+        ("ok and don't reject him", "Screening"),
+    ],
+)
+def test_only_an_unqualified_yes_confirms(chat, company, answer, standing):
+    chat.say("reject tom, no kubernetes")
+    chat.say(answer)
+    assert (company.standing(TOM), company.standing(WEI)) == (standing, "Screening")
+
+
 def test_a_yes_settles_only_its_own_conversation(chat, maya, company):
     chat.say("reject tom, no kubernetes")
     strangers = (company.staff("jonas"), company.staff("maya", ActorKind.AI_AGENT))
@@ -148,7 +166,7 @@ def test_an_unknown_name_never_falls_back_on_the_last_person(chat, company):
 def test_a_job_is_drafted_and_submitted_in_words(chat):
     chat.say("open a new role")
     chat.say("Pastry Chef")
-    chat.say("must have food safety and 2 years of experience")
+    chat.say("add food safety and 2 years of experience as must haves")
     assert chat.say("change the salary to 30-35k").asks_for == "currency"
     draft = chat.say("EUR").data.draft
     assert (draft.title, draft.salary.max, draft.salary.currency) == ("Pastry Chef", 35000, "EUR")
