@@ -53,10 +53,9 @@ def verification(runtime: Runtime) -> Iterator[Finding]:
 
 
 def _diagnosis(settings: Settings) -> Iterator[Finding]:
-    from channels.teams.settings import diagnose as diagnose_teams
-
     from assistant.agent.service import diagnose as diagnose_model
     from assistant.service import diagnose as diagnose_understanding
+    from channels.teams.settings import diagnose as diagnose_teams
 
     free = shutil.disk_usage(settings.home).free
     yield "Data folder", free > _LOW_DISK_BYTES, f"{settings.home}, {free / 2**30:,.1f} GB free"

@@ -164,8 +164,9 @@ def main() -> None:
     from services.kernel.errors import Refusal
 
     # Leaving by exception lets each command stop what it started.
-    for stop in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(stop, lambda number, _: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     try:
         app(prog_name="talentflow")
     except (SetupError, Refusal) as error:

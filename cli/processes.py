@@ -27,11 +27,11 @@ def run_web(host: str, port: int) -> None:
 
 def serve(runtime: Runtime, host: str, port: int, *, is_demo: bool) -> None:
     import uvicorn
+
     from api.app import create_app
+    from assistant.service import Assistant
     from channels.mcp.server import mcp_router
     from channels.teams.endpoint import teams_router
-
-    from assistant.service import Assistant
 
     _start(runtime)
     assistant = Assistant(runtime)

@@ -12,7 +12,7 @@ from pydantic_core import to_json
 
 from intents import links, wording
 from intents.blocks import action
-from intents.catalogue.applications import about
+from intents.catalogue.applications import about, fit_of
 from intents.catalogue.candidates import event_of, role_of
 from intents.catalogue.inbox import STATES
 from intents.catalogue.scores import finding_of, points_of
@@ -68,6 +68,7 @@ _templates.filters.update(
     days_since=wording.days_since,
     duration=wording.duration,
     event=event_of,
+    fit=fit_of,
     finding=finding_of,
     initials=_initials,
     json=lambda value: to_json(value).decode(),

@@ -25,7 +25,7 @@ from services.kernel.settings import Settings
 from services.wiring import build_runtime
 
 _HOST = "127.0.0.1"
-_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def run_demo(port: int, candidates: int) -> None:
@@ -81,8 +81,6 @@ def _stop_held_back() -> Iterator[None]:
     yield
     for stop in _STOP_SIGNALS:
         signal.signal(stop, _stop)
-    # The web server ends gracefully only on the other two.
-    signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     if received:
         _stop()
 

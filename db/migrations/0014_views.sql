@@ -33,13 +33,6 @@ SELECT job_application_id, overall_score FROM app.ats_result WHERE is_current;
 ALTER TABLE app.job_application SET (autovacuum_vacuum_scale_factor = 0.005, autovacuum_vacuum_insert_scale_factor = 0.005);
 ALTER TABLE app.ats_result SET (autovacuum_vacuum_scale_factor = 0.005, autovacuum_vacuum_insert_scale_factor = 0.005);
 
-CREATE FUNCTION app.requirements_where(result bigint, found boolean, only_mandatory boolean) RETURNS text[]
-LANGUAGE sql STABLE RETURN ARRAY(
-    SELECT CASE q.kind WHEN 'education' THEN 'education' ELSE coalesce(q.term, 'experience') END
-    FROM app.ats_result_criterion k JOIN app.job_requirement q ON q.id = k.job_requirement_id
-    WHERE k.ats_result_id = result AND (k.finding <> 'missing') = found AND (q.is_mandatory OR NOT only_mandatory)
-    ORDER BY k.contribution DESC, q.display_order);
-
 CREATE VIEW app.v_application WITH (security_invoker) AS
 SELECT a.id, a.public_id, a.reference_code, a.attempt_no, a.status_key, a.applied_at, a.stage_entered_at,
        a.terminal_at, s.label AS stage, reason.label AS rejection_reason,
@@ -47,7 +40,11 @@ SELECT a.id, a.public_id, a.reference_code, a.attempt_no, a.status_key, a.applie
        c.display_name AS candidate_name, c.current_title,
        a.job_id, j.public_id AS job_public_id, j.reference_code AS job_code, v.title AS job_title,
        r.overall_score AS score, r.band,
-       app.requirements_where(r.id, true, false) AS shows, app.requirements_where(r.id, false, true) AS lacks
+       (SELECT jsonb_agg(jsonb_build_object(
+                   'name', CASE q.kind WHEN 'education' THEN 'education' ELSE coalesce(q.term, 'experience') END,
+                   'finding', k.finding, 'must_have', q.is_mandatory) ORDER BY q.weight DESC, q.display_order)
+        FROM app.ats_result_criterion k JOIN app.job_requirement q ON q.id = k.job_requirement_id
+        WHERE k.ats_result_id = r.id) AS findings
 FROM app.job_application a
 LEFT JOIN app.candidate c ON c.id = a.candidate_id
 LEFT JOIN app.job j ON j.id = a.job_id

@@ -39,7 +39,7 @@ def _ranking(found: Applications, viewer: Viewer) -> Drawn:
     rows = (
         Row(
             cells=[str(each.candidate), "" if found.job else str(each.job), _where(each), points(each.score)],
-            detail=_reason(each),
+            detail=fit_of(each),
             action=action("Show", "candidate.show", candidate=each.candidate.code),
         )
         for each in found.applications
@@ -55,11 +55,19 @@ def _where(application: ApplicationView) -> str:
     return f"{application.stage}, {days_since(application.stage_entered_at)}"
 
 
-def _reason(application: ApplicationView) -> str | None:
-    if application.score is None:
-        return None if application.shows is None else "No score: there is no readable CV."
-    shows = f"Shows {', '.join(application.shows[:4])}." if application.shows else "Shows none of the requirements."
-    return shows + (f" Missing must-have: {', '.join(application.lacks)}." if application.lacks else "")
+def fit_of(application: ApplicationView) -> str:
+    """Why it stands where it does, in a line."""
+    if not application.findings:
+        return "" if application.is_scored else "No score: there is no readable CV."
+    findings, lacks = application.findings, application.lacks
+    met = sum(each.finding == "met" for each in findings)
+    gaps = {
+        "Missing must-have:": lacks,
+        "Thin on": [each.name for each in findings if each.finding not in ("met", "missing")],
+        "No sign of": [each.name for each in findings if each.finding == "missing" and not each.must_have],
+    }
+    named = (f"{gap} {', '.join(names[:3])}{' and more' * (len(names) > 3)}." for gap, names in gaps.items() if names)
+    return " ".join([f"Meets {met} of {len(findings)}.", *named])
 
 
 def _unscored(number: int) -> Block | None:

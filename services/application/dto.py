@@ -106,6 +106,12 @@ class ShowTimeline(OneApplication, Paged):
     limit: int = Field(25, ge=1, le=MAX_ROWS)
 
 
+class Finding(Result):
+    name: str
+    finding: Literal["met", "stale", "listed", "short", "missing"]
+    must_have: bool
+
+
 class ApplicationView(Result):
     pk: Pk = 0
     id: UUID
@@ -122,10 +128,14 @@ class ApplicationView(Result):
     rejection_reason: Annotated[str | None, Needs(Permission.READ_NOTES)]
     score: Annotated[float | None, Needs(Permission.SEE_SCORES)]
     band: Annotated[Literal["strong", "partial", "weak"] | None, Needs(Permission.SEE_SCORES)]
-    shows: Annotated[list[str] | None, Needs(Permission.SEE_SCORES)]
-    """The requirements for which the CV has evidence."""
-    lacks: Annotated[list[str] | None, Needs(Permission.SEE_SCORES)]
-    """The must-haves for which it has none."""
+    findings: Annotated[list[Finding] | None, Needs(Permission.SEE_SCORES)]
+    """One for each requirement, weightiest first."""
+    is_scored: bool
+
+    @property
+    def lacks(self) -> list[str]:
+        """The must-haves for which the CV has no evidence."""
+        return [each.name for each in self.findings or [] if each.must_have and each.finding == "missing"]
 
 
 class Applications(Page):

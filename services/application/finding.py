@@ -105,5 +105,5 @@ def _view(row: ApplicationRow) -> ApplicationView:
     job = JobName(pk=row.job_id, id=row.job_public_id, code=row.job_code, title=row.job_title)
     renamed = {"pk": row.id, "id": row.public_id, "code": row.reference_code, "status": row.status_key}
     return ApplicationView.model_validate(
-        vars(row) | renamed | {"candidate": person, "job": job, "title": row.current_title}
+        vars(row) | renamed | {"candidate": person, "job": job, "title": row.current_title, "is_scored": bool(row.band)}
     )

@@ -5,7 +5,7 @@ from uuid import UUID
 from sqlalchemy.orm import Mapped, mapped_column
 
 from services.kernel.access import Subject
-from services.kernel.orm import Base, Record, by_database
+from services.kernel.orm import Base, Json, Record, by_database
 
 
 class _Application(Record):
@@ -46,8 +46,7 @@ class ApplicationRow(_Application):
     job_title: Mapped[str]
     score: Mapped[Decimal | None]
     band: Mapped[str | None]
-    shows: Mapped[list[str]]
-    lacks: Mapped[list[str]]
+    findings: Mapped[Json | None]
 
 
 class CurrentScore(Base):

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from itertools import pairwise
 
 from sqlalchemy import select
+from sqlalchemy.orm import aliased
 
 from services.application.dto import (
     ApplicationsOpened,
@@ -162,13 +163,12 @@ def _is_only_a_score(reason: str) -> bool:
 def _check_reopening(ctx: Context, rows: list[Application]) -> None:
     for job_id in {row.job_id for row in rows}:
         require_open(ctx, job_id)
-    for row in rows:
-        attempts = select(Application).filter_by(candidate_id=row.candidate_id, job_id=row.job_id)
-        if ctx.first(attempts.where(Application.attempt_no > row.attempt_no)):
-            [found] = view_applications(ctx, [row.id])
-            raise Conflict(
-                f"{found.candidate} has applied to {found.job} again since, so the earlier attempt stays ended."
-            )
+    later = aliased(Application)
+    same = (later.candidate_id == Application.candidate_id) & (later.job_id == Application.job_id)
+    overtaken = select(Application.id).join(later, same & (later.attempt_no > Application.attempt_no))
+    if first := ctx.session.scalar(overtaken.where(Application.id.in_(row.id for row in rows)).limit(1)):
+        [found] = view_applications(ctx, [first])
+        raise Conflict(f"{found.candidate} has applied to {found.job} again since, so the earlier attempt stays ended.")
 
 
 def _announce_reopened(ctx: Context, rows: Iterable[Application]) -> None:

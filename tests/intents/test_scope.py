@@ -81,7 +81,7 @@ def test_an_interviewer_sees_no_score_pay_or_notes(company, maya):
     ben = company.staff("ben")
     person, job = ben.do("candidate.show", candidate="CAN-5001"), ben.do("job.show", job="JOB-1001")
     [application] = person.data.applications
-    assert (application.score, application.band, application.shows, person.data.notes) == (None, None, None, [])
+    assert (application.score, application.band, application.findings, person.data.notes) == (None, None, None, [])
     assert job.data.approved.salary is None
     assert not re.search("98k|85,?000|Score", person.text + job.model_dump_json())
     assert "85,000" in maya.do("job.show", job="JOB-1001").text

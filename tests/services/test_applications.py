@@ -94,6 +94,17 @@ def test_the_cooling_off_period_depends_on_how_it_ended(company, maya, ending, r
     assert maya.ask("application.create", **TOM, job="JOB-1001").outcome == "done"
 
 
+def test_an_ending_cannot_be_undone_once_they_have_applied_again(company, maya):
+    maya.do("application.withdraw", **TOM)
+    company.staff("jonas").do("application.create", **TOM, job="JOB-1001")
+    assert "again since" in maya.ask("action.undo").text
+
+
+def test_a_ranking_says_what_sets_each_applicant_apart(maya):
+    assert "Meets 5 of 6. Thin on Kafka." in maya.do("application.list", job="JOB-1001").text
+    assert "Missing must-have: User research." in maya.do("application.list", job="JOB-1003").text
+
+
 def test_a_cv_sent_again_during_cooling_off_waits_for_a_person(maya):
     [first] = maya.upload(cv_text(), job="JOB-1001")
     maya.do("application.reject", candidate=first.candidate.code, reason="Too junior")
