@@ -91,7 +91,7 @@ class _Import:
 
     def _upload(self, batch: list[Path]) -> None:
         files = [
-            {"filename": path.name, "content": content} for path in batch if (content := self._read(path)) is not None
+            {"filename": _name(path), "content": content} for path in batch if (content := self._read(path)) is not None
         ]
         if not files:
             return
@@ -100,7 +100,7 @@ class _Import:
             self._arrivals += reply.data.arrivals
             self.refused += reply.data.refused
         elif reply.status == TooLarge.status:
-            self.refused += [RefusedFile(filename=path.name, problem=reply.text) for path in batch]
+            self.refused += [RefusedFile(filename=_name(path), problem=reply.text) for path in batch]
         else:
             raise SetupError(reply.text)
 
@@ -109,13 +109,13 @@ class _Import:
             if path.is_file() and path.stat().st_size <= MAX_UPLOAD_BYTES:
                 return path.read_bytes()
             problem = "It is over 200 MB." if path.is_file() else "It is not a regular file."
-            self.refused.append(RefusedFile(filename=path.name, problem=problem))
+            self.refused.append(RefusedFile(filename=_name(path), problem=problem))
         except OSError as error:
             self._unreadable(error)
         return None
 
     def _unreadable(self, error: OSError) -> None:
-        self.refused.append(RefusedFile(filename=str(error.filename), problem=f"{error.strerror}."))
+        self.refused.append(RefusedFile(filename=_name(Path(error.filename)), problem=f"{error.strerror}."))
 
     def _unread(self) -> int:
         with self._caller.transaction(_ACTION) as ctx:
@@ -150,6 +150,10 @@ def _batches(files: list[Path]) -> Iterator[list[Path]]:
             yield batch
             batch, size = [], 0
     yield batch
+
+
+def _name(path: Path) -> str:
+    return os.fsencode(path.name).decode(errors="replace")
 
 
 def _print(line: str) -> None:

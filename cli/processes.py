@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from dataclasses import replace
 
 from cli.installation import installation, load_settings
 from db.errors import SetupError
@@ -16,13 +17,13 @@ from services.wiring import TASKS
 
 
 def run_web(host: str, port: int) -> None:
-    with installation(load_settings(port)) as runtime:
+    with installation() as runtime:
         if (found := company(runtime)) and found.is_demo:
             raise SetupError(
                 "This database holds the sample company, which only `talentflow demo` serves. "
                 "Set TALENTFLOW_HOME to another folder and run `talentflow init`."
             )
-        serve(runtime, host, port, is_demo=False)
+        serve(replace(runtime, settings=load_settings(port)), host, port, is_demo=False)
 
 
 def serve(runtime: Runtime, host: str, port: int, *, is_demo: bool) -> None:

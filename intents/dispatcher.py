@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import intents.catalogue  # noqa: F401  (declares every intent)
-from intents.forms import validate
+from intents.forms import only_changes, validate
 from intents.presenting import buttons, next_page, refusal_reply, reply_with
 from intents.registry import INTENTS, Intent, Write
 from intents.reply import Reply
@@ -17,6 +17,7 @@ from services.kernel.errors import NotFound, Refusal
 
 def run(caller: Caller, name: str, arguments: Mapping[str, Any], *, preview: bool = False) -> Reply:
     """`preview` is for a request that may not be what the person meant: a model's, or one half understood."""
+    arguments = only_changes(arguments)
     try:
         intent = _permitted(caller, name)
         args = validate(intent.input_model, arguments)

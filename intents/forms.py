@@ -24,6 +24,7 @@ _QUESTIONS = {
     Slot.INTAKE: "Which inbox item?",
     Slot.USER: "Which colleague? Give their work e-mail address.",
 }
+_STARTED_FROM = "_started_from"
 _FIRST = ("item", "candidate", "user", "job", "files")
 
 
@@ -55,13 +56,15 @@ def filled_form(caller: Caller, intent: Intent[Any], given: Mapping[str, Any], p
     if intent.current and isinstance(named, str) and named.isprintable():
         with suppress(Refusal), caller.transaction(intent.name) as ctx:
             current = intent.current(ctx.under(intent.permission), named)
-            return form_for(intent, current | dict(given), problem if problem and problem.field in given else None)
+            form = form_for(intent, current | dict(given), problem if problem and problem.field in given else None)
+            form.carried[_STARTED_FROM] = read_form(intent, {name: _as_typed(value) for name, value in current.items()})
+            return form
     return form_for(intent, given, problem)
 
 
 def read_form(intent: Intent[Any], typed: Mapping[str, Any]) -> dict[str, Any]:
     """An empty field is one left out. Anything but a string, such as a carried argument, passes unchanged."""
-    arguments = {}
+    arguments = {_STARTED_FROM: typed[_STARTED_FROM]} if _STARTED_FROM in typed else {}
     for name, field in intent.input_model.model_fields.items():
         value = typed.get(name)
         if isinstance(value, str):
@@ -70,6 +73,16 @@ def read_form(intent: Intent[Any], typed: Mapping[str, Any]) -> dict[str, Any]:
         if value not in (None, "", []):
             arguments[name] = value
     return arguments
+
+
+def only_changes(arguments: Mapping[str, Any]) -> Mapping[str, Any]:
+    """An edit's form sends every field. Those left as they were must not overwrite what a colleague has since saved."""
+    before = arguments.get(_STARTED_FROM)
+    if not isinstance(before, dict):
+        return arguments
+    changed = {name: value for name, value in arguments.items() if name != _STARTED_FROM and value != before.get(name)}
+    emptied = [name for name in before if name not in arguments]
+    return changed | ({"clear": emptied} if emptied else {})
 
 
 def validate(model: type[Args], arguments: Mapping[str, Any]) -> Args:
@@ -90,7 +103,9 @@ def validate(model: type[Args], arguments: Mapping[str, Any]) -> Args:
         )
     if error["type"] == "string_pattern_mismatch":
         cause = f"{error['input']!r} is not in the right form"
-    where = " ".join(str(part + 1) if isinstance(part, int) else part for part in error["loc"][:2])
+    where = " ".join(
+        str(part + 1) if isinstance(part, int) else part for part in error["loc"][:3] if "[" not in str(part)
+    )
     raise Invalid(name, f"{label_of(where)}: {cause}." if where else f"{cause}.", options)
 
 
@@ -115,7 +130,7 @@ def _kind(name: str, field: FieldInfo) -> Any:
     """None for what a form does not show: paging, and selections of several records."""
     parts = list(_parts(field.annotation))
     has_model = any(isinstance(part, type) and issubclass(part, BaseModel) for part in parts)
-    if name in ("limit", "offset"):
+    if name in ("limit", "offset", "clear"):
         return None
     if list in parts:
         return None if slot_of(field) else "files" if name == "files" else "lines"

@@ -88,6 +88,8 @@ SELECT i.id, i.public_id, i.reference_code, i.channel_key, i.state, i.problem, i
        resolution.candidate_id, resolution.job_application_id, u.name AS submitted_by,
        array_remove(ARRAY[i.reference_code, (SELECT reference_code FROM app.candidate WHERE id = resolution.candidate_id),
                           (SELECT reference_code FROM app.job WHERE id = i.job_id)], NULL) AS subjects,
+       EXISTS (SELECT FROM app.candidate c JOIN app.candidate_document d ON d.id = c.current_document_id
+               WHERE c.id = resolution.candidate_id AND d.stored_file_id = attachment.stored_file_id) AS is_current_cv,
        (SELECT max(id) FROM app.intake_parse_attempt WHERE raw_intake_id = i.id) AS parse_attempt_id
 FROM app.raw_intake i
 LEFT JOIN app.raw_intake_attachment attachment ON attachment.raw_intake_id = i.id

@@ -132,8 +132,11 @@ def _timeline(timeline: Timeline, viewer: Viewer) -> Drawn:
 
 
 def _update(update: CandidateUpdate, viewer: Viewer) -> Drawn:
-    rows = (Row(cells=[each.field.capitalize(), each.before or "none", each.after]) for each in update.changes)
-    yield table(["What", "Before", "After"], rows)
+    rows = (
+        Row(cells=[each.field.capitalize(), f"{each.before or 'none'} → {each.after or 'none'}"])
+        for each in update.changes
+    )
+    yield table(["What", "Change"], rows)
 
 
 def _noted_on(written: Note) -> str:

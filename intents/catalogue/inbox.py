@@ -27,6 +27,8 @@ def outcome_of(item: IntakeItem) -> str:
     """What became of it, or why nothing did."""
     if item.candidate is None:
         return item.problem or ""
+    if item.file and not item.is_current_cv:
+        return f"{item.candidate}, whose current CV is another file"
     score = item.application and points(item.application.score)
     return str(item.candidate) + (f", score {score}" if score else "")
 
@@ -87,6 +89,8 @@ def _after_inbox(inbox: Inbox) -> Iterator[Action]:
         yield action("Discard", "intake.discard", item=item.code)
     elif item.candidate:
         yield action("Show the candidate", "candidate.show", candidate=item.candidate.code)
+        if inbox.read and not item.is_current_cv:
+            yield action("Use as their CV", "intake.resolve", item=item.code, make_current=True)
 
 
 def _files(receipt: Receipt) -> str:

@@ -100,8 +100,8 @@ def _differences(old: TermsView, new: TermsView) -> Block | None:
         for terms in (old, new)
     )
     changed = [name for name in before | after if before.get(name) != after.get(name)]
-    rows = (Row(cells=[name, before.get(name) or "none", after.get(name) or "none"]) for name in changed)
-    return table(["What", "Before", "After"], rows) or note("The draft is the same as the approved version.")
+    rows = (Row(cells=[name, f"{before.get(name) or 'none'} → {after.get(name) or 'none'}"]) for name in changed)
+    return table(["What", "Change"], rows) or note("The draft is the same as the approved version.")
 
 
 def _details(terms: TermsView) -> dict[str, str]:

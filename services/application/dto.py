@@ -64,7 +64,7 @@ class Selection(Input):
 
     candidate: CandidateRef | None = None
     job: JobRef | None = None
-    """Needed with `matching`, and for someone who has applied to more than one."""
+    """Needed for someone who has applied to more than one, and to select by description."""
     candidates: Candidates = []
     matching: Matching | None = None
     excluding: Candidates = []

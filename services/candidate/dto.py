@@ -15,6 +15,7 @@ from services.files.dto import FileView
 from services.kernel.dto import (
     CandidateName,
     CandidateRef,
+    Cleared,
     Email,
     Input,
     JobName,
@@ -46,6 +47,8 @@ class Details(Input):
 
 class UpdateCandidate(Details, ShowCandidate):
     """A new e-mail address or phone number replaces the old ones."""
+
+    clear: Cleared = []
 
 
 class RestoreDetails(ShowCandidate):
@@ -110,7 +113,7 @@ class Cv(Result):
 class FieldChange(Result):
     field: str
     before: Annotated[str | None, Untrusted()]
-    after: str
+    after: str | None
 
 
 class CandidateUpdate(Result):

@@ -1,6 +1,6 @@
 """Creating a person, and keeping their details up to date from CVs and from staff."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Any
 
@@ -11,6 +11,7 @@ from services.candidate.dto import (
     CandidateUpdate,
     CvChanged,
     Details,
+    Employment,
     FieldChange,
     NewCv,
     Profile,
@@ -26,6 +27,7 @@ from services.candidate.models import (
     CandidateLink,
     CandidateSkill,
 )
+from services.kernel.access import Subject
 from services.kernel.command import command
 from services.kernel.context import Context
 from services.kernel.dto import Undone
@@ -69,18 +71,30 @@ def attach_cv(ctx: Context, candidate_id: int, cv: NewCv) -> None:
             parse_attempt_id=cv.parse_attempt_id,
         )
     )
-    is_first = person.current_document_id is None
-    if is_first or _outranks_current(ctx, person, cv):
-        _follow_profile(ctx, person, cv.profile, document.received_on, is_first=is_first)
-        person.current_document_id = document.id
-        ctx.emit(CvChanged(person.id))
+    if person.current_document_id is None or _outranks_current(ctx, person, cv):
+        _make_current(ctx, person, document, cv.profile)
+
+
+def use_cv(ctx: Context, candidate_id: int, stored_file_id: int, profile: Profile) -> None:
+    """Makes one of their files the current CV, because a person says so."""
+    person = ctx.lock(Candidate, candidate_id)
+    [document] = ctx.all(select(CandidateDocument).filter_by(candidate_id=person.id, stored_file_id=stored_file_id))
+    _make_current(ctx, person, document, profile)
+
+
+def may_change(ctx: Context, candidate_id: int) -> bool:
+    in_scope = ctx.visible(Subject.CANDIDATE, Candidate.id, Permission.EDIT_CANDIDATES)
+    return bool(ctx.session.scalar(select(Candidate.id).where(Candidate.id == candidate_id, in_scope)))
 
 
 @command(Permission.EDIT_CANDIDATES)
 def update_candidate(ctx: Context, args: UpdateCandidate) -> CandidateUpdate:
     """Correct a candidate's name, contact details, location, title or employer. No later CV overwrites it."""
     person = ctx.load(Candidate, args.candidate)
-    wanted = _as_values(args.model_dump(exclude={"candidate"}, exclude_none=True))
+    for name in set(args.clear) - (Details.model_fields.keys() - {"name"}):
+        raise Invalid(name, f"A candidate's {name} cannot be left empty.")
+    wanted: dict[str, _Value] = {name: [] if name in _CONTACTS else None for name in args.clear}
+    wanted |= _as_values(args.model_dump(include=set(Details.model_fields), exclude_none=True))
     before = {name: old for name, new in wanted.items() if (old := _get(ctx, person, name)) != new}
     if not before:
         raise Invalid("email", f"What should change for {person.name}?")
@@ -111,14 +125,20 @@ def current_details(ctx: Context, reference: str) -> dict[str, Any]:
 
 
 def _outranks_current(ctx: Context, person: Candidate, cv: NewCv) -> bool:
-    """The last to arrive wins, whichever is read first. But a broken file or a cover letter displaces no real CV."""
+    """A broken file or a cover letter displaces no real CV, nor does one whose latest job began earlier.
+
+    Otherwise the last to arrive wins, whichever is read first.
+    """
     current = ctx.get(CandidateDocument, person.current_document_id or 0)
-    has_history = any(
-        ctx.first(select(model).filter_by(candidate_id=person.id))
-        for model in (CandidateEmployment, CandidateEducation)
-    )
-    new = bool(cv.parse_attempt_id), bool(cv.profile.employment or cv.profile.education), cv.raw_intake_id
-    return new > (bool(current.parse_attempt_id), has_history, current.source_raw_intake_id)
+    jobs = ctx.all(select(CandidateEmployment).filter_by(candidate_id=person.id))
+    has_history = bool(jobs or ctx.first(select(CandidateEducation).filter_by(candidate_id=person.id)))
+    old = bool(current.parse_attempt_id), has_history, _latest_start(jobs), current.source_raw_intake_id
+    has_history = bool(cv.profile.employment or cv.profile.education)
+    return (bool(cv.parse_attempt_id), has_history, _latest_start(cv.profile.employment), cv.raw_intake_id) > old
+
+
+def _latest_start(jobs: Iterable[Employment | CandidateEmployment]) -> date:
+    return max((job.start for job in jobs if job.start), default=date.min)
 
 
 def _as_values(given: Mapping[str, str]) -> dict[str, _Value]:
@@ -138,6 +158,12 @@ def _set(ctx: Context, person: Candidate, values: Mapping[str, _Value]) -> None:
             replace_contacts(ctx, person.id, _CONTACTS[name], value)
         else:
             setattr(person, _COLUMNS[name], value)
+
+
+def _make_current(ctx: Context, person: Candidate, document: CandidateDocument, profile: Profile) -> None:
+    _follow_profile(ctx, person, profile, document.received_on, is_first=person.current_document_id is None)
+    person.current_document_id = document.id
+    ctx.emit(CvChanged(person.id))
 
 
 def _follow_profile(ctx: Context, person: Candidate, profile: Profile, present: date, *, is_first: bool) -> None:

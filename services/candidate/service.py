@@ -1,7 +1,15 @@
 from services.candidate.contacts import describe_known, recognise, usable_emails
 from services.candidate.lookup import name_words_among, people_named, tell_apart
 from services.candidate.notes import add_note, remove_note
-from services.candidate.people import attach_cv, create_candidate, current_details, restore_details, update_candidate
+from services.candidate.people import (
+    attach_cv,
+    create_candidate,
+    current_details,
+    may_change,
+    restore_details,
+    update_candidate,
+    use_cv,
+)
 from services.candidate.reading import candidate_names, find_candidate, show_cv, view_candidate
 from services.candidate.search import search_candidates
 
@@ -13,6 +21,7 @@ __all__ = [
     "current_details",
     "describe_known",
     "find_candidate",
+    "may_change",
     "name_words_among",
     "people_named",
     "recognise",
@@ -23,5 +32,6 @@ __all__ = [
     "tell_apart",
     "update_candidate",
     "usable_emails",
+    "use_cv",
     "view_candidate",
 ]

@@ -2,6 +2,7 @@
 
 import atexit
 import time
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
@@ -9,9 +10,11 @@ from typing import TYPE_CHECKING
 from services.ai_orchestration.dto import AiRun, Capability
 from services.ai_orchestration.service import record_run
 from services.files.service import path_of
+from services.identity.service import caller_by_id
 from services.intake.dto import FileReceived, Reading
 from services.intake.service import accept_reading, file_to_read, hold_for_review
 from services.kernel.context import Caller, Context
+from services.kernel.errors import Unauthenticated
 from services.kernel.queue import task
 
 if TYPE_CHECKING:
@@ -39,12 +42,21 @@ def read_file(caller: Caller, intake_id: int) -> None:
     reading = read_safely(path_of(caller.runtime.settings, file.sha256).read_bytes())
     with caller.transaction(_ACTION) as ctx:
         run_id = record_run(ctx, _run(reading, file.subjects, time.perf_counter() - started))
-    with replace(caller, ai_run_id=run_id).transaction(_ACTION) as ctx:
+    with replace(_with_senders_rights(caller), ai_run_id=run_id).transaction(_ACTION) as ctx:
         accept_reading(ctx, intake_id, reading)
 
 
 def read_safely(content: bytes) -> Reading:
     return _sandbox().read(content)
+
+
+def _with_senders_rights(caller: Caller) -> Caller:
+    """They decide whose record a CV may be added to. A sender who has since left has none."""
+    with suppress(Unauthenticated):
+        return replace(
+            caller, actor=caller_by_id(caller.runtime, caller.actor.user_id or 0).actor.acting_as(caller.actor.kind)
+        )
+    return caller
 
 
 def _run(reading: Reading, subjects: list[str], seconds: float) -> AiRun:

@@ -90,10 +90,12 @@ class ResolveIntake(Details, OneItem):
     """Give what the CV lacked, or say whose CV it is."""
 
     candidate: CandidateRef | None = None
-    """Add the file to this existing candidate."""
+    """To add the file to an existing candidate, their code, such as CAN-5001."""
     job: JobRef | None = None
     override_reason: Remark | None = None
     """Why they may apply again before the cooling-off period ends."""
+    make_current: bool = False
+    """For a file that is already filed under a candidate: use it as their CV."""
 
 
 class RetryIntake(Input):
@@ -127,6 +129,7 @@ class IntakeItem(Named):
     job: JobName | None
     candidate: CandidateName | None
     application: ApplicationView | None
+    is_current_cv: bool
 
     def __str__(self) -> str:
         return f"{self.file.filename} ({self.code})" if self.file else self.code

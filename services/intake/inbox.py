@@ -71,6 +71,7 @@ def view_items(ctx: Context, ids: Sequence[int]) -> list[IntakeItem]:
             submitted_by=row.submitted_by,
             state=_STATES[row.state],
             problem=row.problem,
+            is_current_cv=row.is_current_cv,
             job=jobs.get(row.job_id or 0),
             candidate=people.get(row.candidate_id or 0),
             application=applications.get(row.job_application_id or 0),

@@ -26,6 +26,7 @@ class IntakeRow(_Intake):
     __tablename__ = "v_intake"
 
     received_at: Mapped[datetime]
+    is_current_cv: Mapped[bool]
     subjects: Mapped[list[str]]
     submitted_by: Mapped[str | None]
     filename: Mapped[str | None]

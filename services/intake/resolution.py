@@ -4,7 +4,15 @@ from sqlalchemy import select
 
 from services.application.service import open_application
 from services.candidate.dto import Details, NewCv, Profile
-from services.candidate.service import attach_cv, create_candidate, find_candidate, recognise, usable_emails
+from services.candidate.service import (
+    attach_cv,
+    create_candidate,
+    find_candidate,
+    may_change,
+    recognise,
+    usable_emails,
+    use_cv,
+)
 from services.intake.arrival import send_for_reading
 from services.intake.dto import DiscardIntake, FileToRead, Items, Reading, ResolveIntake, RetryIntake
 from services.intake.inbox import latest_reading, view_items
@@ -57,6 +65,8 @@ def hold_for_review(ctx: Context, intake_id: int, problem: str) -> None:
 @command(Permission.WORK_INBOX)
 def resolve_intake(ctx: Context, args: ResolveIntake) -> Items:
     """Turn an inbox item into a candidate, by giving what its CV lacked or saying whose it is."""
+    if args.make_current:
+        return _make_current(ctx, ctx.load(RawIntake, args.item))
     intake = _load_unresolved(ctx, args.item)
     _resolve(ctx, intake, args, latest_reading(ctx, ctx.get(IntakeRow, intake.id)))
     overridden = args.override_reason and f"Cooling-off period overridden: {args.override_reason}"
@@ -102,6 +112,20 @@ def record_resolution(ctx: Context, intake: RawIntake, kind: str, **outcome: obj
     )
 
 
+def _make_current(ctx: Context, intake: RawIntake) -> Items:
+    item = ctx.get(IntakeRow, intake.id)
+    reading = latest_reading(ctx, item)
+    if not (item.candidate_id and item.stored_file_id and reading and may_change(ctx, item.candidate_id)):
+        raise Conflict(f"{item.reference_code} is not a readable CV of one of your candidates.")
+    if item.is_current_cv:
+        raise Conflict(f"{item.reference_code} is already their current CV.")
+    use_cv(ctx, item.candidate_id, item.stored_file_id, reading.profile)
+    return Items(
+        items=view_items(ctx, [item.id]),
+        reason="It becomes their current CV, and is scored for their active applications.",
+    )
+
+
 def _load_unresolved(ctx: Context, reference: str) -> RawIntake:
     intake = ctx.load(RawIntake, reference)
     if intake.state == "received":
@@ -143,6 +167,12 @@ def _recognise(ctx: Context, profile: Profile, typed: Details) -> int | None:
     if not person.emails and not person.phones:
         raise Invalid("email", "This CV has no e-mail address or phone number. Give one of them.")
     recognition = recognise(ctx, person)
+    # Otherwise knowing someone's name and address would be enough to read and replace their CV.
+    if recognition.candidate_id and not may_change(ctx, recognition.candidate_id):
+        raise Conflict(
+            "This CV's contact details belong to a candidate outside its sender's jobs. "
+            "A recruiter who can see them can resolve it."
+        )
     if not recognition.is_certain:
         raise Invalid(
             "candidate",

@@ -120,6 +120,8 @@ IntakeRef = Annotated[Line, Slot.INTAKE, Field(description="A public id or a cod
 UserRef = Annotated[Email, Slot.USER]
 Day = Annotated[date, Field(ge=date(1970, 1, 1), le=date(2200, 1, 1), description="A day in your time zone.")]
 
+Cleared = Annotated[list[Line], Field(max_length=20, description="The names of the fields to empty.")]
+
 MAX_ROWS = 200
 
 

@@ -53,7 +53,7 @@ def edit_job(ctx: Context, args: EditJob) -> JobView:
     """Change a job's draft. An open job keeps its approved version until the changes are approved."""
     job, draft = load_with_draft(ctx, args.job)
     before = _latest_terms(ctx, job)
-    terms = _overlaid(before, args)
+    terms = _overlaid(_cleared(before, args.clear), args)
     terms.requirements = _amended(terms.requirements or [], args.add_requirements, args.remove_requirements)
     ctx.undo_with(snapshot(ctx, job, draft))
     if args.brand or args.department:
@@ -114,6 +114,14 @@ def snapshot(ctx: Context, job: Job, draft: JobDraft | None) -> RestoreDraft:
 def _latest_terms(ctx: Context, job: Job) -> Terms:
     draft = ctx.first(select(JobDraft).filter_by(job_id=job.id))
     return read_terms(ctx, draft or ctx.get(JobVersion, job.current_version_id or 0))
+
+
+def _cleared(terms: Terms, names: list[str]) -> Terms:
+    for name in names:
+        if name not in Terms.model_fields.keys() - {"title", "vacancies"}:
+            raise Invalid(name, f"A job's {name} cannot be left empty.")
+    terms = terms.model_copy(update=dict.fromkeys(names))
+    return terms.model_copy(update={"currency": None}) if terms.salary_min is terms.salary_max is None else terms
 
 
 def _overlaid(terms: Terms, changes: Terms) -> Terms:

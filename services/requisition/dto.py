@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints
 
-from services.kernel.dto import MAX_ROWS, Input, JobName, JobRef, Line, Needs, Page, Paged, Pk, Prose, Result
+from services.kernel.dto import MAX_ROWS, Cleared, Input, JobName, JobRef, Line, Needs, Page, Paged, Pk, Prose, Result
 from services.kernel.permissions import Permission
 from services.requisition.requirement import Requirement as Requirement
 from services.requisition.requirement import RequirementKind as RequirementKind
@@ -54,6 +54,7 @@ class EditJob(_Placed, ShowJob):
     add_requirements: Requirements = []
     """One a line, such as "Python, 3 years, must have". One that the job already has is updated."""
     remove_requirements: Requirements = []
+    clear: Cleared = []
 
 
 class PutForward(ShowJob):

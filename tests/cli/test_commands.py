@@ -48,7 +48,7 @@ def test_the_embedded_server_runs_until_its_last_user_leaves(tmp_path):
 
 def test_import_accounts_for_every_file_without_a_worker(run, tmp_path):
     (tmp_path / "deep").mkdir()
-    (tmp_path / "dana.txt").write_text(cv_text())
+    (tmp_path / os.fsdecode(b"dan\xe1.txt")).write_text(cv_text())
     (tmp_path / "deep" / "copy.txt").write_text(cv_text())
     (tmp_path / "deep" / "empty.pdf").touch()
     (tmp_path / ".DS_Store").write_text("x")
@@ -56,7 +56,7 @@ def test_import_accounts_for_every_file_without_a_worker(run, tmp_path):
     result = run("import", tmp_path, "--as", "maya@example.com", "--job", "JOB-1001")
     *lines, total = result.stdout.splitlines()
     assert [line.split(" (")[0].split(". ")[0] for line in lines] == [
-        "dana.txt: New candidate",
+        "dan\ufffd.txt: New candidate",
         "copy.txt: Already received",
         "empty.pdf: Needs review",
         "gone.pdf: Not stored",

@@ -108,6 +108,16 @@ def test_a_clash_with_a_hidden_person_does_not_name_them(scoped):
     assert not re.search("Aiko|CAN-5012", added.text + rita.do("intake.list", item=item.code).model_dump_json())
 
 
+def test_a_cv_in_a_hidden_persons_name_neither_opens_nor_changes_their_record(company, helen, maya):
+    helen.do("user.grant", user="rita@example.com", name="Rita", role="recruiter", job="JOB-1001")
+    rita, before = company.staff("rita"), maya.do("candidate.show", candidate="CAN-5012").data
+    [item] = rita.upload(cv_text("Aiko Tanaka", "aiko.tanaka@example.org"), job="JOB-1001")
+    assert (item.state, rita.ask("intake.resolve", item=item.code).outcome) == ("needs_review", "refused")
+    assert rita.ask("candidate.show", candidate="CAN-5012").status == 404
+    assert maya.do("candidate.show", candidate="CAN-5012").data == before
+    assert maya.do("intake.resolve", item=item.code).data.items[0].candidate.code == "CAN-5012"
+
+
 def test_an_item_filed_under_a_hidden_job_does_not_show_that_job(company, helen, maya):
     helen.do("user.grant", user="rita@example.com", name="Rita", role="recruiter", job="JOB-1001")
     [item] = company.staff("rita").upload(cv_text(contact=""))

@@ -1,5 +1,7 @@
 import pytest
 
+from intents.forms import read_form
+from intents.registry import INTENTS
 from tests.company import cv_text
 
 
@@ -73,3 +75,19 @@ def test_undo_does_not_overwrite_a_colleagues_later_correction(company, maya):
     company.staff("jonas").do("candidate.update", candidate="CAN-5002", email="second@example.net")
     assert maya.ask("action.undo").outcome == "refused"
     assert maya.do("candidate.show", candidate="CAN-5002").data.emails == ["second@example.net"]
+
+
+def test_an_edit_form_changes_only_what_was_touched_and_can_empty_a_field(maya, helen):
+    form = maya.ask("candidate.update", candidate="CAN-5008").blocks[1]
+    helen.do("candidate.update", candidate="CAN-5008", email="new@example.net")
+    typed = {field.name: field.value for field in form.fields} | {"location": "Hoboken", "phone": ""}
+    maya.do("candidate.update", **read_form(INTENTS["candidate.update"], typed | form.carried))
+    person = maya.do("candidate.show", candidate="CAN-5008").data
+    assert (person.emails, person.phones, person.location) == (["new@example.net"], [], "Hoboken")
+    assert "needs an e-mail address" in maya.ask("candidate.update", candidate="CAN-5008", clear=["email"]).text
+    assert maya.ask("candidate.update", candidate="CAN-5008", clear=["name"]).outcome == "needs_input"
+
+
+def test_a_salary_can_be_taken_out_of_a_job(maya):
+    draft = maya.do("job.edit", job="JOB-1001", clear=["salary_min", "salary_max", "description"]).data.draft
+    assert (draft.salary, draft.description, draft.location) == (None, None, "London")

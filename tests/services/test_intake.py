@@ -92,6 +92,19 @@ def test_a_new_cv_rescores_but_keeps_corrections_and_a_cover_letter_does_neither
     assert person.applications[0].score == second.application.score > first.application.score
 
 
+def test_an_outdated_cv_is_kept_aside_until_a_person_chooses_it(maya):
+    def score():
+        return maya.do("score.explain", candidate="CAN-5002").data.score
+
+    before = score()
+    [old] = maya.upload(cv_text("Tom Becker", "tom.becker@example.org", "Made tea."))
+    assert (old.state, old.is_current_cv, score()) == ("existing_candidate", False, before)
+    maya.do("intake.resolve", item=old.code, make_current=True)
+    assert score() < before
+    maya.do("intake.resolve", item="IN-7002", make_current=True)
+    assert score() == before
+
+
 def test_a_known_address_under_another_name_changes_nobody(maya):
     before = maya.do("candidate.show", candidate="CAN-5001").data
     [item] = maya.upload(cv_text("Mallory Grant", "Priya.Raman@example.org"), job="JOB-1001")
