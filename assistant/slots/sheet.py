@@ -83,7 +83,8 @@ class Sheet:
             return f"Which {noun} do you mean by “{words}”?"
         if mention.is_pointer:
             return f"I don't know which {noun} “{words}” is. Give a name or a code."
-        return f"I can't find anyone called “{words}”. Which {noun} do you mean?"
+        missing = f"“{words}”" if mention.kind is Kind.JOB else f"anyone called “{words}”"
+        return f"I can't find {missing}. Which {noun} do you mean?"
 
 
 def titled(words: str) -> str:

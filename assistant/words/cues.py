@@ -128,7 +128,7 @@ def starts_negated(message: Message) -> bool:
 
 def clauses(message: Message) -> list[Message]:
     """Cut wherever another request could begin, but never inside a note."""
-    parts = []
+    parts: list[Message] = []
     while (joint := pattern(_JOINT).search(message.head, 1)) and len(parts) < _MOST_JOINTS:
         parts.append(message.part(0, joint.start()))
         message = message.part(joint.end())

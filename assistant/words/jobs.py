@@ -38,6 +38,9 @@ def mark_jobs(message: Message, jobs: Sequence[JobLabel], lexicon: Lexicon) -> N
             position += length
         else:
             position += 1
+    for unknown in pattern(rf"\b(?:the|our) ((?:(?!the )[\w-]+ ){{1,2}}){JOB_NOUN}\b").finditer(message.shape):
+        if fold(unknown[1].split()[-1]) not in lexicon and not lexicon.corrected(fold(unknown[1].split()[-1])):
+            message.mark(Mention(Kind.JOB, *unknown.span()))
     for coded in message.unread(Kind.JOB):
         if noun := pattern(rf"\b{JOB_NOUN} $").search(message.shape, 0, coded.start):
             message.mark(Mention(Kind.JOB, noun.start(), coded.end, coded.options))
