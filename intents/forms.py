@@ -18,11 +18,14 @@ from services.kernel.context import Caller
 from services.kernel.dto import Slot
 from services.kernel.errors import Invalid, Refusal
 
-_QUESTIONS = {
+_QUESTIONS: dict[str, str] = {
     Slot.CANDIDATE: "Which candidate?",
     Slot.JOB: "Which job?",
     Slot.INTAKE: "Which inbox item?",
     Slot.USER: "Which colleague? Give their work e-mail address.",
+    Slot.PROSE: "What should it say?",
+    "files": "Which files? Drop them here, or choose them.",
+    "query": "What should I search for?",
 }
 _STARTED_FROM = "_started_from"
 _FIRST = ("item", "candidate", "user", "job", "files")
@@ -96,11 +99,8 @@ def validate(model: type[Args], arguments: Mapping[str, Any]) -> Args:
     if error["type"] == "extra_forbidden" and not field:
         raise Invalid("", f"There is no argument called {name!r}. The arguments are: {', '.join(model.model_fields)}.")
     if field and error["type"] == "missing" and len(error["loc"]) == 1:
-        raise Invalid(
-            name,
-            _QUESTIONS.get(slot_of(field) or Slot.PROSE, f"I need the {name.replace('_', ' ')}."),
-            options,
-        )
+        question = _QUESTIONS.get(slot_of(field) or name, f"What is the {label_of(name).lower()}?")
+        raise Invalid(name, question, options)
     if error["type"] == "string_pattern_mismatch":
         cause = f"{error['input']!r} is not in the right form"
     where = " ".join(

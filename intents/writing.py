@@ -46,6 +46,8 @@ def finish(ctx: Context, intent: Write[Any], args: Input, result: Result) -> Rep
 def _preview(ctx: Context, intent: Write[Any], args: Input, result: Result) -> Reply:
     shown = [lead(intent.ask(result)), *intent.show(result, Viewer(ctx.actor, is_preview=True))]
     reply = reply_with(ctx.caller, intent, args, result, "needs_confirmation", shown)
+    # What the rehearsal created is gone again, so neither the conversation nor the trail may refer to it.
+    reply.records = [record for record in reply.records if record.code not in ctx.versions.new_codes]
     subjects = [record.code for record in reply.records]
     stored = ctx.add(
         StoredPreview(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from sqlalchemy import ColumnElement, Text, cast, func, literal_column, select
 from sqlalchemy.orm import Session
 
-from services.kernel.orm import Row
+from services.kernel.orm import Record, Row
 
 Versions = dict[str, dict[str, str]]
 """By table and then by id, a digest of the row's content."""
@@ -16,10 +16,13 @@ class RowVersions:
     def __init__(self, expected: Versions | None = None) -> None:
         self.before: Versions = defaultdict(dict)
         self.expected = expected
+        self.new_codes: set[str] = set()
         self._touched: dict[type[Row], set[int]] = defaultdict(set)
 
     def added(self, row: Row) -> None:
         self._touched[type(row)].add(row.id)
+        if isinstance(row, Record):
+            self.new_codes.add(row.reference_code)
 
     def loaded(self, row: Row, version: str) -> bool:
         """Says whether the row is as expected. Only its first loading counts: later ones see our own changes."""

@@ -184,6 +184,10 @@ def test_undo_puts_back_what_people_see(scene, name):
     assert seen() == before
 
 
+def test_a_preview_refers_to_no_record_that_only_its_rehearsal_made(untouched):
+    assert [record.code for record in preview(untouched, "candidate.add")[1].records] == ["JOB-1001"]
+
+
 @pytest.mark.parametrize("confirmation", ["", " ", "x", "00000000-0000-0000-0000-000000000000"])
 def test_a_blank_or_made_up_confirmation_confirms_nothing(untouched, confirmation):
     person, _ = preview(untouched, "application.reject")
