@@ -6,6 +6,7 @@ from intents.forms import label_of
 from intents.links import job_page
 from intents.registry import Confirm, Drawn, Read, Write
 from intents.wording import Viewer, counted, facts, heading, lead, note, shown_of, table, warning
+from services.config.dto import alternatives, bundled_vocabulary
 from services.document_parsing.service import suggest_requirements
 from services.requisition.dto import (
     Approval,
@@ -64,6 +65,9 @@ def _draft(job: JobView, viewer: Viewer) -> Drawn:
         yield note(f"Version {job.version_no} stays in force until these changes are approved.")
     else:
         yield from _terms(job, job.draft)
+    skills = (name for each in job.draft.requirements if each.kind == "skill" for name in alternatives(each.term or ""))
+    if unknown := [f"“{name}”" for name in skills if not bundled_vocabulary().get(name)]:
+        yield note(f"Not in the skills vocabulary, so a CV must say it word for word: {', '.join(unknown)}.")
     if not job.draft.requirements:
         yield warning("It has no requirements yet. Add at least one, such as “must have SQL”, before submitting it.")
 

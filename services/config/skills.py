@@ -9,6 +9,7 @@ from importlib.resources import files
 _EXACT, _ORDINARY = "=", "?"
 _MARKS = _EXACT + _ORDINARY
 _TOKEN = re.compile(r"[a-z0-9]+")
+_OR = re.compile(" or ", re.IGNORECASE)
 _JOINS = "[A-Za-z0-9_+#&]"
 _WORD_BEFORE = re.compile(r"([\w+#]+(?:\.\w+)*)([,/|•· ]+)\Z")
 _WORD_AFTER = re.compile(r"([,/|•· ]+)([\w+#]+(?:\.\w+)*)")
@@ -33,6 +34,10 @@ class Skill:
     aliases: tuple[str, ...]
     """Every name, the label included. The top of skills.txt explains a leading `=` or `?`."""
 
+    @property
+    def is_ordinary_word(self) -> bool:
+        return _ORDINARY + self.label in self.aliases
+
 
 class Vocabulary:
     def __init__(self, skills: Iterable[Skill]) -> None:
@@ -45,16 +50,23 @@ class Vocabulary:
     def get(self, name: str) -> Skill | None:
         return self._by_name.get(fold(name))
 
+    def names(self) -> Iterable[str]:
+        """Every alias, folded."""
+        return self._by_name.keys()
+
     def resolve(self, name: str) -> Skill:
         """A skill that the vocabulary lacks is still found under the name given."""
         return self.get(name) or Skill(name, (name,))
 
     def skills_in(self, text: str) -> list[str]:
         """Labels, in order of first mention."""
+        return [label for _, label in self.first_mentions(text)]
+
+    def first_mentions(self, text: str) -> list[tuple[tuple[int, int], str]]:
         folded = fold(text)
         likely = {skill for token in {"", *_TOKEN.findall(folded)} for skill in self._by_token.get(token, ())}
         found = ((min(mentions(skill, text, folded, self), default=None), skill.label) for skill in likely)
-        return [label for _, label in sorted((span, label) for span, label in found if span)]
+        return sorted((span, label) for span, label in found if span)
 
 
 @cache
@@ -62,6 +74,11 @@ def bundled_vocabulary() -> Vocabulary:
     lines = files(__package__).joinpath("skills.txt").read_text(encoding="utf-8").splitlines()
     rows = (tuple(map(str.strip, line.split("|"))) for line in lines if line and not line.startswith("#"))
     return Vocabulary(Skill(names[0].lstrip(_MARKS), names) for names in rows)
+
+
+def alternatives(term: str) -> list[str]:
+    """The names in "Python or Java"."""
+    return [name for name in _OR.split(term) if name]
 
 
 def fold(text: str) -> str:

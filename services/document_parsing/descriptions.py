@@ -13,11 +13,13 @@ from services.kernel.context import Caller
 from services.requisition.dto import DraftJob, Requirement, RequirementKind
 
 _MOST = 15
+_LONGEST_TERM = 200
 _VERSION = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:12]
 _OPTIONAL = re.compile(r"nice[- ]to[- ]have|\bbonus\b|a plus|preferred|desirable|ideally|advantage", re.I)
 _MANDATORY = re.compile(r"\bmust\b|\brequire|essential|you have|you bring|you['’]ll need|qualifications", re.I)
 _PERKS = re.compile(r"benefits|we offer|perks|about (?:us|the company)", re.I)
 _YEARS = re.compile(r"\b([1-9]|[1-3]\d)\s?(?:\+|[-–]\s?\d+)?\s?(?:years?|yrs?)\b(?! old| of age| ago)", re.I)
+_OR = re.compile(r",? (?:and/)?or (?:in |with )?", re.I)
 _DEGREE = re.compile(r"\b(?:bachelor|master['’]s|ph\.?d|degree(?! of))", re.I)
 
 
@@ -73,10 +75,28 @@ def _named_in(sentence: str, must_have: bool) -> Iterator[Requirement]:
         level = next((name for name in ("bachelor", "master's", "phd") if name in sentence.lower()), "degree")
         yield Requirement(kind=RequirementKind.EDUCATION, term=level, must_have=must_have)
         return
-    skills = bundled_vocabulary().skills_in(sentence)
+    skills = _skills(sentence)
     for skill in skills:
         yield Requirement.model_validate(
             {"term": skill, "must_have": must_have, "years": years if len(skills) == 1 else None}
         )
     if years and len(skills) != 1 and "experience" in sentence.lower():
         yield Requirement.model_validate({"kind": "experience", "years": years, "must_have": must_have})
+
+
+def _skills(sentence: str) -> list[str]:
+    """Read from the end, where the "or" of "Python, Java or Go" shows that all three are one term."""
+    found = bundled_vocabulary().first_mentions(sentence)
+    spans = [span for span, _ in found]
+    terms: list[str] = []
+    following = len(sentence)
+    for (start, end), label in reversed(found):
+        if any(other != (start, end) and other[0] <= start and end <= other[1] for other in spans):
+            continue  # The React of React Native.
+        gap, following = sentence[end:following], start
+        is_alternative = terms and (_OR.fullmatch(gap) or (gap == ", " and " or " in terms[0]))
+        if is_alternative and len(term := f"{label} or {terms[0]}") <= _LONGEST_TERM:
+            terms[0] = term
+        else:
+            terms.insert(0, label)
+    return terms

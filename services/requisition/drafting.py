@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import delete, select
 
-from services.config.dto import bundled_vocabulary
+from services.config.dto import alternatives, bundled_vocabulary
 from services.config.service import check_currency, unit_id
 from services.kernel.access import Subject
 from services.kernel.command import command
@@ -148,13 +148,16 @@ def _amended(current: list[Requirement], added: list[Requirement], removed: list
 def _in_vocabulary(requirement: Requirement) -> Requirement:
     if requirement.kind is not RequirementKind.SKILL:
         return requirement
-    return requirement.model_copy(update={"term": bundled_vocabulary().resolve(requirement.term or "").label})
+    labels = (bundled_vocabulary().resolve(name).label for name in alternatives(requirement.term or ""))
+    return requirement.model_copy(update={"term": " or ".join(dict.fromkeys(labels))})
 
 
-def _identity(requirement: Requirement) -> tuple[str, str]:
-    """A job has one level of education and one length of experience, but many skills and titles."""
-    is_single = requirement.kind in (RequirementKind.EDUCATION, RequirementKind.EXPERIENCE)
-    return requirement.kind, "" if is_single else str(requirement.term).casefold()
+def _identity(requirement: Requirement) -> tuple[str, frozenset[str]]:
+    """A job has one length of experience and one level of education in a subject, but many skills and titles."""
+    term = (requirement.term or "").casefold()
+    if requirement.kind is RequirementKind.EDUCATION:
+        term = term.partition(" in ")[2]
+    return requirement.kind, frozenset(alternatives(term))
 
 
 def _place(ctx: Context, job: Job, args: DraftJob | EditJob) -> None:

@@ -3,16 +3,17 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import BeforeValidator, Field, StringConstraints
 
 from services.kernel.dto import MAX_ROWS, Cleared, Input, JobName, JobRef, Line, Needs, Page, Paged, Pk, Prose, Result
 from services.kernel.permissions import Permission
+from services.requisition.requirement import MAX_REQUIREMENTS as MAX_REQUIREMENTS
 from services.requisition.requirement import Requirement as Requirement
 from services.requisition.requirement import RequirementKind as RequirementKind
+from services.requisition.requirement import read_list
 
-MAX_REQUIREMENTS = 50
 Amount = Annotated[Decimal, Field(ge=0, max_digits=14, decimal_places=2)]
-Requirements = Annotated[list[Requirement], Field(max_length=MAX_REQUIREMENTS)]
+Requirements = Annotated[list[Requirement], Field(max_length=MAX_REQUIREMENTS), BeforeValidator(read_list)]
 EmploymentType = Literal["full_time", "part_time", "contract", "temporary", "internship"]
 
 

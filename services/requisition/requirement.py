@@ -1,4 +1,4 @@
-"""What a job asks for, as people write it, and the weights that follow."""
+"""What a job asks for, and the weights that follow."""
 
 import re
 from collections.abc import Sequence
@@ -9,8 +9,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from services.config.dto import bundled_vocabulary
 from services.kernel.dto import Input, Line
+from services.requisition.degrees import LEVELS, degree_label, read_degree
+from services.requisition.phrases import read_phrase, refuse_protected
+
+MAX_REQUIREMENTS = 50
 
 
 class RequirementKind(StrEnum):
@@ -20,38 +23,13 @@ class RequirementKind(StrEnum):
     EDUCATION = "education"
 
 
-_OPTIONAL = re.compile(r"\b(?:nice[- ]to[- ]have|optional|preferred|desirable|a plus|bonus|not required)\b", re.I)
-_MANDATORY = re.compile(r"\b(?:must[- ]haves?|must know|must|required|mandatory|essential)\b", re.I)
-_WEIGHT = re.compile(r"\bweight(?:ed)?[ :=]*(\d+(?:\.\d+)?)%?|(?<!\S)[x×](\d+(?:\.\d+)?)\b|\b(\d+)\s?%", re.I)
-_YEARS = re.compile(
-    r"(?:at least |minimum (?:of )?)?(\d+(?:\.\d)?)(?:\s?[-–]\s?\d+)?\s?\+?\s?(?:years?|yrs?)\b['’]?", re.I
-)
-_TITLE = re.compile(r"(?:title\s?:|worked as|experience as)\s*(?:an? )?(.+)", re.I)
-_PADDING = re.compile(
-    r"^(?:(?:of|in|with|an?|is|experience|knowledge)\b\s*)+|(?:\s*\b(?:experience|is|as|an?))+$", re.I
-)
-_DEGREES = {
-    "doctorate": r"ph\.?d|doctora(?:te|l)",
-    "master": r"master['’]?s|^master$|master degree|msc|mba",
-    "bachelor": r"bachelor(?:['’]?s)?|bsc|(?<!\d.)degree",
-    "diploma": r"(?<!school )diploma",
-    "secondary": r"secondary|high school",
-}
-_PROTECTED = re.compile(
-    r"^(?:be )?(?:young|old|male|female|m[ae]n|wom[ae]n|single|married|white|black|asian|christian|muslim|jewish"
-    r"|hindu|straight|gay|age|sex|race|gender|religion)$|\b(?:ethnicity|nationality|marital status|not pregnant"
-    r"|able-bodied|no disabilit\w+|no children|years? old|native \w* ?speaker"
-    r"|(?:aged?|under|over|younger than|older than) \d\d(?! ?[\w+]))\b",
-    re.I,
-)
-
-
 class Requirement(Input):
     """May also be given as a phrase: "Python, 3 years, must have", "bachelor's degree" or "Kafka, weight 2"."""
 
     kind: RequirementKind = RequirementKind.SKILL
     term: Line | None = None
-    """The skill or job title, or one of secondary, diploma, bachelor, master and doctorate."""
+    """The skill or job title, or several of which any will do: "Python or Java". For education, one of secondary,
+    diploma, bachelor, master and doctorate, perhaps with a subject: "bachelor in nursing"."""
     years: Annotated[Decimal, Field(gt=0, le=50, decimal_places=1)] | None = None
     must_have: bool = False
     """A missed must-have is flagged. It never rejects anyone."""
@@ -61,11 +39,16 @@ class Requirement(Input):
     @model_validator(mode="before")
     @classmethod
     def _from_phrase(cls, value: Any) -> Any:
-        return _read(value) if isinstance(value, str) else value
+        if not isinstance(value, str):
+            return value
+        fields, *others = read_phrase(value)
+        if others:
+            raise ValueError(f"“{value}” is several requirements; give one at a time")
+        return {"weight" if name == "percent" else name: given for name, given in fields.items()}
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        _refuse_protected(self.term or "")
+        refuse_protected(self.term or "")
         if self.kind is RequirementKind.EXPERIENCE:
             if not self.years:
                 raise ValueError("Say how many years of experience")
@@ -73,9 +56,9 @@ class Requirement(Input):
         elif not self.term:
             raise ValueError(f"Name the {self.kind} that is required")
         elif self.kind is RequirementKind.EDUCATION:
-            self.term, self.years = _degree(self.term), None
+            self.term, self.years = read_degree(self.term), None
             if not self.term:
-                raise ValueError(f"Education is one of {', '.join(reversed(_DEGREES))}")
+                raise ValueError(f"Education is one of {', '.join(LEVELS)}")
         return self
 
     @property
@@ -94,15 +77,21 @@ class Requirement(Input):
             case RequirementKind.EXPERIENCE:
                 return f"{years} of experience"
             case RequirementKind.EDUCATION:
-                names = {
-                    "bachelor": "Bachelor's degree",
-                    "master": "Master's degree",
-                    "secondary": "Secondary school",
-                }
-                return names.get(self.term or "", str(self.term).capitalize())
+                return degree_label(self.term or "")
             case kind:
                 name = f"Worked as {self.term}" if kind is RequirementKind.TITLE else str(self.term)
                 return f"{name}, {years}" if years else name
+
+
+def read_list(given: Any) -> Any:
+    """A phrase may list several requirements, and percentages are shares of the whole list."""
+    if not isinstance(given, list | tuple) or len(given) > MAX_REQUIREMENTS:
+        return given
+    entries = [entry for each in given for entry in _entries(each)]
+    percents = [Decimal(entry.pop("percent")) if _has_percent(entry) else None for entry in entries]
+    if all(percent is None for percent in percents):
+        return entries
+    return _weighted(list(map(Requirement.model_validate, entries)), percents)
 
 
 def shares(importances: Sequence[Decimal]) -> list[Decimal]:
@@ -113,37 +102,32 @@ def shares(importances: Sequence[Decimal]) -> list[Decimal]:
     return [Decimal(int(share) + (index in rounded_up)).scaleb(-4) for index, share in enumerate(exact)]
 
 
-def _read(phrase: str) -> dict[str, Any]:
-    if len(phrase) > 300:
-        raise ValueError("A requirement is at most 300 characters; give one a line")
-    _refuse_protected(phrase)
-    fields: dict[str, Any] = {"must_have": bool(_MANDATORY.search(phrase)) and not _OPTIONAL.search(phrase)}
-    for name, pattern in (("weight", _WEIGHT), ("years", _YEARS)):
-        if found := pattern.search(phrase):
-            fields[name] = next(filter(None, found.groups()))
-            phrase = phrase.replace(found[0], " ")
-    rest = re.sub(r"\([\s,]*\)", " ", _MANDATORY.sub(" ", _OPTIONAL.sub(" ", phrase)))
-    rest = " ".join(rest.split()).strip(" ,;:-–•*").rstrip(".")
-    if title := _TITLE.search(rest):
-        return fields | {"kind": RequirementKind.TITLE, "term": title[1]}
-    if bundled_vocabulary().get(rest):
-        return fields | {"term": rest}
-    term = _PADDING.sub("", rest).strip(" ,")
-    if "years" in fields and term.lower() in ("", "work", "relevant", "professional", "total"):
-        return fields | {"kind": RequirementKind.EXPERIENCE}
-    return fields | {
-        "kind": RequirementKind.EDUCATION if _degree(term) else RequirementKind.SKILL,
-        "term": term or None,
-    }
+def _entries(given: Any) -> list[Any]:
+    """A skill's term is read as a phrase too, so that it means the same when its edit form comes back."""
+    if isinstance(given, str):
+        return read_phrase(given)
+    if isinstance(given, dict) and given.get("kind", "skill") == "skill" and isinstance(given.get("term"), str):
+        stated = {name: value for name, value in given.items() if name not in ("kind", "term") and value is not None}
+        return [fields | stated for fields in read_phrase(given["term"])]
+    return [given]
 
 
-def _degree(words: str) -> str | None:
-    named = (level for level, names in _DEGREES.items() if re.search(rf"\b(?:{names})\b", words, re.I))
-    return next(named, None)
+def _has_percent(entry: Any) -> bool:
+    return isinstance(entry, dict) and re.fullmatch(r"\d+(\.\d+)?", str(entry.get("percent"))) is not None
 
 
-def _refuse_protected(words: str) -> None:
-    if found := _PROTECTED.search(words.strip()):
+def _weighted(requirements: list[Requirement], percents: list[Decimal | None]) -> list[Requirement]:
+    """Those with no percentage share what is left. Importances average 1, so that one added later has its due."""
+    total = sum(filter(None, percents), Decimal(0))
+    others = sum(each.importance for each, percent in zip(requirements, percents, strict=True) if percent is None)
+    if others and total >= 100:
+        raise ValueError(f"The percentages add up to {total}%, which leaves nothing for the other requirements")
+    if not others and abs(total - 100) > 1:
         raise ValueError(
-            f"“{found[0]}” is about a protected trait, such as age, sex or origin, so it cannot be required"
+            f"The percentages add up to {total}%, not 100%. List every requirement, or use a weight such as “weight 2”"
         )
+    weighted = []
+    for each, percent in zip(requirements, percents, strict=True):
+        share = (100 - total) * each.importance / others if percent is None else percent
+        weighted.append(Requirement(**dict(each) | {"weight": round(share * len(requirements) / 100, 4)}))
+    return weighted

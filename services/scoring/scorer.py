@@ -10,8 +10,8 @@ from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from services.candidate.dto import EducationLevel, Employment, Profile, Span, month_number, months_worked
-from services.config.dto import Vocabulary, fold, mentions
+from services.candidate.dto import Education, EducationLevel, Employment, Profile, Span, month_number, months_worked
+from services.config.dto import Vocabulary, alternatives, fold, mentions
 from services.requisition.dto import RequirementKind, WeightedRequirement
 
 Finding = Literal["met", "stale", "listed", "short", "missing"]
@@ -23,6 +23,20 @@ _DENIAL = re.compile(
     r"\b(?:no|without|little|lack of|never|not|not yet)\s+(?:\w+\s+)?"
     r"(?:experience|knowledge|exposure|familiar|used|worked)\b(?:(?!\bbut\b)[^.;\n]){0,50}$"
 )
+_PEOPLE = r"(?:engineers|developers|programmers|specialists|scientists|analysts|designers|candidates|talent|roles)\b"
+_IN_A_LIST = rf"(?:(?!\b(?:{_PEOPLE}|(?:as|by|to|for|in|on|with|using|from)\b))(?:[^.;\n]|\.\w))"
+_HIRING = re.compile(
+    r"(?<![\w-])(?:hir(?:ed|ing)|recruit(?:ed|ing)|(?<!event )sourc(?:ed|ing)|placed|headhunt(?:ed|ing))"
+    rf" (?!and |& )(?:for )?{_IN_A_LIST}*\Z",
+    re.I,
+)
+_THOSE_HIRED = re.compile(rf"{_IN_A_LIST}{{0,60}}\b{_PEOPLE}", re.I)
+_BARE_DEGREE = re.compile(r"\S+(?: degree| of (?:science|arts))?(?: \(?hons\)?)?", re.I)
+_SUBJECT_OF = {
+    "mba": "business administration", "bba": "business administration", "bsn": "nursing", "msn": "nursing",
+    "llb": "law", "llm": "law", "laws": "law", "beng": "engineering", "meng": "engineering", "cs": "computer science",
+    "maths": "mathematics", "math": "mathematics", "accountancy": "accounting",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -75,6 +89,14 @@ class _Cv:
     def last_month(self, job: Employment) -> int:
         return month_number(job.end or self.present) if job.start else 0
 
+    def is_claimed(self, start: int, end: int) -> bool:
+        """Not so in "no experience with Kafka" or "hired Kafka engineers"."""
+        before = max(0, start - 80)
+        if _DENIAL.search(self.folded[before:start]):
+            return False
+        may_hire = any(stem in self.folded[before:start] for stem in ("hir", "recruit", "sourc", "placed", "headhunt"))
+        return not (may_hire and _HIRING.search(self.text, before, start) and _THOSE_HIRED.match(self.text, end))
+
     def line_at(self, start: int, end: int) -> Span:
         first, last = self.text.rfind("\n", 0, start) + 1, self.text.find("\n", end)
         first = max(first, start - _LONGEST_QUOTE // 2)
@@ -103,21 +125,31 @@ class Scorer:
         return Score(total, band, criteria)
 
     def _judge(self, requirement: WeightedRequirement, cv: _Cv) -> _Judgement:
+        term = requirement.term or ""
         match requirement.kind:
             case RequirementKind.SKILL:
-                return self._skill(requirement, cv)
+                judgements = (self._skill(name, requirement, cv) for name in alternatives(term))
+                return max(judgements, key=lambda judgement: judgement.credit)
             case RequirementKind.EXPERIENCE:
                 return _time_in([job for job in cv.jobs if job.start], requirement, cv)
             case RequirementKind.TITLE:
-                wanted = set(_words(requirement.term))
-                return _time_in([job for job in cv.jobs if wanted <= set(_words(job.title))], requirement, cv)
+                titles = alternatives(term)
+                jobs = [job for job in cv.jobs if any(self._is_title(title, job.title or "") for title in titles)]
+                return _time_in(jobs, requirement, cv)
             case RequirementKind.EDUCATION:
-                return _education(requirement, cv)
+                return _education(term, cv)
 
-    def _skill(self, requirement: WeightedRequirement, cv: _Cv) -> _Judgement:
+    def _is_title(self, wanted: str, held: str) -> bool:
+        """The vocabulary knows that an RN is a Registered Nurse."""
+        if set(_words(wanted)) <= set(_words(held)):
+            return True
+        known = self.vocabulary.get(wanted)
+        return known is not None and any(mentions(known, held, fold(held), self.vocabulary))
+
+    def _skill(self, name: str, requirement: WeightedRequirement, cv: _Cv) -> _Judgement:
         """A skill used in a recent, dated job earns more than one that is only listed."""
-        found = mentions(self.vocabulary.resolve(requirement.term or ""), cv.text, cv.folded, self.vocabulary)
-        places = sorted(span for span in found if not _DENIAL.search(cv.folded[max(0, span[0] - 80) : span[0]]))
+        found = mentions(self.vocabulary.resolve(name), cv.text, cv.folded, self.vocabulary)
+        places = sorted(span for span in found if cv.is_claimed(*span))
         if not places:
             return _MISSING
         # A list says nothing about how long, so it meets only half of a requirement that asks for years.
@@ -144,10 +176,27 @@ def _time_in(jobs: list[Employment], requirement: WeightedRequirement, cv: _Cv) 
     return _Judgement("met" if share == 1 else "short", share, evidence, months or None)
 
 
-def _education(requirement: WeightedRequirement, cv: _Cv) -> _Judgement:
-    enough = _LEVELS[_LEVELS.index(EducationLevel(requirement.term or "")) :]
-    entry = next((entry for entry in cv.education if entry.level in enough), None)
+def _education(term: str, cv: _Cv) -> _Judgement:
+    level, _, subjects = term.partition(" in ")
+    enough = _LEVELS[_LEVELS.index(EducationLevel(level)) :]
+    entries = (entry for entry in cv.education if entry.level in enough)
+    entry = next((entry for entry in entries if not subjects or _is_in(subjects, entry, cv)), None)
     return _Judgement("met", Decimal(1), cv.line_naming(entry.degree, entry.span)) if entry else _MISSING
+
+
+def _is_in(subjects: str, entry: Education, cv: _Cv) -> bool:
+    """The subject stands on the degree's line, or on the next if the degree names none. The school's name is not it."""
+    assert entry.span
+    start = cv.line_naming(entry.degree, entry.span)[0]
+    line, _, below = cv.text[start : entry.span[1]].replace(entry.school or "\0", " ").partition("\n")
+    if _BARE_DEGREE.fullmatch(entry.degree or ""):
+        line += " " + below.strip().partition("\n")[0]
+    studied = _subject_words(line)
+    return any(_subject_words(subject) <= studied for subject in alternatives(subjects))
+
+
+def _subject_words(text: str) -> set[str]:
+    return {part for word in _words(text.replace(".", "")) for part in _SUBJECT_OF.get(word, word).split()} - {"and"}
 
 
 def _criterion(requirement: WeightedRequirement, judgement: _Judgement) -> Criterion:

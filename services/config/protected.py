@@ -1,0 +1,37 @@
+"""Words that judge a person by a protected trait. A list of phrases, not a legal review."""
+
+import re
+
+_ANYWHERE = re.compile(
+    r"\b(?:ethnicity|ethnic (?:origin|background)|nationality|marital status|sexual orientation|skin colou?r"
+    r"|pregnan(?:t|cy)(?! (?:wom[ae]n|patients?|mothers?|care|tests?)\b)|(?:on|going on|taking) [mp]aternity"
+    r"|(?:expecting|having) a baby|able-bodied|(?:no|has a|his|her|their) disabilit(?:y|ies)(?! \w+ experience)"
+    r"|(?:no|has|have) (?:young |small )?(?:children|kids)(?!['’])|\d\d[- ]years?[- ](?:old|of age)"
+    r"|(?:his|her|their) (?:age|race|gender|sex|religion|accent)|foreign accent|native (?:\w+ )?speaker"
+    r"|(?:recent|fresh|new) (?:college |university )?grad(?:uate)?s?(?! (?:recruit|scheme|program))"
+    r"|digital natives?|(?:near|close to|nearing) retirement|retirement age|(?:aged?|younger than|older than) \d\d"
+    r"|born (?:before|after))\b",
+    re.I,
+)
+_CLAUSE_END = re.compile(r"[.,;:()!]+(?!\d)|\b(?:(?<!black )and|but|or|because(?: of)?|due to|since)\b", re.I)
+# These words also describe things ("old framework", "white-label"), so they count only when said of the person.
+_OF_THE_PERSON = re.compile(
+    r"\W*(?:(?:s?he|they|we|i|the|this|candidates?|applicants?|someone|is|are|was|be|being|must|should|have|has|not|no"
+    r"|too|very|far|way|bit|an?|only|looks?|seems?|wants?|needs?|prefers?|preferably|ideally|wrong|just|probably)"
+    r"(?:['’](?:s|re))? )*"
+    r"((?:young(?:er)?|youthful)\b(?! (?:people|person|children|adult|learner|offender|carer))"
+    r"|(?:old(?:er)?|elderly(?! p)|middle[- ]aged|(?:fe)?males?|m[ae]n|wom[ae]n|girl|lady|mother|father"
+    r"|single|(?:un)?married|divorced|white|black|asian|african|arab|foreign(?:er)?|immigrant|christian|catholic"
+    r"|muslim|jewish|hindu|sikh|religious|straight|gay|lesbian|trans(?:gender)?|disabled|disability|deaf|blind|autistic"
+    r"|age|sex|race|gender|religion|accent|(?:under|over) [1-6]\d)"
+    r"(?=\W*$| (?:for|to|only|preferred|required|candidates?|applicants?|person|m[ae]n|wom[ae]n|mother)\b(?!['’])))",
+    re.I,
+)
+
+
+def protected_trait_in(words: str) -> str | None:
+    """The words that name one, if any do."""
+    words = " ".join(words.split())
+    if found := _ANYWHERE.search(words):
+        return found[0]
+    return next((found[1] for found in map(_OF_THE_PERSON.match, _CLAUSE_END.split(words)) if found), None)
