@@ -21,6 +21,7 @@ from services.application.dto import (
 from services.application.finding import standing, view_applications
 from services.application.models import Application
 from services.application.selecting import select_applications
+from services.config.dto import protected_trait_in
 from services.config.service import rejection_reason_id, rejection_reasons
 from services.kernel.access import Subject
 from services.kernel.command import command
@@ -31,9 +32,12 @@ from services.kernel.permissions import Permission
 from services.pipeline.service import stage_named, stages
 from services.requisition.service import require_open
 
-_SCORE_WORDS = re.compile(r"\b(?:scor\w*|rank\w*|ats|ai|threshold|cut-?off)\b", re.I)
+_SCORE_WORDS = re.compile(
+    r"\b(?:scor\w*|rank\w*|ats|ai|threshold|cut-?off|algorithm|computer|system|model|bot|assistant|talentflow)\b", re.I
+)
 _FILLER = re.compile(
     r"\b(?:low\w*|poor\w*|bad\w*|weak|too|very|under|below|less|than|only|not|high|good|enough|match|points?|"
+    r"(?:said|says?)(?: no)?|so|told|me|us|it|by|per|as|according|recommend\w*|suggest\w*|decided|decision|reject\w*|"
     r"the|an?|his|her|their|he|she|they|is|was|are|were|of|due|to|because|has|have|had)\b|[\W\d]",
     re.I,
 )
@@ -90,10 +94,8 @@ def move_applications(ctx: Context, args: MoveApplications) -> Transition:
 def reject_applications(ctx: Context, args: RejectApplications) -> Transition:
     """Reject one or several applicants, with a reason. No message is sent to them."""
     selected = select_applications(ctx, args, ["active"])
-    if not args.reason or _is_only_a_score(args.reason):
-        question = (
-            "A score alone is not a reason. What is missing for the job?" if args.reason else "What is the reason?"
-        )
+    if not args.reason or (objection := _objection_to(args.reason)):
+        question = f"{objection} What is missing for the job?" if args.reason else "What is the reason?"
         raise Invalid("reason", question, {label: label for label in rejection_reasons(ctx)})
     reason_id = rejection_reason_id(ctx, args.reason)
     ctx.because(args.reason)
@@ -156,8 +158,14 @@ def _position(row: Application) -> Position:
     return Position.model_validate(row, from_attributes=True)
 
 
-def _is_only_a_score(reason: str) -> bool:
-    return bool(_SCORE_WORDS.search(reason)) and not _FILLER.sub("", _SCORE_WORDS.sub("", reason))
+def _objection_to(reason: str) -> str | None:
+    if sum(map(str.isalpha, reason)) < 2:
+        return "A reason needs words."
+    if _SCORE_WORDS.search(reason) and not _FILLER.sub("", _SCORE_WORDS.sub("", reason)):
+        return "A score alone is not a reason."
+    if trait := protected_trait_in(reason):
+        return f"“{trait}” is about a protected trait, such as age, sex or origin, so it cannot be a reason."
+    return None
 
 
 def _check_reopening(ctx: Context, rows: list[Application]) -> None:
