@@ -45,10 +45,11 @@ def find_name(sections: list[Section], emails: list[str], *, is_cv: bool, has_co
         is_opening = line.start in opening
         if len(line.text) > 200 or not (is_opening or line.style.size > body or spelled_words(line.text, emails)):
             continue
-        for text, size, labelled in _candidates(line, lines[position + 1 : position + 3]):
+        for text, size, labelled in _candidates(line, lines[position + 1 : position + 3], emails):
             spelled, is_largest = min(spelled_words(text, emails), 2), size >= 0.95 * largest > body
             is_expected = is_cv or spelled or (is_personal and (position < 2 or is_largest))
-            if is_expected and _could_be_name(text, vouched=spelled > 1 or labelled, alone=is_largest or spelled > 0):
+            alone = is_largest or spelled > 0 or (position == 0 and is_personal and text == line.text == text.title())
+            if is_expected and _could_be_name(text, vouched=spelled > 1 or labelled, alone=alone):
                 prominence = 2 * is_largest + (size > 1.25 * body) - 0.01 * position
                 placing = is_opening * (1 + 4 * labelled + 1.5 * (position < 3))
                 wording = 1.5 * spelled + 0.5 * (" " in text) - 0.4 * (spelled < 2 and lexicon.TITLES.occur_in(text))
@@ -63,17 +64,20 @@ def spelled_words(text: str, emails: list[str]) -> int:
     return sum(len(word) > 2 and word in mailboxes for word in words(text))
 
 
-def _candidates(line: Line, below: list[Line]) -> Iterator[_Candidate]:
+def _candidates(line: Line, below: list[Line], emails: list[str]) -> Iterator[_Candidate]:
     size = max(run.style.size for run in line.runs)
     label = _LABEL.match(line.text)
     text = _PREFIX.sub("", line.text[label.end() if label else 0 :].lstrip("• "))
     first, *others = (_SUFFIX.sub("", cell.strip()) for cell in _SEPARATOR.split(text))
     if others and text.startswith(f"{first}, ") and " " not in first and not is_place(others[0]):
         yield _Candidate(f"{others[0]} {first}", size, bool(label))
-    for rest in below:  # A name set over two lines.
-        whole = first + " " + rest.text.partition("\t")[0]
-        if rest.style.size == size and (len(whole.split()) == 2 or size > 17):
-            yield _Candidate(whole, size)
+    for rest in below:  # A name set over two lines, perhaps with a line of another column between them.
+        if rest.style.size == size:
+            second = rest.text.partition("\t")[0]
+            is_surname = not is_place(second) or spelled_words(second, emails)
+            if size > 17 or (len(f"{first} {second}".split()) == 2 and is_surname):
+                yield _Candidate(f"{first} {second}", size)
+            break
     if len(line.runs) == 2 and all(len(run.text) > 2 and run.text.isalpha() for run in line.runs):
         yield _Candidate(" ".join(run.text for run in line.runs), size)  # Parted only by a change of type.
     large = "".join(run.text for run in line.runs if run.style.size > 0.75 * size).strip()

@@ -2,7 +2,7 @@
 
 import re
 
-import charset_normalizer
+import chardet
 
 from services.document_parsing.reader.document import (
     Document,
@@ -25,10 +25,10 @@ _MARKDOWN_EMPHASIS = re.compile(r"(?<![\w*])(\*\*|__|\*|_)([^\s*_][^*_]*)\1(?![\
 
 
 def read_plain(content: bytes) -> Document:
-    decoded = charset_normalizer.from_bytes(content).best()
-    if decoded is None:
+    found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=10**6)
+    if found["encoding"] is None:
         raise OtherFormat("binary data")
-    text = str(decoded)
+    text = content.decode(found["encoding"], errors="replace")
     for kind, pattern in _NOT_PROSE.items():
         if pattern.match(text):
             raise OtherFormat(kind)
