@@ -22,6 +22,7 @@ from services.candidate.contacts import last_digits
 from services.candidate.dto import Hit, Hits, SearchCandidates
 from services.candidate.models import Candidate, CandidateEmail, CandidatePhone, CurrentCv, SearchRow
 from services.candidate.reading import summary_of
+from services.config.dto import Skill, bundled_vocabulary
 from services.kernel.access import Subject
 from services.kernel.command import query
 from services.kernel.context import Context
@@ -29,9 +30,16 @@ from services.kernel.orm import named_by
 from services.kernel.permissions import Permission
 
 _PHONE = re.compile(r"[+(]*(?:\d[ ()./-]*){7,}")
+_CODE = re.compile(r"CAN[- ]?(\d+)", re.I)
+_LONGEST_ALIAS = 4
 _SNIPPET_LENGTH = 140
 _APPLICATION = table("v_application", *map(column, ("id", "candidate_id", "job_public_id", "job_code")), schema="app")
 _PARSE = text("SELECT CAST(websearch_to_tsquery('app.cv', app.searchable(:words)) AS text)")
+_WIDEN = text("""
+    SELECT CAST(ts_rewrite(CAST(:parsed AS tsquery), alias, alias || label) AS text)
+    FROM websearch_to_tsquery('app.cv', app.searchable(:alias)) AS alias,
+         to_tsquery('app.cv', quote_literal(app.searchable(:label)) || :weight) AS label
+""")
 _FOLLOWED_BY = re.compile(r"<(?:-|\d+)>")
 # For a common word the planner prefers reading every CV's vector, which is ten times slower than the index.
 # A plan that is reused for other words parses them again for every row.
@@ -42,17 +50,17 @@ _PLANNING = text(
 
 @query(Permission.READ_CANDIDATES)
 def search_candidates(ctx: Context, args: SearchCandidates) -> Hits:
-    """Find people by name, contact details, title, skills or anything in their CV."""
+    """Find people by name, code, contact details, title, skills or anything in their CV."""
     ctx.session.execute(_PLANNING)
-    ids, total = _page(ctx, args, _by_contact(ctx, args) if _is_contact(args.query) else _by_words(ctx, args))
-    is_approximate = not total and not _is_contact(args.query)
+    exact = _by_identifier(ctx, args)
+    ids, total = _page(ctx, args, _by_words(ctx, args) if exact is None else exact)
+    is_approximate = not total and exact is None
     if is_approximate:
         ids, total = _page(ctx, args, _by_similar_name(ctx, args))
     rows = select(Candidate, CurrentCv.text).outerjoin(CurrentCv, CurrentCv.candidate_id == Candidate.id)
     found = {person.id: (person, cv) for person, cv in ctx.session.execute(rows.where(Candidate.id.in_(ids)))}
-    hits = [
-        Hit(**dict(summary_of(person)), snippet=_snippet(cv, args.query)) for person, cv in map(found.__getitem__, ids)
-    ]
+    words = " ".join([args.query, *(skill.label for skill in _aliases_in(args.query).values())])
+    hits = [Hit(**dict(summary_of(person)), snippet=_snippet(cv, words)) for person, cv in map(found.__getitem__, ids)]
     return Hits(query=args.query, hits=hits, total=total, offset=args.offset, is_approximate=is_approximate)
 
 
@@ -82,15 +90,15 @@ def _first(rows: Select[*tuple[Any, ...]]) -> Subquery:
     return rows.offset(literal_column("0")).subquery()
 
 
-def _is_contact(words: str) -> bool:
-    return bool(_PHONE.fullmatch(words)) or ("@" in words and " " not in words)
-
-
-def _by_contact(ctx: Context, args: SearchCandidates) -> Select[int, float]:
-    if "@" in args.query:
+def _by_identifier(ctx: Context, args: SearchCandidates) -> Select[int, float] | None:
+    if code := _CODE.fullmatch(args.query):
+        reached = select(Candidate.id).filter_by(reference_code=f"CAN-{code[1]}").correlate(None)
+    elif "@" in args.query and " " not in args.query:
         reached = select(CandidateEmail.candidate_id).filter_by(address_normalised=args.query.lower())
-    else:
+    elif _PHONE.fullmatch(args.query):
         reached = select(CandidatePhone.candidate_id).filter_by(last_digits=last_digits(args.query))
+    else:
+        return None
     return select(Candidate.id, literal(1.0)).where(Candidate.id.in_(reached), _in_scope(ctx, args, Candidate.id))
 
 
@@ -98,6 +106,11 @@ def _by_words(ctx: Context, args: SearchCandidates) -> Select[int, float]:
     """The index first, then the scope. Only a phrase needs whole CVs read, which is slow, so that comes last."""
     words = re.sub(r"\bnot\s+", "-", re.sub(r"\s+and\s+", " ", args.query, flags=re.I), flags=re.I)
     parsed: str = ctx.session.scalars(_PARSE, {"words": words}).one()
+    for alias, skill in _aliases_in(words).items():
+        # Skills are indexed by label, with weight C. "Golang" must not find every "go".
+        weight = ":C" if skill.is_ordinary_word else ""
+        widened = {"parsed": parsed, "alias": alias, "label": skill.label, "weight": weight}
+        parsed = ctx.session.scalars(_WIDEN, widened).one()
     # Where something is ruled out, ignoring the order of words could lose a match.
     in_any_order = parsed if "!" in parsed else _FOLLOWED_BY.sub("&", parsed)
     wanted = cast(parsed, TSQUERY)
@@ -107,6 +120,14 @@ def _by_words(ctx: Context, args: SearchCandidates) -> Select[int, float]:
     if in_any_order == parsed:
         return matches
     return matches.where(rows.summary.bool_op("@@")(wanted) | rows.document.bool_op("@@")(wanted))
+
+
+def _aliases_in(query: str) -> dict[str, Skill]:
+    """The skills that it calls by another name than their label, outside quotation marks."""
+    words = [word.lstrip("-") for word in re.sub(r'"[^"]*"|[,;()]', " ", query).lower().split()]
+    runs = (words[start : start + 1 + more] for start in range(len(words)) for more in range(_LONGEST_ALIAS))
+    named = {name: bundled_vocabulary().get(name) for name in map(" ".join, runs)}
+    return {name: skill for name, skill in named.items() if skill and skill.label.lower() != name}
 
 
 def _by_similar_name(ctx: Context, args: SearchCandidates) -> Select[int, float]:
