@@ -54,7 +54,7 @@ def _preview(ctx: Context, intent: Write[Any], args: Input, result: Result) -> R
             user_id=ctx.actor.user_id,
             conversation=ctx.caller.conversation,
             intent=intent.name,
-            arguments=args.model_dump(mode="json"),
+            arguments=args.model_dump(mode="json", exclude_unset=True),
             row_versions=ctx.versions.before,
             shown=reply.model_dump(mode="json", include={"blocks"}),
             subjects=subjects,

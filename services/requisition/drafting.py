@@ -137,12 +137,17 @@ def _amended(current: list[Requirement], added: list[Requirement], removed: list
         if not kept.pop(_identity(requirement), None):
             raise Invalid("remove_requirements", f"The job does not ask for {requirement}.")
     for requirement in map(_in_vocabulary, added):
-        if (old := kept.get(_identity(requirement))) and not requirement.years:
-            requirement = requirement.model_copy(update={"years": old.years})
-        kept[_identity(requirement)] = requirement
+        old = kept.get(_identity(requirement))
+        kept[_identity(requirement)] = _restated(old, requirement) if old else requirement
     if len(kept) > MAX_REQUIREMENTS:
         raise Invalid("requirements", f"A job has at most {MAX_REQUIREMENTS} requirements.")
     return list(kept.values())
+
+
+def _restated(old: Requirement, new: Requirement) -> Requirement:
+    """What is not said again stays, except a weight that only followed from being a must-have or not."""
+    kept = old.model_copy(update={"weight": None}) if old.has_default_weight else old
+    return kept.model_copy(update=new.model_dump(exclude_unset=True, exclude_none=True))
 
 
 def _in_vocabulary(requirement: Requirement) -> Requirement:

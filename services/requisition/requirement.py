@@ -65,10 +65,13 @@ class Requirement(Input):
     def importance(self) -> Decimal:
         return self.weight or Decimal(2 if self.must_have else 1)
 
+    @property
+    def has_default_weight(self) -> bool:
+        return self.importance == (2 if self.must_have else 1)
+
     def as_phrase(self) -> str:
         """One that reads back as this requirement."""
-        is_default = self.importance == (2 if self.must_have else 1)
-        weight = "" if is_default else f", weight {self.importance.normalize():f}"
+        weight = "" if self.has_default_weight else f", weight {self.importance.normalize():f}"
         return f"{self}{', must have' if self.must_have else ''}{weight}"
 
     def __str__(self) -> str:
@@ -103,6 +106,12 @@ def shares(importances: Sequence[Decimal]) -> list[Decimal]:
 
 
 def _entries(given: Any) -> list[Any]:
+    """Read until nothing changes, so that a stored preview means at its confirmation what it showed."""
+    entries = _read_once(given)
+    return entries if entries == [given] else [entry for each in entries for entry in _entries(each)]
+
+
+def _read_once(given: Any) -> list[Any]:
     """A skill's term is read as a phrase too, so that it means the same when its edit form comes back."""
     if isinstance(given, str):
         return read_phrase(given)

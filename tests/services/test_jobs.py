@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from intents.forms import read_form
 from intents.registry import INTENTS
 from services.document_parsing.descriptions import requirements_in
+from services.kernel.access import ActorKind
 from services.requisition.requirement import Requirement, shares
 
 
@@ -112,6 +113,14 @@ def test_the_edit_form_starts_from_the_job_and_sending_it_back_changes_nothing(m
         typed = {field.name: field.value for field in form.fields}
         assert "must have" in typed["requirements"]
         assert "What should change" in maya.ask("job.edit", **read_form(INTENTS["job.edit"], typed)).text
+
+
+def test_restating_a_requirement_changes_only_what_is_said_even_through_a_preview(company):
+    agent = company.staff("maya", kind=ActorKind.AI_AGENT)
+    preview = agent.ask("job.edit", job="JOB-1001", add_requirements=["Python, 5 years", "PostgreSQL, nice to have"])
+    python, postgres, experience, *_ = company.staff("maya").confirm(preview).data.draft.requirements
+    assert (python.label, python.must_have, python.weight) == ("Python, 5+ years", True, 3 * experience.weight)
+    assert (postgres.must_have, postgres.weight) == (False, experience.weight)
 
 
 def test_a_pasted_description_yields_requirements_and_an_ai_run(maya, helen):
