@@ -34,7 +34,7 @@ def run_demo(port: int, candidates: int) -> None:
     settings = load_settings()
     if not settings.database_url:
         postgres_programs(settings.cache)
-    with suppress(KeyboardInterrupt), ExitStack() as started:
+    with suppress(KeyboardInterrupt), ExitStack() as started, _until_stopping():
         with _stop_held_back():
             url = started.enter_context(database(settings))
         owner = started.enter_context(claim(url))
@@ -85,10 +85,21 @@ def _stop_held_back() -> Iterator[None]:
         _stop()
 
 
+@contextmanager
+def _until_stopping() -> Iterator[None]:
+    """After it, no signal may cut short the stopping of what was started."""
+    try:
+        yield
+    finally:
+        for stop in (*_STOP_SIGNALS, signal.SIGALRM):
+            signal.signal(stop, lambda *_: None)
+        signal.alarm(0)
+
+
 def _stop(*_: object) -> None:
-    """A second signal must not cut short the stopping that the first began."""
-    for stop in _STOP_SIGNALS:
-        signal.signal(stop, lambda *_: None)
+    """Python drops an exception that is raised inside a finaliser, so this repeats until stopping has begun."""
+    signal.signal(signal.SIGALRM, _stop)
+    signal.alarm(3)
     logging.getLogger("psycopg").setLevel(logging.ERROR)  # Batches under way are about to lose their connections.
     raise KeyboardInterrupt
 

@@ -2,13 +2,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from pydantic import Field
 
 from services.audit.dto import LogFilter
-from services.kernel.dto import Input, Page, Result
+from services.kernel.dto import Input, Page, Result, Untrusted
 
 RunStatus = Literal["succeeded", "unsure", "failed"]
 Verdict = Literal["right", "wrong"]
@@ -179,3 +179,16 @@ class ModelUnavailable(Exception):
     def __init__(self, why: str, *, is_outage: bool = False) -> None:
         super().__init__(why)
         self.is_outage = is_outage
+
+
+class Miss(Result):
+    text: Annotated[str, Untrusted()]
+    was_declined: bool
+    """Otherwise the assistant was unsure, and offered choices."""
+    likely: list[str]
+    user_name: str
+    created_at: datetime
+
+
+class Misses(Page):
+    misses: list[Miss]

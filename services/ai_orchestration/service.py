@@ -1,6 +1,7 @@
 from services.ai_orchestration.guards import switch_capability
 from services.ai_orchestration.language_model import LanguageModel
 from services.ai_orchestration.ledger import forget_old_prompts, list_runs, record_run
+from services.ai_orchestration.misses import list_misses
 from services.ai_orchestration.settings import ModelSettings, load_model_settings
 from services.ai_orchestration.verdicts import mark_answer, pin_answer, restore_verdict
 
@@ -8,6 +9,7 @@ __all__ = [
     "LanguageModel",
     "ModelSettings",
     "forget_old_prompts",
+    "list_misses",
     "list_runs",
     "load_model_settings",
     "mark_answer",
