@@ -35,6 +35,8 @@ class Focus(BaseModel):
     recent: list[Seen] = []
     """Those singled out lately, latest first."""
     job: str | None = None
+    is_job_in_passing: bool = False
+    """It came up only as the job that someone applied for."""
     item: str | None = None
     listed: list[Seen] = []
     listed_from: int = 1
@@ -52,6 +54,11 @@ class Focus(BaseModel):
     def in_mind(self) -> list[str]:
         """A name that several people share means one of these, if only one of these has it."""
         return [seen.code for seen in (*self.people, *self.recent)]
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The name of each file in the last list, by its item's code."""
+        return {seen.code: seen.label.removesuffix(f" ({seen.code})") for seen in self.listed if seen.kind is Kind.ITEM}
 
     def job_of(self, candidate: str) -> str | None:
         return next((seen.job for seen in (*self.people, *self.listed) if seen.code == candidate), None)
@@ -72,6 +79,8 @@ class Focus(BaseModel):
         job = jobs[0].code if len(jobs) == 1 else None
         for person in people:
             person.job = job
+        if job and (job != self.job or not people):
+            self.is_job_in_passing = bool(people) and "job" not in reply.arguments
         self.job = job or (None if jobs else self.job)
         self.item = items[0].code if len(items) == 1 else None if items else self.item
         if (

@@ -23,6 +23,8 @@ class Request(BaseModel):
     doubts: list[Doubt] = []
     unread: list[str] = []
     """Words that went into no argument. The reply owns up to them."""
+    reweighed: dict[str, float] = {}
+    """Requirements, each with how many times its present weight it should have."""
     namesakes: list[str] = []
     """Who else its candidate's name could have meant, for "no, the other one"."""
 

@@ -47,7 +47,7 @@ class Assistant:
         """As the first message of a conversation. Nothing is done, and nothing is recorded."""
         classifier, state = self._classifier(), State()
         with caller.transaction("assistant.understand") as ctx:
-            message = read_message(ctx, _storable(text).strip() or "help", classifier.lexicon, in_mind=[])
+            message = read_message(ctx, _storable(text).strip() or "help", classifier.lexicon, in_mind=[], files={})
         plan = Dialogue(state, Interpreter(classifier, caller.actor, state.focus)).plan(message)
         intent = next((request.intent for request in plan.requests), plan.first_offered)
         alternatives = [name for name in plan.likely if name != intent][:3]

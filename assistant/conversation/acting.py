@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from assistant.conversation.drafts import DRAFT, with_weights
 from assistant.conversation.plan import Say, Settle, Step
 from assistant.conversation.state import Change, Option, Preview, Question, State
 from assistant.request import Doubt, Request
@@ -16,6 +17,8 @@ from intents.wording import lead, note, warning
 from intents.writing import UNDO
 from services.application.dto import Transition
 from services.kernel.context import Caller
+from services.kernel.errors import Invalid
+from services.requisition.dto import JobView, ShowJob
 
 _WAITING = ("needs_input", "needs_confirmation")
 
@@ -33,7 +36,7 @@ class Performer:
         replies: list[Reply] = []
         while todo:
             step = todo.pop(0)
-            if (reply := self._perform(step)) is None:
+            if (reply := self._perform(_after(replies, step))) is None:
                 continue
             replies.append(reply)
             if reply.outcome in (*_WAITING, "refused") and not isinstance(step, Say):
@@ -59,6 +62,8 @@ class Performer:
         request = (request or Request(intent=reply.intent)).model_copy(
             update={"arguments": reply.arguments, "unread": []}
         )
+        if reply.intent == DRAFT and reply.outcome in _WAITING:
+            state.focus.job = None  # "It" is now the job that does not exist yet.
         if shown := reply.confirmation:
             state.preview = Preview(
                 id=shown.id, request=request, shown_at=datetime.now(UTC), expires_at=shown.expires_at
@@ -93,6 +98,11 @@ class Performer:
                 return self._settle(step)
         if step.doubts and self.caller.actor.can(INTENTS[step.intent].permission):
             return self._ask(step, step.doubts[0])
+        if step.reweighed and "job" in step.arguments:
+            try:
+                step = with_weights(self.caller, step)
+            except Invalid as problem:
+                return Reply(intent=step.intent, outcome="refused", blocks=[lead(str(problem))])
         reply = dispatcher.run(self.caller, step.intent, step.arguments, preview=not step.is_exact)
         if step.unread and reply.outcome in ("answered", "needs_confirmation"):
             unread = f"I made no use of “{' '.join(step.unread)[:200]}”."
@@ -142,6 +152,15 @@ class Performer:
             len(reply.blocks),
         )
         reply.blocks[at:at] = notes
+
+
+def _after(replies: Sequence[Reply], step: Step) -> Step:
+    """In "draft a job and submit it", the job has a code only once it has been drafted."""
+    drafted = [reply.data.job.code for reply in replies if reply.outcome == "done" and isinstance(reply.data, JobView)]
+    is_for_a_job = isinstance(step, Request) and issubclass(INTENTS[step.intent].input_model, ShowJob)
+    if drafted and is_for_a_job and isinstance(step, Request) and "job" not in step.arguments and not step.doubts:
+        return step.answered("job", drafted[-1])
+    return step
 
 
 def _joined(replies: Sequence[Reply]) -> Reply:

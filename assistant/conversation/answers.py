@@ -54,7 +54,10 @@ def answer(question: Question, message: Message, interpreter: Interpreter) -> Re
         read.doubts += [doubt for doubt in request.doubts if doubt.field != name]
         read.is_exact &= request.is_exact
         return read
-    return _as_typed(request, name, message) if slot not in _RECORDS else None
+    is_about_a_record = any(each.options for each in message.unread(Kind.JOB, Kind.ITEM))
+    if slot in _RECORDS or (is_about_a_record and interpreter.plan(message).requests):
+        return None
+    return _as_typed(request, name, message)
 
 
 def _chosen(options: list[Option], message: Message) -> Option | None:

@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import reduce
 
 from assistant.conversation.answers import answer
+from assistant.conversation.drafts import DRAFT, EDIT, amended_draft, is_for_the_draft
 from assistant.conversation.plan import Plan, Say, Settle, Step
 from assistant.conversation.requests import Interpreter
 from assistant.conversation.state import Change, Option, Preview, State
@@ -12,6 +14,7 @@ from assistant.focus import Focus
 from assistant.request import Doubt, Request
 from assistant.words import cues
 from assistant.words.message import Kind, Mention, Message
+from services.kernel.errors import Invalid
 
 YES_WITHIN = timedelta(minutes=5)
 _SHOWS = {Kind.CANDIDATE: "candidate.show", Kind.JOB: "job.show", Kind.ITEM: "intake.list"}
@@ -65,11 +68,15 @@ class Dialogue:
             and (then := rest.find(r"^(?:and|then|also)\b(?:,? (?:then|also))?\s*"))
             and cues.starts_as_request(rest)
         ):
+            if preview.request.intent == DRAFT:
+                self.state.focus.job = None
             plan = self.interpreter.plan(rest.part(then.end()))
             if not cues.mood_of(rest) or cues.mood_of(rest) == "question":
                 plan.steps.insert(0, _yes(preview))
                 plan.wants_model = False
                 return plan
+        if preview.request.intent == DRAFT and (steps := self._about_the_draft(preview, rest)):
+            return steps
         if yes and self._restates(preview, rest):
             return [_yes(preview)]
         is_qualified = yes and not (cues.starts_as_request(rest) and yes[0].lower().startswith(("ok", "go")))
@@ -80,6 +87,26 @@ class Dialogue:
         ):
             return self._amendment(preview, rest)
         return None
+
+    def _about_the_draft(self, preview: Preview, message: Message) -> list[Step] | None:
+        """A job that is only previewed has no code, so an edit amends the preview and anything else waits for it."""
+        if self.state.focus.job or not message.text:
+            return None
+        requests = self.interpreter.plan(message).requests
+        is_unclaimed = not requests or (requests[0].intent != EDIT and not message.unread(*_SHOWS))
+        if is_unclaimed and not cues.mood_of(message):
+            edit = self.interpreter.fill(EDIT, message)
+            requests = [edit] if edit.arguments and not edit.unread else requests
+        if not requests or not all(map(is_for_the_draft, requests)):
+            return None
+        draft, edits = preview.request, [each for each in requests if each.intent == EDIT]
+        later = [each for each in requests if each.intent != EDIT]
+        if not edits:
+            return [Say("The draft is not saved yet."), Settle("review", preview.id), *later]
+        try:
+            return [Settle("replace", preview.id), reduce(amended_draft, edits, draft), *later]
+        except Invalid as problem:
+            return [Say(str(problem)), Settle("review", preview.id)]
 
     def _restates(self, preview: Preview, message: Message) -> bool:
         """As in "yes, reject him"."""

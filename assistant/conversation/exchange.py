@@ -66,7 +66,7 @@ class Exchange:
 
     def _understand(self, ctx: Context, classifier: Classifier) -> Plan:
         started, state = time.perf_counter(), self._state
-        self._message = read_message(ctx, self._turn.text, classifier.lexicon, state.focus.in_mind)
+        self._message = read_message(ctx, self._turn.text, classifier.lexicon, state.focus.in_mind, state.focus.files)
         if self._turn.files:
             return Plan([])
         plan = Dialogue(state, Interpreter(classifier, ctx.actor, state.focus)).plan(self._message)

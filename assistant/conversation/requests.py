@@ -5,6 +5,7 @@ from typing import Any
 
 from assistant.classifier.model import Ranking
 from assistant.classifier.service import CANNOT, OFF_TOPIC, REMARK, THANKS, Classifier
+from assistant.conversation.drafts import DRAFT, EDIT
 from assistant.conversation.plan import Plan, Say
 from assistant.conversation.state import Option
 from assistant.focus import Focus
@@ -41,7 +42,7 @@ class Interpreter:
     def plan(self, message: Message) -> Plan:
         parts, mood = clauses(message), mood_of(message)
         is_compound = len(parts) > 1 and (starts_as_request(parts[0]) or _are_about_different_people(parts))
-        if is_compound and len(parts) <= _MOST_CLAUSES and (several := self._several(parts, mood)):
+        if is_compound and len(parts) <= _MOST_CLAUSES and (several := self._several(message, parts, mood)):
             return several
         plan = self._single(message, mood)
         if not plan.requests and (plan.status == "unsure" or mood):
@@ -54,7 +55,7 @@ class Interpreter:
     def fill(self, intent: str, message: Message, given: dict[str, Any] | None = None) -> Request:
         return fill(intent, message, self.actor, self.focus, self.classifier.lexicon, given)
 
-    def _several(self, parts: list[Message], mood: Mood | None) -> Plan | None:
+    def _several(self, message: Message, parts: list[Message], mood: Mood | None) -> Plan | None:
         """None unless each part stands as a request of its own."""
         reader = replace(self, focus=self.focus.model_copy(deep=True))
         plans = []
@@ -63,10 +64,15 @@ class Interpreter:
             # "If she fails, reject her" and "don't move Dana and reject Lee" both reach over the joint.
             plans.append(reader._single(part, mood_of(part) or (mood if mood != "question" else None)))
             reader.focus.hear(part)
+            if any(request.intent == DRAFT for request in plans[-1].requests):
+                reader.focus.job = None
         requests = [request for plan in plans for request in plan.requests]
         if not requests or not all(plan.requests or plan.status == "failed" for plan in plans):
             return None
         is_one_intent = len(requests) == len(plans) and len({request.intent for request in requests}) == 1
+        is_one_edit = requests[0].intent == EDIT and any(plan.status == "failed" for plan in plans)
+        if is_one_edit and not (edit := self.fill(EDIT, message)).unread:
+            return Plan([edit.model_copy(update={"is_exact": False})], likely=plans[0].likely)
         if is_one_intent and not _are_about_different_records(parts):
             return None
         likely = dict.fromkeys([*(request.intent for request in requests), *plans[0].likely])
@@ -76,7 +82,7 @@ class Interpreter:
         message, ranking = self._rank(message)
         ranking = self._rank_without_reason(message, ranking) or ranking
         best, intent = ranking.guesses[0], INTENTS.get(ranking.guesses[0].label)
-        names_a_record = any(mention.options for mention in message.unread(*_RECORDS))
+        names_a_record = any(each.options or each.nearest for each in message.unread(*_RECORDS))
         is_stray = ranking.is_stray and not names_a_record and best.probability < _SURE_TO_WRITE
         if best.label == THANKS and not is_stray:
             return Plan([Say("You're welcome.")])
@@ -103,7 +109,7 @@ class Interpreter:
     def _rank(self, message: Message) -> tuple[Message, Ranking]:
         """A word that only might be a name is tried both ways, and the clearer reading wins."""
         people = [each for each in message.unread(Kind.CANDIDATE) if each.end <= len(message.head)]
-        doubtful = [each for each in people if not each.is_pointer and (each.is_also_a_word or not each.options)]
+        doubtful = [each for each in people if each.is_also_a_word]
         ranking = self.classifier.rank(message)
         if not doubtful:
             return message, ranking

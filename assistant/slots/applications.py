@@ -7,7 +7,7 @@ from assistant.slots.generic import choice_in, count_in, read_limit, stage_in
 from assistant.slots.reasons import read_reason
 from assistant.slots.sheet import Sheet
 from assistant.words import quantities
-from assistant.words.message import Kind, Mention, pattern
+from assistant.words.message import READ, Kind, Mention, pattern
 from services.application.dto import Criteria
 
 _ORDERS = get_args(get_args(Criteria.model_fields["order"].annotation)[0])
@@ -33,6 +33,16 @@ _EXCEPT = (
     r"leave(?: out)?|minus|without)\s+((?:{candidate}(?:\s*(?:,|&|\band\b|\bor\b))*\s*)+)(?:too\b|out\b|as well\b)?"
 )
 _EXCEPT_OTHERS = r"\b(?:except(?: for)?|apart from|other than|excluding|but not)\s+([^,;.\n]+)"
+# A condition that no filter can express must not be passed over, or the action would reach everyone.
+_WHICH = (
+    rf"(?:(?<={READ})|{{job}}) +(?:who(?:se)?|that|with(?:out)?|lacking|missing|from|in|based|living|not|under|over)\b"
+    r"(?:(?! to | into | as | - )[^,;:.(])*"
+)
+_WHICH_FILLER = (
+    r"\b(?:who|that|with|from|in|on|at|for|under|over|the|a|an|is|are|has|have|been|still|left|remaining|currently"
+    r"|applied|scor\w+|got|wait\w+|stuck|sitting|more|than|longer|and|stage|pipeline|list|please|pls|now|forward)\b"
+)
+_NOT_IN_STAGE = r"\b(?:not|except|excluding|other than|\w+n't)(?: yet)?(?: in| at)?(?: the)? {stage}"
 _SEVERAL = r"{candidate}(?:(?:\s*(?:,|&|\+|\band\b|\bplus\b))*\s*{candidate})*"
 _ONWARD = (
     r"\b(?:(?:to |into )?(?:the |their )?next(?: stage| step| round| phase)?"
@@ -93,7 +103,10 @@ def _criteria(sheet: Sheet, *, is_bulk: bool = False) -> dict[str, Any]:
         criteria["waiting_days"] = quantities.duration(wait.value or "").days
     if (day := message.unread(Kind.DAY)) and not is_bulk and (span := sheet.days("applied_since", day[0])):
         criteria["applied_since"] = span[0].isoformat()
-    if found := message.find(
+    if refused := message.take(_NOT_IN_STAGE):
+        question = f"I can't leave out a stage (“{message.typed(refused.span())}”). Which stage do you want?"
+        sheet.doubts.append(Doubt(field="matching" if is_bulk else "stage", question=question))
+    elif found := message.find(
         r"\b(?:in|at|from) (?:the )?{stage}|{stage} (?:applicants|candidates|people)" if is_bulk else "{stage}"
     ):
         criteria["stage"] = message.within(found.span(), Kind.STAGE)[0].value
@@ -130,6 +143,14 @@ def _read_description(sheet: Sheet, criteria: dict[str, Any]) -> None:
     while message.take(rf"{_EVERYONE}|\b(?:who )?(?:with a |with )?scor(?:e[sd]?|ing)\b(?=\s*\ue0ff)"):
         pass
     sheet.is_exact = False
+    if (which := message.find(_WHICH)) and any(map(str.isalpha, pattern(_WHICH_FILLER).sub("", which[0]))):
+        words = message.read(*which.span())
+        question = (
+            f"I can't pick people by “{words}”. Name them, or give a stage, a score or how long they have waited."
+        )
+        sheet.doubts.append(Doubt(field="matching", question=question))
+    if any(doubt.field == "matching" for doubt in sheet.doubts):
+        del sheet.arguments["matching"]
 
 
 def _means_whole_list(sheet: Sheet, group: Mention) -> bool:

@@ -7,9 +7,10 @@ from typing import Any
 from assistant.focus import Focus
 from assistant.request import Doubt, Request
 from assistant.slots import applications, jobs, people
-from assistant.slots.generic import read_fields
+from assistant.slots.generic import read_cleared, read_fields
 from assistant.slots.sheet import Sheet
 from assistant.words.cues import hides_a_request
+from assistant.words.jobs import ANY_JOB
 from assistant.words.lexicon import Lexicon
 from assistant.words.marking import JOB_NOUN
 from assistant.words.message import Kind, Message
@@ -36,6 +37,8 @@ READERS: list[tuple[type[Input], Callable[[Sheet], None]]] = [
     (ListApplications, applications.read_criteria),
     (Selection, applications.read_selection),
     (MoveApplications, applications.read_destination),
+    (UpdateCandidate, read_cleared),
+    (EditJob, read_cleared),
     (Details, people.read_details),
     (UpdateCandidate, people.read_rename),
     (AddCandidate, people.read_new_name),
@@ -52,7 +55,8 @@ READERS: list[tuple[type[Input], Callable[[Sheet], None]]] = [
 _WHO = ("candidate", "candidates", "matching")
 _OF_A_JOB = (ListApplications, ShowPipeline)
 """With no job named, these are about the one last spoken of."""
-_ANY_JOB = ("whole", "full", "current", "pending", "draft", "hiring", "entire", "latest")
+_DENIAL = r"(?<=.)\b(?:not?|never|without|except|\w+n't)\b"
+"""Left over, one of these may reverse whatever was read beside it."""
 _EVERY_JOB = (
     r"\b(?:(?:all|every|any|each)(?: of)?(?: my| our| the| open)* "
     r"(?:jobs?|roles?|reqs?|pipelines)|across|overall|anywhere)\b"
@@ -73,6 +77,7 @@ def fill(
             reader(sheet)
     read_fields(sheet)
     unread = _unread(sheet)
+    sheet.is_exact &= bool(sheet.given) or not sheet.message.find(_DENIAL)
     if sheet.given:
         _amend(sheet)
     if is_for_every_job:
@@ -85,6 +90,7 @@ def fill(
         arguments={key: value for key, value in sheet.arguments.items() if value != [] or _is_doubted(sheet, key)},
         is_exact=sheet.is_exact and not unread and not sheet.message.has_unread_tail and not hides_a_request(message),
         doubts=sheet.doubts,
+        reweighed=sheet.reweighed,
         unread=unread if is_list or not isinstance(intent, Read) else [],
     )
 
@@ -142,7 +148,7 @@ def _assume_job(sheet: Sheet) -> None:
     message = sheet.message
     named = message.find(rf"\b(?:the|for|on|to) ((?:(?!the )[\w-]+ ){{1,3}}?)(?:{JOB_NOUN}|pipeline)\b")
     words = named[1].split() if named else []
-    if not any(sheet.lexicon.is_everyday(word) or word.lower() in _ANY_JOB for word in words) and words:
+    if not any(sheet.lexicon.is_everyday(word) or word.lower() in ANY_JOB for word in words) and words:
         missing = " ".join(words)
     else:
         preceded = (
@@ -153,6 +159,7 @@ def _assume_job(sheet: Sheet) -> None:
         sheet.doubts.append(Doubt(field="job", question=f"I can't find a job like “{missing}”. Which job do you mean?"))
     else:
         sheet.put("job", sheet.focus.job)
+        sheet.is_exact &= not sheet.focus.is_job_in_passing
 
 
 def _fill_from_focus(sheet: Sheet, *, is_for_every_job: bool) -> None:

@@ -6,7 +6,7 @@ from functools import cache
 from assistant.slots.reasons import read_reason
 from assistant.slots.sheet import Sheet
 from assistant.words import quantities
-from assistant.words.message import Kind, Mention, Message
+from assistant.words.message import Kind, Mention, Message, pattern
 from intents.blocks import FormField
 from intents.forms import form_for, slot_of
 from intents.registry import INTENTS
@@ -14,6 +14,7 @@ from services.kernel.dto import MAX_ROWS, Slot
 
 _RECORDS = {Slot.CANDIDATE: Kind.CANDIDATE, Slot.JOB: Kind.JOB, Slot.INTAKE: Kind.ITEM, Slot.USER: Kind.USER}
 _LITERALS = {"email": Kind.EMAIL, "phone": Kind.PHONE, "time_zone": Kind.ZONE}
+_NOT_REFUSED = r"(?<!\bnot )(?<!\bnot a )(?<!\bnot an )(?<!instead of )(?<!rather than )"
 
 # A choice is recognised by its own name, unless it is listed here, as `value` or as `field=value`.
 _CHOICE_WORDS = {
@@ -26,7 +27,7 @@ _CHOICE_WORDS = {
     "any": r"any status|including (?:the )?rejected|ever applied|active or not",
     "open": r"(?<=.)open|^open(?= (?:roles|jobs|reqs|positions))|live|active",
     "draft": r"drafts?",
-    "awaiting_approval": r"approvals?|sign[- ]?off|approved|pending",
+    "awaiting_approval": r"approvals?|sign[- ]?off|(?:not (?:yet )?)?approved|pending",
     "needs_review": r"reviewe?d?|fail\w*|errors?|problems?|unreadable|stuck|broken|attention|couldn'?t",
     "show=all": r"all recent|everything|finished|uploads?(?:ed)?|i sent",
     "waiting": r"being read",
@@ -48,6 +49,20 @@ _CHOICE_WORDS = {
     "off": r"off|disable|stop|pause|kill",
     "on": r"on|enable|resume|start",
 }
+_PAY = r"(?:salary|pay)(?: range| band)?"
+_CLEARABLE = {
+    "email": r"e-?mail(?: address)?",
+    "phone": r"(?:(?:tele)?phone|mobile|cell)(?: number)?|number",
+    "location": r"location|city",
+    "employer": r"employer|company",
+    "title": r"(?:job )?title",
+    "description": r"(?:job )?description",
+    "employment_type": r"(?:employment|contract) type",
+    "salary_min": _PAY,
+    "salary_max": _PAY,
+    "currency": _PAY,
+}
+_OWNER = r"(?:{candidate}|{job})"
 
 
 def read_fields(sheet: Sheet) -> None:
@@ -79,10 +94,27 @@ def read_fields(sheet: Sheet) -> None:
 def choice_in(message: Message, name: str, values: Iterable[str]) -> str | None:
     for value in values:
         words = _CHOICE_WORDS.get(f"{name}={value}") or _CHOICE_WORDS.get(value) or value.replace("_", "[ _-]?")
-        if (found := message.find(rf"\b(?:{words})\b")) and found.end() <= len(message.head):
+        if (found := message.find(rf"{_NOT_REFUSED}\b(?:{words})\b")) and found.end() <= len(message.head):
             message.read(*found.span())
             return value
     return None
+
+
+def read_cleared(sheet: Sheet) -> None:
+    """Only a verb of removal whose whole object is the names of fields. What it would lose is always previewed."""
+    fields = {name: words for name, words in _CLEARABLE.items() if name in sheet.intent.input_model.model_fields}
+    one = rf"(?:the |current )*(?:{'|'.join(fields.values())})"
+    found = sheet.message.find(
+        rf"\b(?:remove|delete|clear|erase|wipe|drop|blank|take(?: off| out)?|get rid of) (?:the )?(?:{_OWNER} )?"
+        rf"({one}(?:(?:,| and|, and) (?:{_OWNER} )?{one})*)"
+        rf"(?=\W*$|\s*[,;]| (?:off|out|from|on|for|of|please|pls|and)\b)"
+    )
+    if found:
+        cleared = [name for name, words in fields.items() if pattern(rf"\b(?:{words})\b").search(found[1])]
+        sheet.put("clear", cleared)
+        sheet.message.read(*found.span(1))
+        sheet.message.read(found.start(), found.start() + len(found[0].split()[0]))
+        sheet.is_exact = False
 
 
 def stage_in(message: Message) -> str | None:
@@ -108,7 +140,7 @@ def _read_record(sheet: Sheet, name: str, kind: Kind) -> None:
     outside_body = [each for each in mentions if each.end <= len(message.head)]
     is_required = sheet.intent.input_model.model_fields[name].is_required()
     if usable := outside_body or (mentions if is_required else []):
-        first = next((each for each in usable if each.options), usable[0])
+        first = next((each for each in usable if each.options or each.nearest), usable[0])
         if first.options or is_required or not (first.is_pointer and kind is Kind.CANDIDATE):
             sheet.put_record(name, first)
         _read_repeats(message, first)
@@ -121,7 +153,7 @@ def _read_record(sheet: Sheet, name: str, kind: Kind) -> None:
 
 def _read_repeats(message: Message, mention: Mention) -> None:
     for other in message.unread(mention.kind):
-        if other.options == mention.options:
+        if other.options == mention.options and other.nearest == mention.nearest:
             message.read(other.start, other.end)
 
 

@@ -3,6 +3,7 @@
 import re
 from typing import get_args
 
+from assistant.request import Doubt
 from assistant.slots.generic import choice_in
 from assistant.slots.sheet import VALUE, Sheet, titled
 from assistant.words import quantities
@@ -11,18 +12,22 @@ from assistant.words.message import READ, Kind, Message, pattern
 from services.requisition.dto import EmploymentType
 
 _PASTED_WORDS = 60
-_MUST = (
-    r"must[- ]haves?|must(?: know| be)?|mandatory|essential|required|requires?|requiring|requirements?|needs?|needing"
-)
+_MUST = r"must[- ]haves?|must(?![- ]have)(?: know| be)?|mandatory|essential|required|requires?|requiring|requirements?"
+    r"|needs?|needing"
 _NICE = r"nice[- ]to[- ]haves?|good to have|optional|ideally|preferably|preferred|desirable|bonus(?: for| points for)?"
 _CUE = (
     rf"\b(?:({_MUST})|({_NICE})|with|skills?|who knows)\b"
     rf"(?!\s*(?:$|[,;.)]|{READ}| (?:and|on|for|to|in)\b))\s*(?:are\b|is\b|:)?"
 )
-_SEPARATOR = rf"(?:[,;\n&]|\.(?=\s|$)|\s\+\s|\b(?:and|but|plus)\b(?<!a plus)|{READ}+)(?![^(]*\))"
+# The service splits a list, because it knows that "health and safety" is one skill.
+_SEPARATOR = rf"(?:[;\n]|\.(?=\s|$)|\bbut\b|{READ}+)(?![^(]*\))"
+_PRIORITY_LAST = (
+    rf"(?<=[,;{READ}])(?!\s*not? )((?:(?!{_MUST}|{_NICE})[^,;{READ}])*?\w[+#]*)(?: (?:is|are|would be))?(?: an?)? "
+    rf"(?:({_MUST})|{_NICE}|plus)(?=\s*(?:$|[,;.]))"
+)
 _PADDING = (
-    r"^(?:\W|\b(?:an?|the|also|some|strong|good|solid|have|has|know|should|it|to|be|both)\b)+(?<![.])|"
-    r"(?:\W(?<![+#)%])|\b(?:too|also|as well|please|pls|skills?"
+    r"^(?:\W|\b(?:an?|and|the|also|some|strong|good|solid|have|has|know|should|it|to|be|both)\b)+(?<![.])|"
+    r"(?:\W(?<![+#)%])|\b(?:too|and|also|as well|please|pls|skills?"
     r"|requirements?|to|on|for|from|in|of|the|spec|list)\b)+$"
 )
 _ASKING = (
@@ -37,7 +42,8 @@ _PLACE = (
     rf"((?:(?!\s+(?:and|but|with|for|at|on|paying|salary|who|office|{JOB_NOUN}|{_MUST}|{_NICE})\b)"
     r"(?:[^\W\d]|[ '](?=[^\W\d])|(?<=\w)-))+)"
 )
-_BECOMES = r"(?: (?:of|for|on) (?:\ue0ff+|the job))?(?:\s*[:=]| (?:is now|is|to|should be))\s*"
+_BECOMES = r"(?: (?:of|for|on) (?:\ue0ff+|the job))?(?: from [^\W\d]+)?(?:\s*[:=]| (?:is now|is|to|should be))\s*"
+_FACTORS = {"twice": 2, "double": 2, "three times": 3, "triple": 3, "half": 0.5, "halve": 0.5}
 _JOB_FILLER = (
     "a active all am any anything are at can current currently department desk do every fill for give have hiring i in "
     "is job jobs list live many me moment my need needs now of on open opening openings our overview own please pls "
@@ -96,6 +102,7 @@ def read_edit(sheet: Sheet) -> None:
     sheet.put("title", titled(sheet.arguments.get("title", "")))
     sheet.put_phrase("location", rf"\b(?:re)?(?:move|locate) (?:{READ}+|it) to (?:the |our )?{_PLACE}(?: office)?")
     _read_terms(sheet)
+    _read_reweighing(sheet)
     added, removed = _amendments(sheet)
     sheet.put("add_requirements", [*added, *_requirements(sheet)])
     sheet.put("remove_requirements", removed)
@@ -157,7 +164,9 @@ def _read_terms(sheet: Sheet) -> None:
     sheet.put_phrase("department", r"\b(?:in|for) (?:the |our )?(\w+) (?:department|dept|team)\b")
     sheet.put_phrase("brand", rf"\bbrand{_BECOMES}{_PLACE}")
     sheet.put_phrase("location", rf"\b(?:location(?:{_BECOMES}| )|(?:based|located) in ){_PLACE}")
-    sheet.put_phrase("location", r"\b(?:fully )?(remote)(?=\W*$|\s*[,;-]| [\ue000-\ue0ff])")
+    sheet.put_phrase(
+        "location", r"(?<!not )(?<!n't )(?<!no longer )\b(?:fully )?(remote)(?=\W*$|\s*[,;-]| [\ue000-\ue0ff])"
+    )
     for part in pattern(r"(?:(?<=[,;(-])|\bin\b)\s*([^\W\d]+(?: [^\W\d]+)?)\s*(?=$|[,;).\ue0ff-])").finditer(
         message.shape
     ):
@@ -170,13 +179,19 @@ def _read_terms(sheet: Sheet) -> None:
 
 def _read_salary(sheet: Sheet) -> None:
     message = sheet.message
-    label = r"(?:\b(?:salary|pay(?:ing|s)?|band|budget|range|of|is|now|at|between|from|up to|max\w*|min\w*)\b[: ]*)*"
+    label = r"(?:\b(?:salary|pay(?:ing|s)?|band|budget|range|of|is|now|at|between|from|up to|to|max\w*|min\w*)\b[: ]*)*"
     found = message.find(rf"{label}{{money}}(?: and {{money}})?(?: (?:a|per) (?:year|annum)| pa\b)?")
     if not found:
+        return
+    if message.find(r"\b(?:by|add|another|extra) {money}|{money} (?:more|less|higher|lower)\b"):
+        question = "I can't work out a rise or a cut. What should the salary be, such as 60-70k?"
+        sheet.doubts.append(Doubt(field="salary_max", question=question))
         return
     sums = [quantities.money(mention.value or "") for mention in message.within(found.span(), Kind.MONEY)]
     amounts = [str(amount) for each in sums for amount in each.amounts]
     if len(amounts) > 1:
+        # "From 60k to 70k" may be a range, or the old figure and the new.
+        sheet.is_exact &= not message.find(r"\b(?:change|raise|bump|increase|lower|cut|reduce|up)\b.* from {money}")
         names = ["salary_min", "salary_max"]
     elif message.find(r"\b(?:max\w*|up to|top|cap|ceiling|budget)\b"):
         names = ["salary_max"]
@@ -192,13 +207,30 @@ def _read_salary(sheet: Sheet) -> None:
 def _requirements(sheet: Sheet) -> list[str]:
     """Each as a phrase that `Requirement` reads. A cue such as "must have" covers the list that follows it."""
     message = sheet.message
+    last = []
+    for found in pattern(_PRIORITY_LAST).finditer(message.shape):
+        last += [phrase + (", must have" if found[2] else "") for phrase in _items(sheet, *found.span(1))]
+        message.read(*found.span())
     cues = list(pattern(_CUE).finditer(message.shape))
     cues = [cue for cue in cues if not pattern(r"(?:experience|familiar\w*) $").search(message.shape, 0, cue.start())]
     phrases = []
     for cue, end in zip(cues, [*(cue.start() for cue in cues[1:]), len(message.shape)], strict=False):
         phrases += [phrase + (", must have" if cue[1] else "") for phrase in _items(sheet, cue.end(), end)]
         message.read(*cue.span())
-    return phrases
+    return [*phrases, *last]
+
+
+def _read_reweighing(sheet: Sheet) -> None:
+    message, factor = sheet.message, "|".join(_FACTORS)
+    for source in (
+        rf"(?:\bmake |^(?!.*\bmake ))(?P<what>[^{READ},;]+?)"
+        rf"(?: is| should be| should count| counts?| matters?)? (?P<factor>{factor})"
+        r" as (?:important|much|heavy)",
+        rf"\b(?P<factor>{factor}) the (?:weight|importance) (?:of|for|on) (?P<what>[^{READ},;]+)",
+    ):
+        if found := message.find(source):
+            sheet.reweighed |= dict.fromkeys(_items(sheet, *found.span("what")), _FACTORS[found["factor"].lower()])
+            message.read(*found.span())
 
 
 def _amendments(sheet: Sheet) -> tuple[list[str], list[str]]:
@@ -214,7 +246,7 @@ def _amendments(sheet: Sheet) -> tuple[list[str], list[str]]:
     ):
         removed += _items(sheet, *found.span(1))
         message.read(*found.span())
-    # Restating a requirement resets its priority, so these two are previewed.
+    # These two would add the requirement if the job lacked it, so they are previewed.
     if found := message.take(rf"\bweight (?:of|for|on) ([^{READ}]+?)(?: (?:on|for|in) {READ}+)? to (\d+)"):
         added.append(f"{message.typed(found.span(1))}, weight {found[2]}")
         sheet.is_exact = False
@@ -230,7 +262,7 @@ def _amendments(sheet: Sheet) -> tuple[list[str], list[str]]:
             found[0]
         )
         items = _items(sheet, *found.span(1)) if found[2] or found[3] or (found.start(1) and not is_cued) else []
-        added += [item + (", must have" if found[2] else "") for item in items]
+        added += [item + (", must have" if found[2] else ", nice to have" if found[3] else "") for item in items]
         message.read(*(found.span() if items else (found.start(), max(found.start(1), found.start() + 1))))
     return added, removed
 
@@ -243,10 +275,7 @@ def _items(sheet: Sheet, start: int, end: int) -> list[str]:
         [start, *(each.end() for each in separators)], [*(each.start() for each in separators), end], strict=True
     ):
         if item := pattern(_PADDING).sub("", message.typed(span)):
-            if items and pattern(r"(?:weight\w*|x) ?\d").match(item):
-                items[-1] += f", {item}"
-            else:
-                items.append(item)
-            sheet.is_exact &= len(item.split()) <= 6
+            items.append(item)
+            sheet.is_exact &= all(len(part.split()) <= 6 for part in re.split(r",| and ", item))
     message.read(start, end)
     return items

@@ -3,6 +3,7 @@
 import re
 
 from assistant.slots.sheet import VALUE, Sheet, titled
+from assistant.words.marking import JOB_NOUN
 from assistant.words.message import Kind, pattern
 from assistant.words.spelling import fold
 
@@ -16,6 +17,10 @@ _DETAILS = {
     "employer": rf"\b(?:(?:employer|company){_BECOMES}|(?:works|working|is now) (?:at|for) |joined ){VALUE}",
 }
 _RENAMED = rf"\b(?:name(?: is \w+,? (?:it )?should be |{_BECOMES})|rename {{candidate}} (?:to|as) )"
+_MAKE_CURRENT = (
+    r"\b(?:use|make|set) (?:{item}|it|this|that)(?: one)? (?:as )?"
+    r"(?:{candidate}|the) (?:current |main |latest )?(?:cv|r[eé]sum[eé])\b"
+)
 _SEARCH_FILLER = """
     a about all among an and any anybody anyone applicant applicants applied are around at background based boolean by
     called can candidate candidates could cv cvs database db dig do does done email every everybody everyone ex
@@ -68,12 +73,22 @@ def read_rename(sheet: Sheet) -> None:
 
 def read_owner(sheet: Sheet) -> None:
     """An inbox item is either a known candidate's, or that of someone new."""
+    if sheet.message.find(_MAKE_CURRENT):
+        sheet.put("make_current", True)
+        sheet.message.take(r"\b(?:current|main|latest)\b")
+        return
     known = [each for each in sheet.message.unread(Kind.CANDIDATE) if each.options and not each.is_guess]
     if not known or sheet.message.find(r"\b(?:new|called|named?)\b"):
         read_new_name(sheet)
 
 
 def read_scope(sheet: Sheet) -> None:
+    """A department head "for engineering" heads a department, although a job may go by that name too."""
+    if sheet.message.find(r"\b(?:department|dept) head|head of department"):
+        for job in sheet.message.unread(Kind.JOB):
+            if not pattern(rf"\d|\b{JOB_NOUN}\b").search(sheet.message.typed(job)):
+                sheet.message.unmark(job)
+        sheet.put_phrase("department", r"\b(?:for|of|in|over) (?!department|the\b)(\w+)(?=\W*$)")
     for name, nouns in (("department", "department|dept|team"), ("brand", "brand")):
         for job in sheet.message.unread(Kind.JOB):
             if pattern(rf" (?:{nouns})\b").match(sheet.message.shape, job.end):

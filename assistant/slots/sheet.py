@@ -37,6 +37,7 @@ class Sheet:
     arguments: dict[str, Any] = field(default_factory=dict)
     doubts: list[Doubt] = field(default_factory=list)
     is_exact: bool = True
+    reweighed: dict[str, float] = field(default_factory=dict)
 
     def has(self, name: str) -> bool:
         return name in self.arguments or any(doubt.field == name for doubt in self.doubts)
@@ -64,7 +65,7 @@ class Sheet:
         elif mention.value:
             self.arguments[name] = mention.value
         else:
-            options = dict(list(mention.options.items())[:MOST_OPTIONS])
+            options = dict(list((mention.options or mention.nearest).items())[:MOST_OPTIONS])
             self.doubts.append(Doubt(field=name, question=self._question(mention), options=options))
 
     def days(self, name: str, mention: Mention) -> tuple[date, date] | None:

@@ -72,13 +72,14 @@ _VERB = (
     r"|turn down|drop|withdraw|reinstate|bring|add|create|draft|"
     r"edit|change|rename|update|set|make|remove|submit|approve|send"
     r"|show|list|open|find|search|explain|tell|give|grant|revoke|"
-    r"discard|delete|retry|resolve|upload|note|leave a|undo|mark"
+    r"discard|delete|clear|take|retry|resolve|upload|note|leave a|undo|mark"
     r"|book|schedule|e-?mail|message|remind|close|publish|post|"
     r"merge|tag|hire|shortlist|pull up|invite|cancel|let {candidate} know|who|what|why|how|top \d+)\b"
 )
 _JOINT = (
     rf"(?:\s*[,;.\n]\s*|\s+(?=and |then |also |plus |& ))(?:(?:and|then|also|plus|&|after that),? )*(?={POLITE}{_VERB})"
 )
+_SECOND_MOVE = r"{candidate} (?:back )?to \w+(,? and |, )(?={candidate} (?:back )?to )"
 _MOST_JOINTS = 8
 
 AMENDS = (
@@ -129,8 +130,11 @@ def starts_negated(message: Message) -> bool:
 def clauses(message: Message) -> list[Message]:
     """Cut wherever another request could begin, but never inside a note."""
     parts: list[Message] = []
-    while (joint := pattern(_JOINT).search(message.head, 1)) and len(parts) < _MOST_JOINTS:
-        parts.append(message.part(0, joint.start()))
+    while len(parts) < _MOST_JOINTS:
+        found = (pattern(_JOINT).search(message.head, 1), pattern(_SECOND_MOVE).search(message.head))
+        if not (joint := min(filter(None, found), key=lambda each: each.end(), default=None)):
+            break
+        parts.append(message.part(0, joint.start(joint.lastindex or 0)))
         message = message.part(joint.end())
         if message.body_at is None:
             find_body(message)

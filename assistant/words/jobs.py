@@ -19,7 +19,14 @@ _SHORT_FOR = {
     "devs": "engineer", "developer": "engineer", "developers": "engineer", "swe": "engineer", "mktg": "marketing",
     "acct": "accountant", "ops": "operations", "ux": "designer", "nyc": "york", "ny": "york",
 }  # fmt: skip
-_RANKS = {"senior", "junior", "lead", "staff", "principal", "head", "chief", "manager", "assistant", "new"}
+_LEVELS = {"senior", "junior", "lead", "staff", "principal", "chief", "assistant", "graduate", "intern", "trainee"}
+_RANKS = _LEVELS | {"head", "manager", "new"}
+_TRADE = r"(?:er|or|ist|yst|ant|ect|ian|ive)$"
+ANY_JOB = (
+    "whole", "full", "current", "pending", "draft", "hiring", "entire", "latest", "existing", "updated", "open", "new",
+    "same", "a", "an",
+)  # fmt: skip
+"""Words that can stand before any job's name."""
 _JOINING = {"of", "and", "the", "in", "for", "to", "a"}
 _ARTICLE = r"\b(?:the|our|my) $"
 _ODDS = 20
@@ -34,8 +41,13 @@ def mark_jobs(message: Message, jobs: Sequence[JobLabel], lexicon: Lexicon) -> N
         run = words[position : position + length]
         if run and _means_a_job(message, run, title_words, lexicon):
             exact = {job for job in found if set(_words(job.title)) == set(title_words)}
-            _mark(message, run[0].start(), run[-1].end(), sorted(exact or found))
-            position += length
+            start, end = _whole_title(message, run, title_words, found, index, lexicon)
+            if (start, end) == (run[0].start(), run[-1].end()):
+                _mark(message, start, end, sorted(exact or found))
+            elif not pattern(r"\b(?:an?|new) $").search(message.shape, 0, start):  # That one is yet to be drafted.
+                mention = _mark(message, start, end, sorted(found))
+                mention.options, mention.nearest = {}, mention.options
+            position += sum(word.start() < end for word in words[position:])
         else:
             position += 1
     for unknown in pattern(rf"\b(?:the|our) ((?:(?!the )[\w-]+ ){{1,2}}){JOB_NOUN}\b").finditer(message.shape):
@@ -125,13 +137,44 @@ def _means_a_job(message: Message, run: Sequence[re.Match[str]], title_words: li
     )
 
 
-def _mark(message: Message, start: int, end: int, jobs: Sequence[JobLabel]) -> None:
+def _whole_title(
+    message: Message,
+    run: Sequence[re.Match[str]],
+    title_words: list[str],
+    jobs: set[JobLabel],
+    index: _Index,
+    lexicon: Lexicon,
+) -> tuple[int, int]:
+    """The run, with any word beside it that makes it another job's title: "data engineer" is no backend engineer."""
+    start, end = run[0].start(), run[-1].end()
+    titles = [[word for word in _words(job.title) if word not in _LEVELS] for job in jobs]
+    if before := pattern(r"(\b(?:the|our|my) )?(?<![\w'-])([^\W\d][\w+#-]*) $").search(message.shape, 0, start):
+        word = fold(before[2])
+        word = _SHORT_FOR.get(word) or lexicon.corrected(word) or word
+        has_room = not any(title[0] in title_words for title in titles if title) or (
+            before[1] and pattern(rf" {JOB_NOUN}\b").match(message.shape, end)
+        )
+        is_usual = lexicon.has_pair(word, "{job}") or word in ANY_JOB or (not before.start(2) and word in lexicon)
+        if word in _LEVELS or word in index.titles or (has_room and not is_usual):
+            start = before.start(2)
+    if after := pattern(rf" ([^\W\d]+)\b( {JOB_NOUN}\b)?").match(message.shape, end):
+        word = fold(after[1])
+        has_room = after[2] or (
+            re.search(_TRADE, word) and not any(set(title[-1:]) & {*title_words} for title in titles)
+        )
+        is_usual = lexicon.is_everyday(word) or lexicon.has_pair("{job}", word) or re.fullmatch(JOB_NOUN, word)
+        if word in _LEVELS or _SHORT_FOR.get(word, word) in index.titles or (has_room and not is_usual):
+            end = after.end(1)
+    return start, end
+
+
+def _mark(message: Message, start: int, end: int, jobs: Sequence[JobLabel]) -> Mention:
     if article := pattern(_ARTICLE).search(message.shape, 0, start):
         start = article.start()
     if noun := pattern(rf" (?:{JOB_NOUN}|one)\b(?! description| spec)(?:'s)?").match(message.shape, end):
         end = noun.end()
     labels = {job.code: ", ".join(filter(None, (f"{job.title} ({job.code})", job.location))) for job in jobs}
-    message.mark(Mention(Kind.JOB, start, end, labels))
+    return message.mark(Mention(Kind.JOB, start, end, labels))
 
 
 def _words(text: str) -> list[str]:

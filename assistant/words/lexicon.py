@@ -43,6 +43,9 @@ class Lexicon:
     def is_common(self, word: str) -> bool:
         return self._counts[word] > _COMMON
 
+    def has_pair(self, first: str, second: str) -> bool:
+        return (first, second) in self._pairs
+
     def belongs_with(self, word: str, label: str) -> bool:
         """Whether it is no surprise in a request of that kind."""
         return label in self._labels.get(word, ()) or self.is_everyday(word)

@@ -49,7 +49,7 @@ _BODIES = (
     rf"(?:note|comment|nb|memo|jot|write(?= down))\b(?: (?:this )?down)?"
     rf"(?:(?: (?:on|for|to|about|against|re|under|in))?{_TARGET}(?=\s*[:,\"-]|\s+(?:that|saying|to say)\b|\s*$)"
     rf"| (?:on|for|to|about|against|re|under){_TARGET})?\s*(?:[:,-]+|that\b|saying(?: that)?\b|to say\b)?\s*(?=[^\s?.])"
-    r"(?!(?:on|for|to|about)\b)",
+    r"(?!(?:on|for|to|about)\b|(?:and|&) {candidate}|{candidate}:)",
     r"^[^:\"]{0,80}?\b(?:notes?|comments?|log|record|file|memo|e-?mail(?= {candidate})|mail|message|tell|write|text|"
     r"feedback|reminder|task|description|jd)\b[^:\"]{0,60}?(?::\s*|(?=\")|\b(?:saying|that says)\s+)(?=\S)"
     r"(?!{email}|{phone})",

@@ -42,6 +42,8 @@ class Mention:
     end: int
     options: dict[str, str] = field(default_factory=dict)
     """What it could mean, as values with their labels. Empty for a name that is nobody's."""
+    nearest: dict[str, str] = field(default_factory=dict)
+    """For a name that is nobody's, whatever a part of it fits. These are offered, and never assumed."""
     is_group: bool = False
     """It means all of its options, as "them" does."""
     is_guess: bool = False

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from sqlalchemy import column, select, table
 
@@ -22,6 +22,13 @@ _MOST_GUESSES = 3
 _ODDS_FOR_ORDINARY_WORD, _ODDS_FOR_SLIP, _ODDS_FOR_STRANGER = 4, 1.5, 12
 _USER = table("app_user", column("name"), column("email"), schema="app")
 _IN_A_LIST = r"(?:{candidate},? (?:and|&|or)|\b(?:except|keep)) $"
+_LOOKED_UP = (
+    r"(?:(?:show(?: me)?|open|view|(?:pull|bring) up) |(?:is there|do we have|have we got) an? +"
+    r"(?:in (?:the|our) (?:system|database|db)|on file))\W*$"
+)
+"""With its unknown words taken out, a request in which those can only be a name."""
+_AFTER_A_NAME = r"\s*(?:$|[,:;.?!-]|(?:to|for|on|from|and|an?|as|because|that|is|has|cv|back|\w+ed)\b|{candidate})"
+_WORD_ENDING = r"\w{3}(?:ed|ing|ly|ity|tion|ment|ous|ive|able|ward)s?$"
 _NOT_A_NAME_AFTER = r" (?:you|u|i|we|it|be|they|there|this|that|me|us)\b"
 _NOT_A_NAME_BEFORE = r"\b(?:in|at|near|a|an|knows?|speaks?|based|as|is now)\s+$"
 
@@ -63,6 +70,9 @@ class Names:
         self._guesses = 0
         for run in self._runs(words):
             self._mark_run(run)
+        for first, last in pairwise(words):
+            if self.message.text[first.end : last.start] == " " and not self._is_possessive(first):
+                self._mark_namesake(first, last)
 
     def _words(self) -> list[_Word]:
         words = []
@@ -123,6 +133,12 @@ class Names:
         if run[0].is_ordinary or (len(run) > 1 and self._mark_guess(run[:2])):
             return
         words = list(takewhile(lambda word: self._is_unknown(word) and not word.spellings, run[:3]))
+        if words and pattern(_LOOKED_UP).match(
+            self.message.shape[: words[0].start] + self.message.shape[words[-1].end :]
+        ):
+            if not self._mark_guess(words[:1]) and not self.lexicon.corrected(fold(words[0].text)):
+                self._add(Kind.CANDIDATE, words, {})
+            return
         if not words or pattern(_NOT_A_NAME_BEFORE).search(self.message.shape, 0, words[0].start):
             return
         if not words[0].is_capitalised and self._is_one_too_many(words[0]):
@@ -132,7 +148,39 @@ class Names:
         is_capital = self.message.text[words[0].start].isupper()
         odds = self._odds(words) * (6 if is_capital else 0.2 if self.lexicon.is_english(words[0].text) else 1)
         if odds > _ODDS_FOR_STRANGER and not self.lexicon.corrected(fold(words[0].text)):
-            self._add(Kind.CANDIDATE, words, {})
+            self._add(Kind.CANDIDATE, words, {}).is_also_a_word = True
+
+    def _mark_namesake(self, first: _Word, last: _Word) -> None:
+        """Dana Smith is not Dana Reyes, and nor is John Reyes."""
+        left, right = (
+            next((each for each in self.message.mentions if each.start <= word.start < each.end), None)
+            for word in (first, last)
+        )
+        if left is right or any(each and " " in self.message.typed(each) for each in (left, right)):
+            return
+        if right and _is_first_name(last, right):
+            return
+        if left and _is_first_name(first, left) and (right or self._could_be_surname(last)):
+            known = left
+        elif right and right.options and not (left and left.options) and (left or self._could_be_first_name(first)):
+            known = right
+        else:
+            return
+        nearest = known.options | (right.options if right and right.kind is known.kind else {})
+        self._add(known.kind, [first, last], {}).nearest = nearest
+
+    def _could_be_first_name(self, word: _Word) -> bool:
+        return bool(word.start) and self._is_unknown(word) and self._could_be_surname(word)
+
+    def _could_be_surname(self, word: _Word) -> bool:
+        text = fold(word.text)
+        if len(text) < 2 or self.lexicon.is_common(text) or self.lexicon.corrected(text):
+            return False
+        if word.is_capitalised:
+            return not bundled_vocabulary().get(text)
+        ends_a_name = self._is_possessive(word) or pattern(_AFTER_A_NAME).match(self.message.shape, word.end)
+        is_likely = ends_a_name or not self.lexicon.is_english(text)
+        return self._is_unknown(word) and bool(is_likely) and not re.search(_WORD_ENDING, text)
 
     def _mark_guess(self, words: list[_Word]) -> bool:
         if self._guesses >= _MOST_GUESSES or not any(len(word.text) > 2 for word in words):
@@ -194,3 +242,7 @@ class Names:
 
     def _add(self, kind: Kind, words: list[_Word], options: dict[str, str]) -> Mention:
         return self.message.mark(Mention(kind, words[0].start, words[-1].end, options))
+
+
+def _is_first_name(word: _Word, mention: Mention) -> bool:
+    return any(fold(label.split()[0]) == fold(word.text) for label in mention.options.values())

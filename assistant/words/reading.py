@@ -1,7 +1,7 @@
 """From text to a message with everything that it mentions marked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from assistant.words.cues import MORE, NO, YES
 from assistant.words.jobs import mark_jobs
@@ -22,10 +22,13 @@ _STAGE_NICKNAMES = {
 }
 
 
-def read_message(ctx: Context, text: str, lexicon: Lexicon, in_mind: Sequence[str]) -> Message:
+def read_message(
+    ctx: Context, text: str, lexicon: Lexicon, in_mind: Sequence[str], files: Mapping[str, str]
+) -> Message:
     message = marked(text)
     if message.find(f"{YES}$|{NO}|{MORE}"):
         return message
+    _mark_files(message, files)
     jobs = job_labels(ctx)
     mark_jobs(message, jobs, lexicon)
     named = {mention.value for mention in message.unread(Kind.JOB)}
@@ -38,6 +41,14 @@ def read_message(ctx: Context, text: str, lexicon: Lexicon, in_mind: Sequence[st
         for stage in stages(ctx)
     }
     return message
+
+
+def _mark_files(message: Message, files: Mapping[str, str]) -> None:
+    """By the whole name, with its extension: "dana" alone is a person."""
+    for name in sorted({name for name in files.values() if "." in name}, key=len, reverse=True):
+        options = {code: f"{name} ({code})" for code, other in files.items() if other.lower() == name.lower()}
+        if found := re.search(rf"(?<![\w.-]){re.escape(name)}(?!\w)", message.shape, re.IGNORECASE):
+            message.mark(Mention(Kind.ITEM, *found.span(), options))
 
 
 def mark_stages(message: Message) -> None:

@@ -1,0 +1,168 @@
+"""What gets filled in, and above all that it is never the wrong record."""
+
+import pytest
+
+from tests.assistant.chat import PRIYA, TOM, WEI, Chat
+from tests.company import cv_text
+
+
+@pytest.fixture(scope="module")
+def unchanged(new_company):
+    """A company for messages that must write nothing."""
+    with new_company() as company:
+        yield company
+
+
+@pytest.fixture
+def say(unchanged):
+    before = unchanged.hiring_data()
+    yield lambda text, who="helen": Chat(unchanged.staff(who)).say(text)
+    assert unchanged.hiring_data() == before
+
+
+@pytest.fixture
+def chat(maya):
+    return Chat(maya)
+
+
+def requirements(terms):
+    return {each.label: each.must_have for each in terms.requirements}
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("approve the data engineer job", "the data engineer job"),
+        ("submit junior backend engineer", "junior backend engineer"),
+        ("change the location of the product owner role to Bath", "the product owner role"),
+        ("add Dana Reyes, dana@example.org, to the sales engineer job", "the sales engineer job"),
+        ("move Priya Sharma to offer", "Priya Sharma"),
+        ("move priya khan to offer", "priya khan"),
+        ("move john raman to offer", "john raman"),
+        ("reject tom smith, no sql", "tom smith"),
+        ("note on priya patel: rang back", "priya patel"),
+        ("make ana smith a recruiter", "ana smith"),
+    ],
+)
+def test_a_name_that_only_partly_fits_is_asked_about(say, text, name):
+    reply = say(text, "grace" if text.startswith("approve") else "helen")
+    assert reply.outcome == "needs_input"
+    assert f"“{name}”" in reply.text
+
+
+def test_the_nearest_name_is_offered(chat, company):
+    assert "1. Priya Raman" in chat.say("move Priya Sharma to offer").text
+    chat.say("1")
+    assert company.standing(PRIYA) == "Offer"
+
+
+def test_a_word_after_a_first_name_is_not_always_a_surname(say):
+    assert say("reject tom overqualified").arguments == {"candidate": TOM, "reason": "overqualified"}
+    assert say("move priya tom and wei to offer").arguments["candidates"] == [PRIYA, TOM, WEI]
+
+
+def test_an_unknown_name_is_nobody_whether_hidden_or_missing(say):
+    hidden, missing = say("show wei", "ben"), say("show patel", "ben")
+    assert "can't find anyone called “wei”" in hidden.text
+    assert hidden.text.replace("wei", "patel") == missing.text
+    assert say("is there a patel in the system").arguments == {"query": "patel"}
+
+
+@pytest.mark.parametrize(
+    ("text", "cleared"),
+    [
+        ("remove wei's phone number", ["phone"]),
+        ("take the salary off the backend job", ["salary_min", "salary_max", "currency"]),
+        ("remove phone sales from the backend job", None),
+        ("don't remove wei's phone number", None),
+        ("remove wei from the process, no phone manner", None),
+    ],
+)
+def test_a_field_is_emptied_only_when_asked_and_after_a_preview(say, text, cleared):
+    reply = say(text)
+    assert reply.arguments.get("clear") == cleared
+    assert reply.confirmation or not cleared
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "reject all backend applicants who don't have python",
+        "reject everyone on backend who applied before monday, role filled",
+        "move everyone on backend over 80 with kafka to interview",
+        "reject everyone on backend not in interview, role filled",
+        "backend candidates not in screening",
+        "raise the backend salary by 5k",
+    ],
+)
+def test_what_no_argument_can_express_is_asked_about(say, text):
+    assert say(text).outcome == "needs_input"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the backend job is no longer remote",
+        "note on tom and wei: both came to the open day",
+        "change the backend salary from 85k to 90k",
+    ],
+)
+def test_what_has_two_readings_is_not_written(say, text):
+    assert say(text).outcome != "done"
+
+
+def test_a_role_and_its_scope(say):
+    assert say("make ben an executive, not a recruiter").arguments["role"] == "executive"
+    assert say("make omar department head for engineering").arguments["department"] == "Engineering"
+
+
+def test_a_draft_that_is_understood_in_full_is_saved_and_can_be_worked_on(chat):
+    drafted = chat.say("draft a Data Engineer job in Leeds, £60-70k, must have Python and SQL, nice to have Airflow")
+    assert drafted.outcome == "done"
+    chat.say("make python twice as important")
+    python, sql, _ = chat.say("submit it").data.draft.requirements
+    assert python.must_have
+    assert float(python.weight / sql.weight) == pytest.approx(2, abs=0.01)
+
+
+def test_a_previewed_draft_is_amended_and_never_mistaken_for_the_last_job(chat):
+    chat.say("show the backend job")
+    assert chat.say("draft a Chef job in Cork tomorrow, must have baking and Excel").confirmation
+    for text in ("add terraform as a must have", "remove baking", "make excel twice as important", "submit it"):
+        assert chat.say(text).intent == "job.draft"
+    job = chat.say("yes").data
+    assert (job.draft.title, job.awaits_approval) == ("Chef", True)
+    assert [round(float(each.weight), 2) for each in job.draft.requirements] == [0.67, 0.33]
+
+
+def test_it_is_the_job_just_drafted_and_not_one_that_came_up_in_passing(chat):
+    chat.say("show the backend job")
+    assert chat.say("draft a Porter job, must have first aid, and submit it").data.draft.title == "Porter"
+    chat.say("show tom")
+    assert chat.say("add rust as a must have").outcome == "needs_confirmation"
+
+
+def test_requirements_in_lists_and_with_their_priority_last(chat):
+    drafted = chat.say("draft a QA job, python and selenium are must haves, health and safety is a plus")
+    assert requirements(drafted.data.draft) == {"Python": True, "Selenium": True, "Health and safety": False}
+    edited = chat.say("remove selenium and add rust")
+    assert requirements(edited.data.draft).keys() == {"Python", "Rust", "Health and safety"}
+
+
+def test_two_moves_with_one_verb(chat, company):
+    chat.say("move tom to interview and wei to assessment")
+    chat.say("yes")
+    assert (company.standing(TOM), company.standing(WEI)) == ("Interview", "Assessment")
+
+
+def test_a_new_request_is_not_taken_for_an_answer(chat):
+    assert chat.say("update wei's details").outcome == "needs_input"
+    assert chat.say("bump the backend salary to 90-110k").intent == "job.edit"
+
+
+def test_an_inbox_item_by_its_file_name_and_as_the_current_cv(chat, maya):
+    [first] = maya.upload(cv_text(), filename="dana 2024.txt")
+    maya.upload(cv_text(did="Ran Kafka."), filename="dana.txt")
+    chat.say(action={"label": "Inbox", "intent": "intake.list", "arguments": {"show": "all"}})
+    assert chat.say("use dana 2024.txt as her CV").arguments == {"item": first.code, "make_current": True}
+    assert chat.say("yes").data.items[0].is_current_cv
