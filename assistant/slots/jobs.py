@@ -12,8 +12,10 @@ from assistant.words.message import READ, Kind, Message, pattern
 from services.requisition.dto import EmploymentType
 
 _PASTED_WORDS = 60
-_MUST = r"must[- ]haves?|must(?![- ]have)(?: know| be)?|mandatory|essential|required|requires?|requiring|requirements?"
+_MUST = (
+    r"must[- ]haves?|must(?![- ]have)(?: know| be)?|mandatory|essential|required|requires?|requiring|requirements?"
     r"|needs?|needing"
+)
 _NICE = r"nice[- ]to[- ]haves?|good to have|optional|ideally|preferably|preferred|desirable|bonus(?: for| points for)?"
 _CUE = (
     rf"\b(?:({_MUST})|({_NICE})|with|skills?|who knows)\b"
