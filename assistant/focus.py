@@ -69,6 +69,13 @@ class Focus(BaseModel):
             codes = {seen.code for seen in people}
             self.recent = [*people, *(seen for seen in self.recent if seen.code not in codes)][:_RECALLED]
 
+    def lose(self, subject: str) -> None:
+        """After a name that led to no one record, "her" or "it" must not mean the one before."""
+        if subject == "candidate":
+            self.people, self.pronouns = [], {}
+        elif subject in ("job", "item"):
+            setattr(self, subject, None)
+
     def observe(self, reply: Reply) -> None:
         records = [Seen(code=each.code, label=str(each)) for each in reply.records if CODE.fullmatch(each.code)]
         if not records:

@@ -128,6 +128,7 @@ class Performer:
             Option(label=label, request=request.answered(doubt.field, value)) for value, label in doubt.options.items()
         ]
         self.state.question = Question(request=request, field=doubt.field, options=options)
+        self.state.focus.lose(doubt.field)
         form = form_for(INTENTS[request.intent], request.arguments)
         # A form must not let a bulk action go ahead without the exception that was asked for.
         forms = [form] if not options and doubt.field in {field.name for field in form.fields} else []

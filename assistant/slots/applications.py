@@ -35,12 +35,16 @@ _EXCEPT = (
 _EXCEPT_OTHERS = r"\b(?:except(?: for)?|apart from|other than|excluding|but not)\s+([^,;.\n]+)"
 # A condition that no filter can express must not be passed over, or the action would reach everyone.
 _WHICH = (
-    rf"(?:(?<={READ})|{{job}}) +(?:who(?:se)?|that|with(?:out)?|lacking|missing|from|in|based|living|not|under|over)\b"
-    r"(?:(?! to | into | as | - )[^,;:.(])*"
+    rf"(?:(?<={READ})|{{job}}) +((?:who(?:se)?|that|with(?:out)?|lacking|missing|from|in|based|living|not|under|over)\b"
+    r"(?:(?! to | into | as | - )[^,;:.(])*)"
+)
+_WHAT_KIND = (
+    r"^[^,;:]*?\b(?:all|the) ((?:[\w-]+ ){1,3}?)(?:{job} )?(?:applicants|candidates|people|ones|(?:on|for) {job})"
 )
 _WHICH_FILLER = (
     r"\b(?:who|that|with|from|in|on|at|for|under|over|the|a|an|is|are|has|have|been|still|left|remaining|currently"
-    r"|applied|scor\w+|got|wait\w+|stuck|sitting|more|than|longer|and|stage|pipeline|list|please|pls|now|forward)\b"
+    r"|applied|scor\w+|got|wait\w+|stuck|sitting|more|than|longer|and|stage|pipeline|list|please|pls|now|forward"
+    r"|of|our|my|rest|others?|active|applicants|applications|candidates|people|ones|lot|those|else)\b"
 )
 _NOT_IN_STAGE = r"\b(?:not|except|excluding|other than|\w+n't)(?: yet)?(?: in| at)?(?: the)? {stage}"
 _SEVERAL = r"{candidate}(?:(?:\s*(?:,|&|\+|\band\b|\bplus\b))*\s*{candidate})*"
@@ -83,8 +87,9 @@ def read_selection(sheet: Sheet) -> None:
 
 def read_destination(sheet: Sheet) -> None:
     message = sheet.message
+    message.take(r"\b(?:from|out of|past|passed|beyond|before|after)(?: the)? {stage}")
     if len(message.unread(Kind.STAGE)) > 1:
-        message.take(r"\b(?:from|out of|in|at|passed(?: the)?|after) {stage}")
+        message.take(r"\b(?:in|at) {stage}")
     if stage := stage_in(message):
         sheet.put("stage", stage)
     elif message.take(r"\bhire\b"):
@@ -140,11 +145,16 @@ def _read_description(sheet: Sheet, criteria: dict[str, Any]) -> None:
     if not criteria and message.find(r"\b(?:the (?:rest|others|remaining)|else)\b"):
         sheet.arguments["excluding"] += [seen.code for seen in sheet.focus.people[:25] if not sheet.focus.listing]
     sheet.arguments["matching"] = criteria | _criteria(sheet, is_bulk=True)
-    while message.take(rf"{_EVERYONE}|\b(?:who )?(?:with a |with )?scor(?:e[sd]?|ing)\b(?=\s*\ue0ff)"):
+    conditions = [message.find(_WHAT_KIND)]
+    while message.take(
+        rf"{_EVERYONE}(?: (?:of )?(?:the )?other\b)?|\b(?:who )?(?:with a |with )?scor(?:e[sd]?|ing)\b(?=\s*\ue0ff)"
+    ):
         pass
     sheet.is_exact = False
-    if (which := message.find(_WHICH)) and any(map(str.isalpha, pattern(_WHICH_FILLER).sub("", which[0]))):
-        words = message.read(*which.span())
+    conditions.append(message.find(_WHICH))
+    unusable = (each for each in conditions if each and any(map(str.isalpha, pattern(_WHICH_FILLER).sub("", each[1]))))
+    if condition := next(unusable, None):
+        words = message.read(*condition.span(1))
         question = (
             f"I can't pick people by “{words}”. Name them, or give a stage, a score or how long they have waited."
         )

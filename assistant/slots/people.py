@@ -16,6 +16,10 @@ _DETAILS = {
     "title": rf"\b(?:(?:job )?title{_BECOMES}|(?:is now|works as|as) an? (?!new |candidate|applicant|prospect)){VALUE}",
     "employer": rf"\b(?:(?:employer|company){_BECOMES}|(?:works|working|is now) (?:at|for) |joined ){VALUE}",
 }
+_OLD_CONTACT = (
+    r"\b(?:not|from|instead of|was|(?:remove|delete|drop)(?: [a-z]+){0,3}) (?:{email}|{phone})"
+    r"|(?:{email}|{phone}) (?:is (?:wrong|old|dead)|bounce[sd])\b"
+)
 _RENAMED = rf"\b(?:name(?: is \w+,? (?:it )?should be |{_BECOMES})|rename {{candidate}} (?:to|as) )"
 _MAKE_CURRENT = (
     r"\b(?:use|make|set) (?:{item}|it|this|that)(?: one)? (?:as )?"
@@ -35,7 +39,7 @@ _SEARCH_FILLER = """
 
 def read_details(sheet: Sheet) -> None:
     message = sheet.message
-    while message.take(r"\b(?:not|from|instead of|was) (?:{email}|{phone})"):
+    while message.take(_OLD_CONTACT):
         pass
     for name, source in _DETAILS.items():
         if found := pattern(source.replace(VALUE, "")).search(message.shape):

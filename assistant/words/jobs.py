@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA, Prefix
 from assistant.words.lexicon import Lexicon
 from assistant.words.marking import JOB_NOUN
 from assistant.words.message import Kind, Mention, Message, pattern
+from assistant.words.quantities import NUMBER_WORDS
 from assistant.words.spelling import fold, neighbours
 from services.config.dto import bundled_vocabulary
 from services.requisition.service import JobLabel
@@ -21,10 +22,13 @@ _SHORT_FOR = {
 }  # fmt: skip
 _LEVELS = {"senior", "junior", "lead", "staff", "principal", "chief", "assistant", "graduate", "intern", "trainee"}
 _RANKS = _LEVELS | {"head", "manager", "new"}
-_TRADE = r"(?:er|or|ist|yst|ant|ect|ian|ive)$"
+_TRADE = (
+    r"^(?!(?:under|after|other|order|later|lower|higher|better|either|rather|together|number|active|applicant|\w*list)$)"
+    r"\w{3,}(?:er|or|ist|yst|ant|ect|ian|ive)$"
+)
 ANY_JOB = (
     "whole", "full", "current", "pending", "draft", "hiring", "entire", "latest", "existing", "updated", "open", "new",
-    "same", "a", "an",
+    "same", "good", "a", "an", *NUMBER_WORDS,
 )  # fmt: skip
 """Words that can stand before any job's name."""
 _JOINING = {"of", "and", "the", "in", "for", "to", "a"}
@@ -162,7 +166,7 @@ def _whole_title(
         has_room = after[2] or (
             re.search(_TRADE, word) and not any(set(title[-1:]) & {*title_words} for title in titles)
         )
-        is_usual = lexicon.is_everyday(word) or lexicon.has_pair("{job}", word) or re.fullmatch(JOB_NOUN, word)
+        is_usual = lexicon.is_everyday(word) or lexicon.has_pair("{job}", word) or bool(re.fullmatch(JOB_NOUN, word))
         if word in _LEVELS or _SHORT_FOR.get(word, word) in index.titles or (has_room and not is_usual):
             end = after.end(1)
     return start, end

@@ -56,6 +56,13 @@ def test_the_nearest_name_is_offered(chat, company):
     assert company.standing(PRIYA) == "Offer"
 
 
+def test_a_pronoun_does_not_reach_past_a_name_that_was_not_found(chat):
+    for text in ("show priya", "open her cv", "show patel", "show the backend job", "show the gardener job"):
+        chat.say(text)
+    assert chat.say("add rust as a must have").asks_for == "job"
+    assert chat.say("move her to offer").asks_for == "candidate"
+
+
 def test_a_word_after_a_first_name_is_not_always_a_surname(say):
     assert say("reject tom overqualified").arguments == {"candidate": TOM, "reason": "overqualified"}
     assert say("move priya tom and wei to offer").arguments["candidates"] == [PRIYA, TOM, WEI]
@@ -91,6 +98,10 @@ def test_a_field_is_emptied_only_when_asked_and_after_a_preview(say, text, clear
         "reject everyone on backend who applied before monday, role filled",
         "move everyone on backend over 80 with kafka to interview",
         "reject everyone on backend not in interview, role filled",
+        "reject all the Glasgow applicants for backend, relocation",
+        "reject all referrals on backend, role filled",
+        "move wei out of interview",
+        "remove 07700 900104 from wei's record",
         "backend candidates not in screening",
         "raise the backend salary by 5k",
     ],
@@ -109,6 +120,18 @@ def test_what_no_argument_can_express_is_asked_about(say, text):
 )
 def test_what_has_two_readings_is_not_written(say, text):
     assert say(text).outcome != "done"
+
+
+@pytest.mark.parametrize(
+    ("text", "arguments"),
+    [
+        ("reject all the applicants for backend under 70, no sql", {"matching": {"score_below": 70}}),
+        ("reject everyone on backend who scored over 90, no sql", {"matching": {"score_at_least": 91}}),
+        ("reject all the other backend applicants except priya, no sql", {"matching": {}, "excluding": [PRIYA]}),
+    ],
+)
+def test_a_description_that_can_be_followed(say, text, arguments):
+    assert say(text).arguments == arguments | {"job": "JOB-1001", "reason": "no sql"}
 
 
 def test_a_role_and_its_scope(say):

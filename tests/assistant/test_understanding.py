@@ -59,6 +59,7 @@ def test_every_heading_is_a_class_and_no_sentence_has_two():
         ("sr back-end dev pipeline", ["JOB-1001"]),
         ("who applied for the toronto role", ["JOB-1006"]),
         ("top 5 for accounting", ["JOB-1006"]),
+        ("top five analyst", ["JOB-1002"]),
         ("erase the data of tom", [TOM]),
     ],
 )
