@@ -65,6 +65,7 @@ def read_draft(sheet: Sheet) -> None:
         _read_pasted(sheet)
         return
     asking = message.take(_ASKING) if not sheet.has("copy_of") and not sheet.given else None
+    sheet.is_exact &= not asking or bool(asking[0])  # With no word of asking, any sentence would pass for a title.
     if asking and (count := message.take(rf"(?<={READ})({quantities.NUMBER}) (?=[a-z])")):
         sheet.put("vacancies", quantities.number(count[1]))
     _read_terms(sheet)
@@ -76,7 +77,7 @@ def read_draft(sheet: Sheet) -> None:
         sheet.put("location", titled(message.typed(place.span(1))))
         message.read(*place.span())
     if not asking:
-        sheet.put_phrase("title", rf"\b(?:called|titled|named|title{_BECOMES})\s*{VALUE}")
+        sheet.put_phrase("title", rf"(?:\b(?:called|titled|named|title{_BECOMES})|{READ} as(?: an?)? )\s*{VALUE}")
     elif title := pattern(rf"[\s{READ}]*([^\W\d_](?:(?! - |\.\s)[^,;:(\n{READ}])*)").match(message.shape, 0, stop):
         words = message.read(*title.span(1))
         words = (

@@ -26,8 +26,8 @@ _MAKE_CURRENT = (
     r"(?:{candidate}|the) (?:current |main |latest )?(?:cv|r[eé]sum[eé])\b"
 )
 _SEARCH_FILLER = """
-    a about all among an and any anybody anyone applicant applicants applied are around at background based boolean by
-    called can candidate candidates could cv cvs database db dig do does done email every everybody everyone ex
+    a about all among an and any anybody anyone applicant applicants applied are around as at background based boolean
+    by called can candidate candidates could cv cvs database db dig do does done email every everybody everyone ex
     experience experienced familiar file filter find folks for from get give good got guy guys has have having her him
     his i in is it keyword keywords kindly know knowledge knows list live lives living located look looking me mention
     mentioning mentions named near need number of on ones our out people person phone please pls profile profiles resume

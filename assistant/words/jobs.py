@@ -48,7 +48,7 @@ def mark_jobs(message: Message, jobs: Sequence[JobLabel], lexicon: Lexicon) -> N
             start, end = _whole_title(message, run, title_words, found, index, lexicon)
             if (start, end) == (run[0].start(), run[-1].end()):
                 _mark(message, start, end, sorted(exact or found))
-            elif not pattern(r"\b(?:an?|new) $").search(message.shape, 0, start):  # That one is yet to be drafted.
+            elif _is_particular(message, start, end):
                 mention = _mark(message, start, end, sorted(found))
                 mention.options, mention.nearest = {}, mention.options
             position += sum(word.start() < end for word in words[position:])
@@ -163,6 +163,7 @@ def _whole_title(
             start = before.start(2)
     if after := pattern(rf" ([^\W\d]+)\b( {JOB_NOUN}\b)?").match(message.shape, end):
         word = fold(after[1])
+        word = word[:-1] if word.endswith("s") and word[:-1] in index.titles else word
         has_room = after[2] or (
             re.search(_TRADE, word) and not any(set(title[-1:]) & {*title_words} for title in titles)
         )
@@ -170,6 +171,13 @@ def _whole_title(
         if word in _LEVELS or _SHORT_FOR.get(word, word) in index.titles or (has_room and not is_usual):
             end = after.end(1)
     return start, end
+
+
+def _is_particular(message: Message, start: int, end: int) -> bool:
+    """Not so a job that is yet to be drafted, or a kind of person, as in "find data engineers"."""
+    if pattern(r"(?:\b(?:an?|new|as)|^(?:draft|create|hire)) $").search(message.shape, 0, start):
+        return False
+    return message.shape[end - 1] != "s" or bool(pattern(r"\b(?:the|our|my|on|to) $").search(message.shape, 0, start))
 
 
 def _mark(message: Message, start: int, end: int, jobs: Sequence[JobLabel]) -> Mention:

@@ -33,6 +33,7 @@ def requirements(terms):
     ("text", "name"),
     [
         ("approve the data engineer job", "the data engineer job"),
+        ("submit the data engineers job", "the data engineers job"),
         ("submit junior backend engineer", "junior backend engineer"),
         ("change the location of the product owner role to Bath", "the product owner role"),
         ("add Dana Reyes, dana@example.org, to the sales engineer job", "the sales engineer job"),
@@ -132,6 +133,11 @@ def test_what_has_two_readings_is_not_written(say, text):
 )
 def test_a_description_that_can_be_followed(say, text, arguments):
     assert say(text).arguments == arguments | {"job": "JOB-1001", "reason": "no sql"}
+
+
+def test_a_title_may_be_a_kind_of_person_or_a_new_job(chat):
+    assert chat.say("find data engineers").arguments == {"query": "data engineers"}
+    assert chat.say("copy the backend job as Data Engineer").data.draft.title == "Data Engineer"
 
 
 def test_a_role_and_its_scope(say):
