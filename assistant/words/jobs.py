@@ -167,7 +167,7 @@ def _whole_title(
         has_room = after[2] or (
             re.search(_TRADE, word) and not any(set(title[-1:]) & {*title_words} for title in titles)
         )
-        is_usual = lexicon.is_everyday(word) or lexicon.has_pair("{job}", word) or bool(re.fullmatch(JOB_NOUN, word))
+        is_usual = lexicon.has_pair("{job}", word) or bool(re.fullmatch(JOB_NOUN, word))
         if word in _LEVELS or _SHORT_FOR.get(word, word) in index.titles or (has_room and not is_usual):
             end = after.end(1)
     return start, end

@@ -34,6 +34,7 @@ def requirements(terms):
     [
         ("approve the data engineer job", "the data engineer job"),
         ("submit the data engineers job", "the data engineers job"),
+        ("approve the marketing sales job", "the marketing sales job"),
         ("submit junior backend engineer", "junior backend engineer"),
         ("change the location of the product owner role to Bath", "the product owner role"),
         ("add Dana Reyes, dana@example.org, to the sales engineer job", "the sales engineer job"),
