@@ -1,6 +1,5 @@
 """Changes to a job that depend on what it says now, whether it is saved or still a preview."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
@@ -8,10 +7,10 @@ from typing import Any
 from assistant.request import Request
 from intents.forms import validate
 from intents.registry import INTENTS
-from services.config.dto import bundled_vocabulary
 from services.kernel.context import Caller
-from services.kernel.errors import Invalid, Refusal
+from services.kernel.errors import Refusal
 from services.requisition.dto import DraftJob, Requirement
+from services.requisition.service import amended, among
 
 DRAFT, EDIT = "job.draft", "job.edit"
 
@@ -29,13 +28,8 @@ def amended_draft(draft: Request, edit: Request) -> Request:
     arguments = {name: value for name, value in draft.arguments.items() if name not in cleared} | changes
     current = _parsed(arguments.get("requirements", []))
     added += _reweighed(current, edit.reweighed)
-    dropped = [_among(current, each) for each in removed]
-    kept = {_identity(each): each for each in current if each not in dropped}
-    for each in added:
-        said = each.model_dump(exclude_unset=True, exclude_none=True)
-        kept[_identity(each)] = kept.get(_identity(each), each).model_copy(update=said)
     if added or removed:
-        arguments["requirements"] = [each.as_phrase() for each in kept.values()]
+        arguments["requirements"] = [each.as_phrase() for each in amended(current, added, removed)]
     return edit.model_copy(update={"intent": DRAFT, "arguments": arguments, "reweighed": {}, "is_exact": False})
 
 
@@ -53,21 +47,9 @@ def with_weights(caller: Caller, edit: Request) -> Request:
     return edit.model_copy(update={"arguments": arguments, "reweighed": {}})
 
 
-def _reweighed(current: Sequence[Requirement], factors: dict[str, float]) -> list[Requirement]:
-    found = ((_among(current, each), factor) for phrase, factor in factors.items() for each in _parsed([phrase]))
+def _reweighed(current: list[Requirement], factors: dict[str, float]) -> list[Requirement]:
+    found = ((among(current, each), factor) for phrase, factor in factors.items() for each in _parsed([phrase]))
     return [each.model_copy(update={"weight": each.importance * Decimal(factor)}) for each, factor in found]
-
-
-def _among(current: Sequence[Requirement], wanted: Requirement) -> Requirement:
-    for each in current:
-        if _identity(each) == _identity(wanted):
-            return each
-    raise Invalid("requirements", f"The job does not ask for {wanted}.")
-
-
-def _identity(requirement: Requirement) -> tuple[str, str]:
-    known = bundled_vocabulary().get(requirement.term or "")
-    return requirement.kind, (known.label if known else requirement.term or "").casefold()
 
 
 def _parsed(requirements: list[Any]) -> list[Requirement]:

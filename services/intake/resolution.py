@@ -66,7 +66,7 @@ def hold_for_review(ctx: Context, intake_id: int, problem: str) -> None:
 def resolve_intake(ctx: Context, args: ResolveIntake) -> Items:
     """Turn an inbox item into a candidate, by giving what its CV lacked or saying whose it is."""
     if args.make_current:
-        return _make_current(ctx, ctx.load(RawIntake, args.item))
+        return _make_current(ctx, ctx.load(RawIntake, args.item), args.candidate)
     intake = _load_unresolved(ctx, args.item)
     _resolve(ctx, intake, args, latest_reading(ctx, ctx.get(IntakeRow, intake.id)))
     overridden = args.override_reason and f"Cooling-off period overridden: {args.override_reason}"
@@ -112,11 +112,13 @@ def record_resolution(ctx: Context, intake: RawIntake, kind: str, **outcome: obj
     )
 
 
-def _make_current(ctx: Context, intake: RawIntake) -> Items:
+def _make_current(ctx: Context, intake: RawIntake, whose: str | None) -> Items:
     item = ctx.get(IntakeRow, intake.id)
     reading = latest_reading(ctx, item)
     if not (item.candidate_id and item.stored_file_id and reading and may_change(ctx, item.candidate_id)):
         raise Conflict(f"{item.reference_code} is not a readable CV of one of your candidates.")
+    if whose and (meant := find_candidate(ctx, whose)).pk != item.candidate_id:
+        raise Conflict(f"{item.reference_code} is not a CV of {meant}.")
     if item.is_current_cv:
         raise Conflict(f"{item.reference_code} is already their current CV.")
     use_cv(ctx, item.candidate_id, item.stored_file_id, reading.profile)

@@ -4,7 +4,6 @@ from typing import Any
 
 from sqlalchemy import delete, select
 
-from services.config.dto import alternatives, bundled_vocabulary
 from services.config.service import check_currency, unit_id
 from services.kernel.access import Subject
 from services.kernel.command import command
@@ -12,14 +11,12 @@ from services.kernel.context import Context
 from services.kernel.dto import Undone
 from services.kernel.errors import Conflict, Invalid
 from services.kernel.permissions import Permission
+from services.requisition.amending import amended
 from services.requisition.dto import (
-    MAX_REQUIREMENTS,
     DraftJob,
     EditJob,
     JobDrafted,
     JobView,
-    Requirement,
-    RequirementKind,
     RestoreDraft,
     Terms,
 )
@@ -54,7 +51,7 @@ def edit_job(ctx: Context, args: EditJob) -> JobView:
     job, draft = load_with_draft(ctx, args.job)
     before = _latest_terms(ctx, job)
     terms = _overlaid(_cleared(before, args.clear), args)
-    terms.requirements = _amended(terms.requirements or [], args.add_requirements, args.remove_requirements)
+    terms.requirements = amended(terms.requirements or [], args.add_requirements, args.remove_requirements)
     ctx.undo_with(snapshot(ctx, job, draft))
     if args.brand or args.department:
         if job.current_version_id:
@@ -127,42 +124,8 @@ def _cleared(terms: Terms, names: list[str]) -> Terms:
 def _overlaid(terms: Terms, changes: Terms) -> Terms:
     given = {name: value for name in Terms.model_fields if (value := getattr(changes, name)) is not None}
     if "requirements" in given:
-        given["requirements"] = _amended([], given["requirements"], [])
+        given["requirements"] = amended([], given["requirements"], [])
     return terms.model_copy(update=given)
-
-
-def _amended(current: list[Requirement], added: list[Requirement], removed: list[Requirement]) -> list[Requirement]:
-    kept = {_identity(requirement): requirement for requirement in current}
-    for requirement in map(_in_vocabulary, removed):
-        if not kept.pop(_identity(requirement), None):
-            raise Invalid("remove_requirements", f"The job does not ask for {requirement}.")
-    for requirement in map(_in_vocabulary, added):
-        old = kept.get(_identity(requirement))
-        kept[_identity(requirement)] = _restated(old, requirement) if old else requirement
-    if len(kept) > MAX_REQUIREMENTS:
-        raise Invalid("requirements", f"A job has at most {MAX_REQUIREMENTS} requirements.")
-    return list(kept.values())
-
-
-def _restated(old: Requirement, new: Requirement) -> Requirement:
-    """What is not said again stays, except a weight that only followed from being a must-have or not."""
-    kept = old.model_copy(update={"weight": None}) if old.has_default_weight else old
-    return kept.model_copy(update=new.model_dump(exclude_unset=True, exclude_none=True))
-
-
-def _in_vocabulary(requirement: Requirement) -> Requirement:
-    if requirement.kind is not RequirementKind.SKILL:
-        return requirement
-    labels = (bundled_vocabulary().resolve(name).label for name in alternatives(requirement.term or ""))
-    return requirement.model_copy(update={"term": " or ".join(dict.fromkeys(labels))})
-
-
-def _identity(requirement: Requirement) -> tuple[str, frozenset[str]]:
-    """A job has one length of experience and one level of education in a subject, but many skills and titles."""
-    term = (requirement.term or "").casefold()
-    if requirement.kind is RequirementKind.EDUCATION:
-        term = term.partition(" in ")[2]
-    return requirement.kind, frozenset(alternatives(term))
 
 
 def _place(ctx: Context, job: Job, args: DraftJob | EditJob) -> None:

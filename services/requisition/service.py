@@ -1,3 +1,4 @@
+from services.requisition.amending import amended, among
 from services.requisition.approval import approve_job, submit_job
 from services.requisition.drafting import current_terms, draft_job, edit_job, restore_draft
 from services.requisition.lookup import JobLabel, job_labels
@@ -14,6 +15,8 @@ from services.requisition.reading import (
 
 __all__ = [
     "JobLabel",
+    "amended",
+    "among",
     "approve_job",
     "current_terms",
     "current_version_id",

@@ -99,6 +99,7 @@ def test_an_outdated_cv_is_kept_aside_until_a_person_chooses_it(maya):
     before = score()
     [old] = maya.upload(cv_text("Tom Becker", "tom.becker@example.org", "Made tea."))
     assert (old.state, old.is_current_cv, score()) == ("existing_candidate", False, before)
+    assert maya.ask("intake.resolve", item=old.code, candidate="CAN-5001", make_current=True).outcome == "refused"
     maya.do("intake.resolve", item=old.code, make_current=True)
     assert score() < before
     maya.do("intake.resolve", item="IN-7002", make_current=True)
