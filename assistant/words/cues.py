@@ -28,6 +28,8 @@ _ASKS_ALL_THE_SAME = (
 _ANYWHERE: dict[Mood, str] = {
     "negation": (
         rf"\b(?:do ?n'?t|do not|never) (?:actually |really )?{_CHANGE} (?:{{candidate}}|{{job}}|it|that|yet)"
+        r"|^\W*no (?:more |further )?(?:changes?|edits?|moves?|updates?|rejections?|decisions?|action)\b"
+        r"|\b(?:nothing to do|no action)\b"
         r"|\bnot (?:just )?yet\b|\bhold (?:off|on|fire)\b|\bwait (?:before|until|till|for|on|with|to)\b"
         r"|\b(?:just kidding|jk|never ?mind|on second thoughts?|actually,? (?:no|do ?n'?t))\b"
     ),
@@ -46,16 +48,19 @@ _IN_THE_REQUEST: dict[Mood, str] = {
     "condition": (
         r"\b(?:might|may(?= \w)|maybe|perhaps|probably|possibly"
         r"|thinking|considering|tempted|inclined|leaning|wonder\w*|"
-        r"almost|nearly|not sure|unsure|was going to|planning|plan to|threaten\w*|hope|eventually|later|someday|"
+        r"almost|nearly|not sure|unsure|was going to|planning|plans? (?:is )?to|threaten\w*|hope|"
+        r"eventually|later|someday|"
         rf"(?:i|we)(?:'ll| will) {_CHANGE})\b"
     ),
     "report": (
         r"(?:{user}|\b(?:manager|boss|team|panel|someone|somebody|hm|client|agency))(?: \w+)? "
-        r"(?:says?|said|thinks?|thought|wants? (?:us |me )?to|wanted|suggest\w*"
+        r"(?:says?|said|thinks?|feels?|believes?|thought|wants? (?:us |me )?to|wanted|suggest\w*"
         rf"|told|asked|mentioned|reckons?|recommend\w*|will|{_CHANGE}ed)\b"
         rf"|{{user}} wants {{candidate}}|\b(?:says?|said|told (?:me|us)"
         rf"|suggest\w*) (?:to |we should |that we |\"){_CHANGE}"
         rf"|^(?:i|we)(?:'ve| have)? (?:already |just )?{_CHANGE}ed\b(?!.*(?:mistake|accident|wrong|error|[,;.] ))"
+        rf"|\b(?:(?:last|every|that) time|remember when|back when) (?:i|we|you|{{user}}) {_CHANGE}"
+        rf"|^\W*(?=\w+ing\b){_CHANGE} [^,;.]*\b(?:is|was|would|will|seems|feels|sounds|means|took|takes)\b"
         r"|{candidate} (?:rejected|declined|turned down) (?:us|our|the|my)\b|\b(?:apparently|i heard|rumou?r)\b"
     ),
 }

@@ -127,12 +127,12 @@ def _means_a_job(message: Message, run: Sequence[re.Match[str]], title_words: li
         return (
             bool(pattern(r" (?:one|applicants|candidates)\b").match(message.shape, end)) and run[-1][0] not in lexicon
         )
-    if len(run) > 1:
-        return True
     word = fold(run[0][0])
     before, after = neighbours(message, start, end)
-    if bundled_vocabulary().get(before):
-        return False  # "Python developers" are a kind of person.
+    if bundled_vocabulary().get(before) and (len(run) == 1 or word.endswith("s")):
+        return False  # "Python developers" are a kind of person, and so are "Python developers in Leeds".
+    if len(run) > 1:
+        return True
     is_owned = pattern(r"(?:'s|{candidate}) $").search(message.shape, 0, start) or after == "of"
     if is_owned and word in lexicon:
         return False  # As in "her data".

@@ -36,6 +36,7 @@ def test_answering_the_models_question_never_writes_at_once(provider, chat, comp
 def test_local_understanding_answers_when_the_model_fails(provider, chat, maya, helen):
     provider.will(500)
     fallen_back = chat(SEVERAL_STEPS)
+    maya.do("action.undo")
     helen.do("ai.switch", state="off")
     local = Assistant(maya.company.runtime).respond(maya.caller, Turn(text=SEVERAL_STEPS))
 

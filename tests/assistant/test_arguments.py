@@ -196,3 +196,9 @@ def test_an_inbox_item_by_its_file_name_and_as_the_current_cv(chat, maya):
     chat.say(action={"label": "Inbox", "intent": "intake.list", "arguments": {"show": "all"}})
     assert chat.say("use dana 2024.txt as her CV").arguments == {"item": first.code, "make_current": True}
     assert chat.say("yes").data.items[0].is_current_cv
+
+
+@pytest.mark.parametrize("text", ["look for kafka engineers in london", "sql analysts karachi"])
+def test_a_kind_of_person_in_a_city_is_a_search_and_not_the_job_there(say, text):
+    reply = say(text)
+    assert (reply.intent, reply.outcome, reply.arguments.get("job")) == ("candidate.search", "answered", None)

@@ -23,8 +23,17 @@ MAX_MESSAGE_BYTES = 100_000
 _ACTIVITIES = re.compile(r"/teams/v3/conversations/([^/]+)/activities(?:/([^/]+))?")
 
 
-@cache
+_generating = threading.Lock()
+
+
 def private_key(name):
+    """Threads that ask for a new key at the same moment must get the same one."""
+    with _generating:
+        return _generated(name)
+
+
+@cache
+def _generated(name):
     return rsa.generate_private_key(65537, 2048)
 
 
