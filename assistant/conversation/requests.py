@@ -95,7 +95,9 @@ class Interpreter:
         is_remark_to_keep = mood != "question" and _is_surely_prose(ranking) and not starts_negated(message)
         if best.label == REMARK or (mood and isinstance(intent, Write) and not is_remark_to_keep):
             return self._not_an_instruction(message, mood, ranking)
-        if intent is None or not _is_sure_enough(ranking):
+        # Without a verb of command it may be only a remark, so even a preview needs a sure reading.
+        may_be_a_remark = best.probability < _SURE_TO_WRITE and not any(map(starts_as_request, phrases(message)))
+        if intent is None or not _is_sure_enough(ranking) or (isinstance(intent, Write) and may_be_a_remark):
             say = Say(
                 "I am not sure what you mean. Is it one of these?", "not_understood", self._options(message, ranking)
             )

@@ -29,7 +29,8 @@ _ANYWHERE: dict[Mood, str] = {
     "negation": (
         rf"\b(?:do ?n'?t|do not|never) (?:actually |really )?{_CHANGE} (?:{{candidate}}|{{job}}|it|that|yet)"
         r"|^\W*no (?:more |further )?(?:changes?|edits?|moves?|updates?|rejections?|decisions?|action)\b"
-        r"|\b(?:nothing to do|no action)\b"
+        r"|\b(?:nothing to do|no action|(?:leave|keep|fine|stays?)\b[^,;.]* as (?:it |they )?(?:is|are))\b"
+        rf"|\b{_NOT} [^,;.]*\byet\W*$"
         r"|\bnot (?:just )?yet\b|\bhold (?:off|on|fire)\b|\bwait (?:before|until|till|for|on|with|to)\b"
         r"|\b(?:just kidding|jk|never ?mind|on second thoughts?|actually,? (?:no|do ?n'?t))\b"
     ),
@@ -61,6 +62,8 @@ _IN_THE_REQUEST: dict[Mood, str] = {
         rf"|^(?:i|we)(?:'ve| have)? (?:already |just )?{_CHANGE}ed\b(?!.*(?:mistake|accident|wrong|error|[,;.] ))"
         rf"|\b(?:(?:last|every|that) time|remember when|back when) (?:i|we|you|{{user}}) {_CHANGE}"
         rf"|^\W*(?=\w+ing\b){_CHANGE} [^,;.]*\b(?:is|was|would|will|seems|feels|sounds|means|took|takes)\b"
+        rf"|(?:{{candidate}}|{{job}}) (?:was|got) {_CHANGE}ed\b(?!.*(?:mistake|accident|wrong|error|[,;.] ))"
+        r"|\bwithdr[ae]wn? from (?:a|an|another|some|someone)\b"
         r"|{candidate} (?:rejected|declined|turned down) (?:us|our|the|my)\b|\b(?:apparently|i heard|rumou?r)\b"
     ),
 }
@@ -79,6 +82,7 @@ _VERB = (
     r"|show|list|open|find|search|explain|tell|give|grant|revoke|"
     r"discard|delete|clear|take|retry|resolve|upload|note|leave a|undo|mark"
     r"|book|schedule|e-?mail|message|remind|close|publish|post|"
+    r"new (?:job|role|req|vacancy|candidate)(?=:)|"
     r"merge|tag|hire|shortlist|pull up|invite|cancel|let {candidate} know|who|what|why|how|top \d+)\b"
 )
 _JOINT = (

@@ -202,3 +202,18 @@ def test_an_inbox_item_by_its_file_name_and_as_the_current_cv(chat, maya):
 def test_a_kind_of_person_in_a_city_is_a_search_and_not_the_job_there(say, text):
     reply = say(text)
     assert (reply.intent, reply.outcome, reply.arguments.get("job")) == ("candidate.search", "answered", None)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "no edits to the backend job this week",
+        "keep the analyst salary as it is",
+        "wei shouldn't be in interview yet",
+        "liam was rejected in the spring",
+        "rejecting diego would be harsh",
+        "priya withdrew from another firm's process",
+    ],
+)
+def test_a_remark_about_a_change_is_not_even_previewed(say, text):
+    assert say(text).confirmation is None
