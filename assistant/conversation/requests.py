@@ -11,7 +11,7 @@ from assistant.conversation.state import Option
 from assistant.focus import Focus
 from assistant.request import Request
 from assistant.slots.filling import fill
-from assistant.words.cues import Mood, clauses, mood_of, phrases, starts_as_request, starts_negated
+from assistant.words.cues import Mood, clauses, holds_a_negative, mood_of, phrases, starts_as_request, starts_negated
 from assistant.words.message import Kind, Message
 from intents.forms import slot_of
 from intents.registry import INTENTS, Confirm, Read, Write
@@ -95,9 +95,7 @@ class Interpreter:
         is_remark_to_keep = mood != "question" and _is_surely_prose(ranking) and not starts_negated(message)
         if best.label == REMARK or (mood and isinstance(intent, Write) and not is_remark_to_keep):
             return self._not_an_instruction(message, mood, ranking)
-        # Without a verb of command it may be only a remark, so even a preview needs a sure reading.
-        may_be_a_remark = best.probability < _SURE_TO_WRITE and not any(map(starts_as_request, phrases(message)))
-        if intent is None or not _is_sure_enough(ranking) or (isinstance(intent, Write) and may_be_a_remark):
+        if intent is None or not _is_sure_enough(ranking) or _may_be_a_remark(message, ranking):
             say = Say(
                 "I am not sure what you mean. Is it one of these?", "not_understood", self._options(message, ranking)
             )
@@ -170,6 +168,19 @@ class Interpreter:
         names = (guess.label for guess in ranking.guesses if guess.probability >= at_least and guess.label in INTENTS)
         allowed = [name for name in names if self.actor.can(INTENTS[name].permission)][:3]
         return [_option(self.fill(name, message)) for name in allowed]
+
+
+def _may_be_a_remark(message: Message, ranking: Ranking) -> bool:
+    """With no verb of command, even a preview needs a sure reading that no "not" turns around.
+
+    A decision is the exception, since "we are not going ahead" is how people give one.
+    """
+    intent = INTENTS[ranking.guesses[0].label]
+    if not isinstance(intent, Write) or any(map(starts_as_request, phrases(message))):
+        return False
+    is_negated = holds_a_negative(message) and not isinstance(intent, Confirm)
+    is_unmarked_prose = _is_surely_prose(ranking) and message.body_at is None
+    return ranking.guesses[0].probability < _SURE_TO_WRITE or is_negated or is_unmarked_prose
 
 
 def _is_sure_enough(ranking: Ranking) -> bool:

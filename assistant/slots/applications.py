@@ -3,10 +3,11 @@
 from typing import Any, get_args
 
 from assistant.request import Doubt
-from assistant.slots.generic import choice_in, count_in, read_limit, stage_in
+from assistant.slots.generic import choice_in, count_in, read_limit
 from assistant.slots.reasons import read_reason
 from assistant.slots.sheet import Sheet
 from assistant.words import quantities
+from assistant.words.cues import phrases
 from assistant.words.message import READ, Kind, Mention, pattern
 from services.application.dto import Criteria
 
@@ -46,6 +47,7 @@ _WHICH_FILLER = (
     r"|applied|scor\w+|got|wait\w+|stuck|sitting|more|than|longer|and|stage|pipeline|list|please|pls|now|forward"
     r"|of|our|my|rest|others?|active|applicants|applications|candidates|people|ones|lot|those|else)\b"
 )
+_TOWARDS = r"(?:\b(?:to|into|onto|in|as|for)(?: the| an?)?|[>→]) ?$"
 _NOT_IN_STAGE = r"\b(?:not|except|excluding|other than|\w+n't)(?: yet)?(?: in| at)?(?: the)? {stage}"
 _SEVERAL = r"{candidate}(?:(?:\s*(?:,|&|\+|\band\b|\bplus\b))*\s*{candidate})*"
 _ONWARD = (
@@ -90,8 +92,14 @@ def read_destination(sheet: Sheet) -> None:
     message.take(r"\b(?:from|out of|past|passed|beyond|before|after)(?: the)? {stage}")
     if len(message.unread(Kind.STAGE)) > 1:
         message.take(r"\b(?:in|at) {stage}")
-    if stage := stage_in(message):
-        sheet.put("stage", stage)
+    named = message.unread(Kind.STAGE)
+    towards = [each for each in named if pattern(_TOWARDS).search(message.text, 0, each.start)]
+    # A stage that nothing leads to may be where they have been: "her interview went well".
+    if named and (towards or len(named) > 1 or not message.find(_ONWARD)):
+        stage = (towards or named)[-1]
+        message.read(stage.start, stage.end)
+        sheet.put("stage", stage.value)
+        sheet.is_exact &= len(towards) == 1 or (len(named) == 1 and len(phrases(message)) == 1)
     elif message.take(r"\bhire\b"):
         sheet.put("stage", "Hired")
     elif not message.find(r"\bback\b|\b(?:to|into) (?!(?:the |their )?next\b)[a-z]+\W*$") and message.take(_ONWARD):

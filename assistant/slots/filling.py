@@ -101,6 +101,8 @@ def lacks(request: Request) -> bool:
     required = {name for name, field in model.model_fields.items() if field.is_required()} - request.arguments.keys()
     if "matching" in request.arguments:
         required |= {"job"} - request.arguments.keys()
+    if INTENTS[request.intent].current and len(request.arguments) < 2 and not request.reweighed:
+        return True  # An edit that names only its record.
     return bool(request.doubts or required or (issubclass(model, Selection) and not request.arguments.keys() & _WHO))
 
 

@@ -49,20 +49,21 @@ def read_details(sheet: Sheet) -> None:
 
 
 def read_new_name(sheet: Sheet) -> None:
-    """The first run of words that are not everyday ones, whoever else may have that name."""
+    """The first run of words that are not everyday ones, preferably a full name, whoever else may have it."""
     message = sheet.message
     for mention in message.unread(Kind.CANDIDATE, Kind.USER):
         if not mention.is_pointer and not re.search(r"\d", message.typed(mention)):
             message.unmark(mention)
             message.respell(mention.start, mention.end, re.sub(r"\w", "x", message.typed(mention)))
-    run: list[re.Match[str]] = []
+    runs: list[list[re.Match[str]]] = []
     for word in message.words():
         is_name = fold(word[0]) not in sheet.lexicon or (word.start() and message.text[word.start()].isupper())
-        if run and not (is_name and word.start() == run[-1].end() + 1 and message.shape[run[-1].end()] == " "):
-            break
         if is_name and not word[0].isdigit() and word[0] not in ("I", "CV"):
-            run.append(word)
-    if run:
+            if runs and message.shape[runs[-1][-1].end() : word.start()] == " ":
+                runs[-1].append(word)
+            else:
+                runs.append([word])
+    if run := max(runs, key=lambda each: len(each) > 1, default=None):
         sheet.put("name", titled(message.read(run[0].start(), run[-1].end())))
         sheet.is_exact &= 1 < len(run) < 5
 

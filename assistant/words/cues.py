@@ -136,6 +136,10 @@ def starts_negated(message: Message) -> bool:
     return bool(message.find(rf"^\W*{POLITE}(?:\w+ )?{_NOT}\b"))
 
 
+def holds_a_negative(message: Message) -> bool:
+    return bool(pattern(rf"\b(?:{_NOT}|no)\b").search(message.head))
+
+
 def clauses(message: Message) -> list[Message]:
     """Cut wherever another request could begin, but never inside a note."""
     parts: list[Message] = []

@@ -212,8 +212,21 @@ def test_a_kind_of_person_in_a_city_is_a_search_and_not_the_job_there(say, text)
         "wei shouldn't be in interview yet",
         "liam was rejected in the spring",
         "rejecting diego would be harsh",
+        "the backend job doesn't need changing after all",
         "priya withdrew from another firm's process",
     ],
 )
 def test_a_remark_about_a_change_is_not_even_previewed(say, text):
     assert say(text).confirmation is None
+
+
+@pytest.mark.parametrize(
+    ("text", "stage"),
+    [
+        ("the screening call with wei was good. interview next for him", "Interview"),
+        ("priya's interview went well, move her on", "Offer"),
+        ("move wei to interview, the assessment can wait", "Interview"),
+    ],
+)
+def test_a_stage_that_someone_has_been_through_is_not_where_they_go(chat, text, stage):
+    assert chat.say(text).data.changes[0].application.stage == stage
