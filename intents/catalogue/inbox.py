@@ -27,10 +27,9 @@ def outcome_of(item: IntakeItem) -> str:
     """What became of it, or why nothing did."""
     if item.candidate is None:
         return item.problem or ""
-    if item.file and not item.is_current_cv:
-        return f"{item.candidate}, whose current CV is another file"
     score = item.application and points(item.application.score)
-    return str(item.candidate) + (f", score {score}" if score else "")
+    outcome = str(item.candidate) + (f", score {score}" if score else "")
+    return outcome + ("; another file is their current CV" if item.file and not item.is_current_cv else "")
 
 
 def _inbox(inbox: Inbox, viewer: Viewer) -> Drawn:
