@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from assistant.classifier.model import Ranking
+from assistant.classifier.model import Guess, Ranking
 from assistant.classifier.service import CANNOT, OFF_TOPIC, REMARK, THANKS, Classifier
 from assistant.conversation.drafts import DRAFT, EDIT
 from assistant.conversation.plan import Plan, Say
@@ -11,7 +11,16 @@ from assistant.conversation.state import Option
 from assistant.focus import Focus
 from assistant.request import Request
 from assistant.slots.filling import fill
-from assistant.words.cues import Mood, clauses, holds_a_negative, mood_of, phrases, starts_as_request, starts_negated
+from assistant.words.cues import (
+    Mood,
+    clauses,
+    holds_a_negative,
+    mood_of,
+    phrases,
+    starts_as_request,
+    starts_negated,
+    tells_of_the_past,
+)
 from assistant.words.message import Kind, Message
 from intents.forms import slot_of
 from intents.registry import INTENTS, Confirm, Read, Write
@@ -24,6 +33,8 @@ _RISK_OF_UNAVAILABLE, _RISK_OF_OFF_TOPIC = 0.25, 0.18
 _MOST_CLAUSES, _MOST_PHRASES = 5, 3
 _LIKELY = 10
 _RECORDS = (Kind.CANDIDATE, Kind.JOB, Kind.ITEM, Kind.USER)
+# "We are not going ahead with her" is how people ask for these.
+_GIVEN_AS_A_NO = ("application.reject", "application.withdraw", "user.revoke")
 _NOT_AN_INSTRUCTION: dict[Mood | None, str] = {
     "negation": "Understood. I have changed nothing.",
     "condition": "I don't act on an if or a maybe, so I have changed nothing. Tell me when you have decided.",
@@ -95,7 +106,7 @@ class Interpreter:
         is_remark_to_keep = mood != "question" and _is_surely_prose(ranking) and not starts_negated(message)
         if best.label == REMARK or (mood and isinstance(intent, Write) and not is_remark_to_keep):
             return self._not_an_instruction(message, mood, ranking)
-        if intent is None or not _is_sure_enough(ranking) or _may_be_a_remark(message, ranking):
+        if intent is None or not _is_sure_enough(ranking) or _may_be_a_remark(message, best):
             say = Say(
                 "I am not sure what you mean. Is it one of these?", "not_understood", self._options(message, ranking)
             )
@@ -139,7 +150,11 @@ class Interpreter:
             guess = self.classifier.rank(part).guesses[0]
             is_read = isinstance(INTENTS.get(guess.label), Read) and guess.label != "help.show"
             is_write = isinstance(INTENTS.get(guess.label), Write) and not mood and guess.label in whole.likely[:3]
-            if guess.probability >= _SURE_OF_A_PHRASE and (is_read or is_write):
+            if (
+                guess.probability >= _SURE_OF_A_PHRASE
+                and (is_read or is_write)
+                and not _may_be_a_remark(message, guess)
+            ):
                 stands_alone = is_read and any(each.options for each in part.unread(*_RECORDS))
                 request = self.fill(guess.label, part if stands_alone else message)
                 request.is_exact = False
@@ -170,17 +185,12 @@ class Interpreter:
         return [_option(self.fill(name, message)) for name in allowed]
 
 
-def _may_be_a_remark(message: Message, ranking: Ranking) -> bool:
-    """With no verb of command, even a preview needs a sure reading that no "not" turns around.
-
-    A decision is the exception, since "we are not going ahead" is how people give one.
-    """
-    intent = INTENTS[ranking.guesses[0].label]
-    if not isinstance(intent, Write) or any(map(starts_as_request, phrases(message))):
+def _may_be_a_remark(message: Message, guess: Guess) -> bool:
+    """With no verb of command, even a preview needs a sure reading, with no "not" and no past tense."""
+    if not isinstance(INTENTS.get(guess.label), Write) or any(map(starts_as_request, phrases(message))):
         return False
-    is_negated = holds_a_negative(message) and not isinstance(intent, Confirm)
-    is_unmarked_prose = _is_surely_prose(ranking) and message.body_at is None
-    return ranking.guesses[0].probability < _SURE_TO_WRITE or is_negated or is_unmarked_prose
+    is_negated = holds_a_negative(message) and guess.label not in _GIVEN_AS_A_NO
+    return guess.probability < _SURE_TO_WRITE or is_negated or tells_of_the_past(message)
 
 
 def _is_sure_enough(ranking: Ranking) -> bool:

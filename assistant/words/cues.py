@@ -32,10 +32,10 @@ _ANYWHERE: dict[Mood, str] = {
         r"|\b(?:nothing to do|no action|(?:leave|keep|fine|stays?)\b[^,;.]* as (?:it |they )?(?:is|are))\b"
         rf"|\b{_NOT} [^,;.]*\byet\W*$"
         r"|\bnot (?:just )?yet\b|\bhold (?:off|on|fire)\b|\bwait (?:before|until|till|for|on|with|to)\b"
-        r"|\b(?:just kidding|jk|never ?mind|on second thoughts?|actually,? (?:no|do ?n'?t))\b"
+        r"|\b(?:just kidding|jk|never ?mind|on second thoughts?|cancel that thought|actually,? (?:no|do ?n'?t))\b"
     ),
     "condition": (
-        r"\b(?:if|unless|whether|suppose|supposing|assuming|hypothetically|in case|as soon as)\b"
+        r"\b(?:if|unless|whether|suppose|supposing|imagine|pretend|assuming|hypothetically|in case|as soon as)\b"
         r"|\b(?:once|when|after) (?:{candidate}|{user}|we|i|the \w+) (?:has|have|is|are|\w+s)\b"
     ),
 }
@@ -134,6 +134,14 @@ def starts_as_request(message: Message) -> bool:
 
 def starts_negated(message: Message) -> bool:
     return bool(message.find(rf"^\W*{POLITE}(?:\w+ )?{_NOT}\b"))
+
+
+def tells_of_the_past(message: Message) -> bool:
+    """Of a change that staff have made, or of words that someone has used, and not in order to have it mended."""
+    done = rf"(?:^|\b(?:i|we)\b|{{user}}|\balready)(?:'ve| ha(?:ve|s|d))? ?(?:already |just )?{_CHANGE}ed\b"
+    recalled = rf"{{candidate}}(?:'s)? {_CHANGE} [^,;.]*\b(?:went|was|took)\b|\w \"{_CHANGE}"
+    is_regretted = pattern(r"\b(?:mistake|accident\w*|wrong|error|oops|please|pls|can you)\b").search(message.head)
+    return not is_regretted and bool(pattern(f"{done}|{recalled}").search(message.head))
 
 
 def holds_a_negative(message: Message) -> bool:
