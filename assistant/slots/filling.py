@@ -18,7 +18,7 @@ from assistant.words.reading import mark_stages
 from assistant.words.spelling import fold
 from intents.catalogue.everyday import ShowHelp
 from intents.forms import slot_of
-from intents.registry import INTENTS, Read
+from intents.registry import INTENTS, Confirm, Read
 from services.application.dto import ListApplications, MoveApplications, OneApplication, Selection, ShowPipeline
 from services.candidate.dto import Details, SearchCandidates, UpdateCandidate
 from services.identity.dto import GrantRole, RevokeRole
@@ -110,13 +110,18 @@ def _selects(sheet: Sheet) -> bool:
     return issubclass(sheet.intent.input_model, Selection)
 
 
+def _ends(sheet: Sheet) -> bool:
+    """A stage named there only says where they are. In any other change it may be where they should go."""
+    return _selects(sheet) and isinstance(sheet.intent, Confirm)
+
+
 def _is_doubted(sheet: Sheet, name: str) -> bool:
     return any(doubt.field == name for doubt in sheet.doubts)
 
 
 def _unread(sheet: Sheet) -> list[str]:
     message = sheet.message
-    spans = [(each.start, each.end) for each in message.unread() if each.kind is not Kind.STAGE or not _selects(sheet)]
+    spans = [(each.start, each.end) for each in message.unread() if each.kind is not Kind.STAGE or not _ends(sheet)]
     for word in message.words():
         parts = [fold(word[0] + "'")] if "-" not in word[0] else list(map(fold, word[0].split("-")))
         parts = [message.corrections.get(part, part) for part in parts]

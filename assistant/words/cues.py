@@ -12,6 +12,7 @@ _CHANGE = (
     r"put|grant|giv|revok|mak|creat|draft|undo|retry|hir|pass|drop|declin|turn|not[ei]|send|touch|pull|mark|upload|"
     r"resolv|sign|push|shortlist|cut|bin|open|sav|tak|do\b)\w*"
 )
+_CHANGED = rf"(?:{_CHANGE}ed|wrote|written|made|gave|given|took|taken|brought|sent|withdrew)"
 _NOT = (
     r"(?:do ?n'?t|do not|never|not|no need to|no reason to|cannot"
     r"|(?:should|must|wo|would|ca|did|does|has|have|is|was)n'?t)"
@@ -36,13 +37,14 @@ _ANYWHERE: dict[Mood, str] = {
     ),
     "condition": (
         r"\b(?:if|unless|whether|suppose|supposing|imagine|pretend|assuming|hypothetically|in case|as soon as)\b"
+        r"|^\W*(?:let'?s |just )?say (?:i|we)\b"
         r"|\b(?:once|when|after) (?:{candidate}|{user}|we|i|the \w+) (?:has|have|is|are|\w+s)\b"
     ),
 }
 _IN_THE_REQUEST: dict[Mood, str] = {
     "negation": (
         rf"\b{_NOT} (?:(?:you|ever|yet|just|be|been|going to|want to|ready to|need to|think we should|to) )*{_CHANGE}"
-        rf"|\b(?:avoid|stop|without|against|instead of|rather than|before(?: i| we| you)?) {_CHANGE}"
+        rf"|\b(?:avoid|stop|skip|without|against|instead of|rather than|before(?: i| we| you)?) {_CHANGE}"
         rf"|\bno ?(?:one|body) (?:\w+ ){{1,2}}{_CHANGE}|^{POLITE}"
         rf"(?:leave|keep) {{candidate}} (?:in|at|where|as|alone)\b"
     ),
@@ -64,9 +66,11 @@ _IN_THE_REQUEST: dict[Mood, str] = {
         rf"|^\W*(?=\w+ing\b){_CHANGE} [^,;.]*\b(?:is|was|would|will|seems|feels|sounds|means|took|takes)\b"
         rf"|(?:{{candidate}}|{{job}}) (?:was|got) {_CHANGE}ed\b(?!.*(?:mistake|accident|wrong|error|[,;.] ))"
         r"|\bwithdr[ae]wn? from (?:a|an|another|some|someone)\b"
-        r"|{candidate} (?:rejected|declined|turned down) (?:us|our|the|my)\b|\b(?:apparently|i heard|rumou?r)\b"
+        r"|{candidate} (?:rejected|declined|turned down) (?:us|our|the|my)\b"
+        r"|\b(?:apparently|according to|i heard|rumou?r)\b"
     ),
 }
+_QUOTED = rf'^\s*"[^"]*{_CHANGE}|\b(?:say\w*|said|wrote|writ\w+|typed) "{_CHANGE}'
 _QUESTION = (
     r"^\W*(?:(?:so|and|but|ok|hey|hi|hm+|wait|hang on|btw|just checking|quick question)\b\W*)*"
     r"(?:who|whos|what|whats|when|where|wheres|why|how|hows|which"
@@ -117,11 +121,15 @@ def mood_of(message: Message) -> Mood | None:
     is_polite = pattern(r"\b(?:(?:can|could|would|will) (?:you|u)|(?:can|could) we|please|pls|mind)\b").search(head)
     if pattern(_QUESTION).search(head) or (head.rstrip().endswith("?") and not is_polite):
         return "question"
-    if pattern(rf'^\s*"[^"]*{_CHANGE}').search(head) and not head.rstrip().endswith('"'):
+    is_wholly_quoted = head.lstrip().startswith('"') and head.rstrip().endswith('"')
+    if pattern(_QUOTED).search(head) and not is_wholly_quoted:
         return "report"
     # What follows the request is its reason, which may well say "might" or quote someone.
     reason = pattern(rf"^{POLITE}{_VERB}.*?(?:{{candidate}}|{{job}}|{{item}}).*?([,:;]| - |\bbecause\b)").search(head)
-    for cues, text in ((_ANYWHERE, head), (_IN_THE_REQUEST, head[: reason.start(1)] if reason else head)):
+    request = head[: reason.start(1)] if reason else head
+    # A rare first word may have been taken for a name, so it is also read as typed.
+    opening = message.text.partition(" ")[0] if message.find(r"^{candidate}") else ""
+    for cues, text in ((_ANYWHERE, head), (_ANYWHERE, opening), (_IN_THE_REQUEST, request)):
         for mood, source in cues.items():
             if pattern(source).search(text):
                 return mood
@@ -138,7 +146,7 @@ def starts_negated(message: Message) -> bool:
 
 def tells_of_the_past(message: Message) -> bool:
     """Of a change that staff have made, or of words that someone has used, and not in order to have it mended."""
-    done = rf"(?:^|\b(?:i|we)\b|{{user}}|\balready)(?:'ve| ha(?:ve|s|d))? ?(?:already |just )?{_CHANGE}ed\b"
+    done = rf"(?:^|\b(?:i|we)\b|{{user}}|\balready)(?:'ve| ha(?:ve|s|d))? ?(?:already |just )?{_CHANGED}\b"
     recalled = rf"{{candidate}}(?:'s)? {_CHANGE} [^,;.]*\b(?:went|was|took)\b|\w \"{_CHANGE}"
     is_regretted = pattern(r"\b(?:mistake|accident\w*|wrong|error|oops|please|pls|can you)\b").search(message.head)
     return not is_regretted and bool(pattern(f"{done}|{recalled}").search(message.head))

@@ -212,6 +212,7 @@ def test_a_kind_of_person_in_a_city_is_a_search_and_not_the_job_there(say, text)
         "wei shouldn't be in interview yet",
         "liam was rejected in the spring",
         "rejecting diego would be harsh",
+        "hypothetically, can wei be moved to offer",
         "on monday we moved wei to interview",
         "ana does not need to be a recruiter",
         'the thread just says "withdraw Liam", nothing else',
@@ -229,6 +230,7 @@ def test_a_remark_about_a_change_is_not_even_previewed(say, text):
         ("the screening call with wei was good. interview next for him", "Interview"),
         ("priya's interview went well, move her on", "Offer"),
         ("move wei to interview, the assessment can wait", "Interview"),
+        ("put priya back in screening on the backend job", "Screening"),
     ],
 )
 def test_a_stage_that_someone_has_been_through_is_not_where_they_go(chat, text, stage):
