@@ -14,12 +14,13 @@ from assistant.slots.filling import fill
 from assistant.words.cues import (
     Mood,
     clauses,
+    gives_a_command,
     holds_a_negative,
     mood_of,
     phrases,
     starts_as_request,
     starts_negated,
-    tells_of_the_past,
+    talks_about_a_change,
 )
 from assistant.words.message import Kind, Message
 from intents.forms import slot_of
@@ -35,6 +36,8 @@ _LIKELY = 10
 _RECORDS = (Kind.CANDIDATE, Kind.JOB, Kind.ITEM, Kind.USER)
 # "We are not going ahead with her" is how people ask for these.
 _GIVEN_AS_A_NO = ("application.reject", "application.withdraw", "user.revoke")
+_SHORTHAND = 3
+"""Words, beside names and values, in a message such as "Dana to Interview pls" or "Dana's new number is …"."""
 _NOT_AN_INSTRUCTION: dict[Mood | None, str] = {
     "negation": "Understood. I have changed nothing.",
     "condition": "I don't act on an if or a maybe, so I have changed nothing. Tell me when you have decided.",
@@ -111,8 +114,10 @@ class Interpreter:
                 "I am not sure what you mean. Is it one of these?", "not_understood", self._options(message, ranking)
             )
             return Plan([say], "unsure", _likely(ranking), wants_model=True)
+        # No list of cues is complete, so writing at once takes positive signs of a command.
+        is_plain = gives_a_command(message) or message.body_at is not None or len(list(message.words())) <= _SHORTHAND
         request = self.fill(best.label, message)
-        request.is_exact &= best.probability >= _SURE_TO_WRITE and not ranking.is_stray and not mood
+        request.is_exact &= is_plain and best.probability >= _SURE_TO_WRITE and not ranking.is_stray and not mood
         return Plan(
             [request], likely=_likely(ranking), wants_model=ranking.is_stray or best.probability < _SURE_TO_PREVIEW
         )
@@ -186,11 +191,11 @@ class Interpreter:
 
 
 def _may_be_a_remark(message: Message, guess: Guess) -> bool:
-    """With no verb of command, even a preview needs a sure reading, with no "not" and no past tense."""
-    if not isinstance(INTENTS.get(guess.label), Write) or any(map(starts_as_request, phrases(message))):
+    """With no verb of command, even a preview needs a sure reading, with no "not" and no mere talk of it."""
+    if not isinstance(INTENTS.get(guess.label), Write) or gives_a_command(message):
         return False
     is_negated = holds_a_negative(message) and guess.label not in _GIVEN_AS_A_NO
-    return guess.probability < _SURE_TO_WRITE or is_negated or tells_of_the_past(message)
+    return guess.probability < _SURE_TO_WRITE or is_negated or talks_about_a_change(message)
 
 
 def _is_sure_enough(ranking: Ranking) -> bool:

@@ -31,7 +31,7 @@ _ANYWHERE: dict[Mood, str] = {
         rf"\b(?:do ?n'?t|do not|never) (?:actually |really )?{_CHANGE} (?:{{candidate}}|{{job}}|it|that|yet)"
         r"|^\W*no (?:more |further )?(?:changes?|edits?|moves?|updates?|rejections?|decisions?|action)\b"
         r"|\b(?:nothing to do|no action|(?:leave|keep|fine|stays?)\b[^,;.]* as (?:it |they )?(?:is|are))\b"
-        rf"|\b{_NOT} [^,;.]*\byet\W*$"
+        rf"|\b{_NOT} [^,;.]*\byet\W*$|\bno way\W*$"
         r"|\bnot (?:just )?yet\b|\bhold (?:off|on|fire)\b|\bwait (?:before|until|till|for|on|with|to)\b"
         r"|\b(?:just kidding|jk|never ?mind|on second thoughts?|cancel that thought|actually,? (?:no|do ?n'?t))\b"
     ),
@@ -144,12 +144,21 @@ def starts_negated(message: Message) -> bool:
     return bool(message.find(rf"^\W*{POLITE}(?:\w+ )?{_NOT}\b"))
 
 
-def tells_of_the_past(message: Message) -> bool:
-    """Of a change that staff have made, or of words that someone has used, and not in order to have it mended."""
-    done = rf"(?:^|\b(?:i|we)\b|{{user}}|\balready)(?:'ve| ha(?:ve|s|d))? ?(?:already |just )?{_CHANGED}\b"
+def talks_about_a_change(message: Message) -> bool:
+    """As something done, under way or intended, and not in order to have it mended."""
+    by_staff = (
+        rf"(?:^(?!put)|\b(?:i|we)\b|{{user}}|\balready)(?:'ve| ha(?:ve|s|d))? ?(?:already |just )?(?:{_CHANGED}|put)\b"
+    )
+    inflected = rf"\b(?:was|were|got|been) {_CHANGED}\b|\b{_CHANGE}ing (?:{{candidate}}|{{job}}|{{item}}|{{user}})"
+    intended = r"\b(?:i'll|i will|gonna|i'm going to|i am going to|at some point|can wait)\b"
     recalled = rf"{{candidate}}(?:'s)? {_CHANGE} [^,;.]*\b(?:went|was|took)\b|\w \"{_CHANGE}"
-    is_regretted = pattern(r"\b(?:mistake|accident\w*|wrong|error|oops|please|pls|can you)\b").search(message.head)
-    return not is_regretted and bool(pattern(f"{done}|{recalled}").search(message.head))
+    is_asked = pattern(r"\b(?:mistake|accident\w*|wrong|error|oops|please|pls|(?:can|could|would) you)\b")
+    found = pattern(f"{by_staff}|{inflected}|{intended}|{recalled}").search(message.head)
+    return bool(found) and not is_asked.search(message.head)
+
+
+def gives_a_command(message: Message) -> bool:
+    return any(map(starts_as_request, phrases(message)))
 
 
 def holds_a_negative(message: Message) -> bool:

@@ -212,6 +212,7 @@ def test_a_kind_of_person_in_a_city_is_a_search_and_not_the_job_there(say, text)
         "wei shouldn't be in interview yet",
         "liam was rejected in the spring",
         "rejecting diego would be harsh",
+        "advancing tom becker to interview is for next month",
         "hypothetically, can wei be moved to offer",
         "on monday we moved wei to interview",
         "ana does not need to be a recruiter",
