@@ -17,10 +17,9 @@ from intents.registry import INTENTS
 from intents.reply import Reply
 from services.ai_orchestration.dto import Message, Said
 from services.kernel.access import Actor
-from services.kernel.dto import CandidateName, Named, Untrusted
+from services.kernel.dto import CODE, CandidateName, Named, Untrusted
 
 HANDLE = re.compile(r"\[\[text-\d+\]\]")
-CODE = re.compile(r"\b(?:CAN|JOB|IN|APP)-\d+\b")
 
 _TURNS_RECALLED = 10
 _MOST_ITEMS = 25

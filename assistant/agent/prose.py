@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Any
 
-from assistant.agent.briefing import CODE, HANDLE, Briefing
+from assistant.agent.briefing import HANDLE, Briefing
 from intents.wording import points
-from services.kernel.dto import CandidateName
+from services.kernel.dto import CODE, CandidateName
 
 _LONGEST = 1500
 _LONGEST_QUOTE = 200

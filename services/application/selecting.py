@@ -37,7 +37,7 @@ class Selected:
     unscored: int = 0
 
     def __post_init__(self) -> None:
-        self.before = [Position.model_validate(row, from_attributes=True) for row in self.rows]
+        self.before = [position_of(row) for row in self.rows]
 
     def report(self, ctx: Context, reason: str | None = None) -> Transition:
         """Call it once the rows are changed."""
@@ -80,6 +80,10 @@ def select_applications(
     if not rows:
         raise Conflict("That leaves nobody to change.")
     return Selected(rows, excluded=excluded, unscored=unscored)
+
+
+def position_of(row: Application) -> Position:
+    return Position.model_validate(row, from_attributes=True)
 
 
 def _lock_one(ctx: Context, candidate: str, job: str | None, statuses: Sequence[Status]) -> Application:

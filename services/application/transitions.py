@@ -13,14 +13,13 @@ from services.application.dto import (
     ApplicationsOpened,
     ChangeStatus,
     MoveApplications,
-    Position,
     RejectApplications,
     RestorePositions,
     Transition,
 )
 from services.application.finding import standing, view_applications
 from services.application.models import Application
-from services.application.selecting import select_applications
+from services.application.selecting import position_of, select_applications
 from services.config.dto import protected_trait_in
 from services.config.service import rejection_reason_id, rejection_reasons
 from services.kernel.access import Subject
@@ -64,7 +63,7 @@ def open_application(
         new.cooling_off_override_by_user_id, new.override_reason = ctx.actor.user_id, override_reason
         ctx.because(f"Cooling-off period overridden: {override_reason}")
     ctx.add(new)
-    ctx.undo_with(RestorePositions(positions=[_position(new).model_copy(update={"status_key": "withdrawn"})]))
+    ctx.undo_with(RestorePositions(positions=[position_of(new).model_copy(update={"status_key": "withdrawn"})]))
     ctx.emit(ApplicationsOpened(job_id, [new.id]))
     return new.id, True
 
@@ -134,7 +133,7 @@ def restore_positions(ctx: Context, args: RestorePositions) -> Undone:
     )
     rows = ctx.lock_unchanged(Application, ctx.session.scalars(allowed).all())
     if len(rows) < len(positions):
-        raise Changed("That has changed in the meantime, so I left it alone.")
+        raise Changed
     reopened = [row for row in rows if row.status_key != "active" and positions[row.id].status_key == "active"]
     _check_reopening(ctx, reopened)
     ctx.because("Undone")
@@ -152,10 +151,6 @@ def restore_positions(ctx: Context, args: RestorePositions) -> Undone:
         records=[record for view in views for record in (view.candidate, view.job)],
         ends_application=any(view.status != "active" for view in views),
     )
-
-
-def _position(row: Application) -> Position:
-    return Position.model_validate(row, from_attributes=True)
 
 
 def _objection_to(reason: str) -> str | None:

@@ -1,6 +1,5 @@
 """A `Runtime` is an installation, a `Caller` is someone using it, and a `Context` is one transaction of theirs."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -13,7 +12,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from services.kernel.access import Actor, ActorKind, Subject
-from services.kernel.dto import Input
+from services.kernel.dto import CODE, Input
 from services.kernel.errors import Changed, Conflict, Forbidden, NotFound, Refusal
 from services.kernel.orm import Base, Record, Row, named_by
 from services.kernel.permissions import Permission
@@ -34,7 +33,6 @@ _AUDIT = text(
     """SELECT audit.record(:kind, :outcome, :subjects, nullif(jsonb_build_object('detail', CAST(:detail AS text)),
                                                              '{"detail": null}'))"""
 )
-_CODE = re.compile(r"\b(?:CAN|JOB|IN|APP)-\d+\b")
 
 
 @dataclass(frozen=True)
@@ -65,7 +63,7 @@ class Caller:
                 yield ctx
         except (Forbidden, NotFound, Conflict) as refusal:
             with self._begin(action) as ctx:
-                ctx.audit("command", _CODE.findall(str(refusal)), str(refusal), outcome="denied")
+                ctx.audit("command", CODE.findall(str(refusal)), str(refusal), outcome="denied")
             raise
 
     @contextmanager
@@ -137,7 +135,7 @@ class Context:
     def lock(self, model: type[AnyRow], id: int) -> AnyRow:
         rows = self.lock_unchanged(model, [id])
         if not rows:
-            raise Changed("That has changed in the meantime, so I left it alone.")
+            raise Changed
         return rows[0]
 
     def lock_unchanged(self, model: type[AnyRow], ids: Iterable[int]) -> list[AnyRow]:

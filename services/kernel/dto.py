@@ -54,6 +54,10 @@ class Untrusted:
     """Marks a result field that holds an outsider's words."""
 
 
+CODE = re.compile(r"\b(?:CAN|JOB|IN|APP)-\d+\b")
+"""A reference code."""
+
+
 class Named(Result):
     """A record that a result mentions. The audit trail and the conversation follow these."""
 

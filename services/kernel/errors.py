@@ -30,6 +30,9 @@ class Conflict(Refusal):
 class Changed(Conflict):
     """A record is no longer as it was when a preview or an undo step was stored."""
 
+    def __init__(self, message: str = "That has changed in the meantime, so I left it alone.") -> None:
+        super().__init__(message)
+
 
 class TooLarge(Refusal):
     status = 413
