@@ -5,7 +5,6 @@ from typing import Any
 from uuid import uuid4
 
 from assistant.agent.service import Agent
-from assistant.classifier.embedder import MODEL, is_downloaded
 from assistant.classifier.service import Classifier, load_classifier
 from assistant.conversation.dialogue import Dialogue
 from assistant.conversation.exchange import Exchange, references
@@ -16,6 +15,7 @@ from assistant.turn import Turn, Understanding
 from assistant.words.marking import marked
 from assistant.words.reading import read_message
 from intents.reply import Reply
+from services.ai_orchestration.service import EMBEDDING_MODEL, is_downloaded
 from services.kernel.context import Caller, Runtime
 from services.kernel.queue import Task
 from services.kernel.settings import Settings
@@ -61,8 +61,8 @@ def diagnose(settings: Settings) -> tuple[bool, str]:
     classifier = load_classifier(settings.cache)
     learnt = f"trained on {len(classifier.model.labels):,} sentences"
     if is_downloaded(settings.cache):
-        return True, f"by wording and by meaning ({MODEL}), {learnt}"
-    return False, f"by wording alone, {learnt}, because {MODEL} could not be downloaded from Hugging Face"
+        return True, f"by wording and by meaning ({EMBEDDING_MODEL}), {learnt}"
+    return False, f"by wording alone, {learnt}, because {EMBEDDING_MODEL} could not be downloaded from Hugging Face"
 
 
 def _storable(value: Any) -> Any:

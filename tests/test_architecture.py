@@ -14,8 +14,8 @@ def graph():
 def test_only_service_and_dto_are_public(graph):
     trespasses = []
     for module in graph.find_children("services") - {"services.kernel"}:
-        inside = graph.find_descendants(module)
-        for private in inside - {f"{module}.service", f"{module}.dto"}:
+        inside = {module, *graph.find_descendants(module)}
+        for private in inside - {module, f"{module}.service", f"{module}.dto"}:
             trespasses += [
                 f"{outsider} imports {private}"
                 for outsider in graph.find_modules_that_directly_import(private) - inside

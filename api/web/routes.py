@@ -6,7 +6,7 @@ from starlette.staticfiles import StaticFiles
 
 import api
 from api.bodies import takes_files
-from api.web import agents, chat, downloads, forms, records, sign_in
+from api.web import agents, chat, downloads, duplicates, fairness, forms, notifications, pools, records, search, sign_in
 from intents.registry import INTENTS
 
 UPLOAD_PATHS = {chat.TURNS, *(f"/forms/{name}" for name, intent in INTENTS.items() if takes_files(intent))}
@@ -21,7 +21,19 @@ class _PublicFiles(StaticFiles):
 
 
 def add_pages(app: FastAPI, *, is_demo: bool) -> None:
-    for module in (chat, sign_in, records, downloads, forms, agents):
+    for module in (
+        chat,
+        sign_in,
+        records,
+        search,
+        pools,
+        duplicates,
+        notifications,
+        fairness,
+        downloads,
+        forms,
+        agents,
+    ):
         app.include_router(module.router)
     if is_demo:
         app.include_router(sign_in.demo_router)

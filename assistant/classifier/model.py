@@ -12,8 +12,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from assistant.classifier.embedder import Embedder, Vectors
 from assistant.classifier.wording import WordingIndex
+from services.ai_orchestration.service import Embedder, Vectors
 
 _RIDGE = 0.15
 _SHARE_OF_MEANING = 0.7

@@ -1,6 +1,7 @@
 """The trained classifier of this installation, cached under a hash of everything that it was made from."""
 
 import hashlib
+import inspect
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -10,8 +11,7 @@ from threading import Lock
 from uuid import uuid4
 
 import intents.catalogue  # noqa: F401  (declares every intent)
-from assistant.classifier import embedder, model, wording
-from assistant.classifier.embedder import Embedder, load_embedder
+from assistant.classifier import model, wording
 from assistant.classifier.model import Model, Ranking
 from assistant.words import marking, message, quantities
 from assistant.words.lexicon import Lexicon
@@ -19,6 +19,7 @@ from assistant.words.marking import marked_example, tokens
 from assistant.words.message import Message
 from intents.examples import example_sentences
 from intents.registry import INTENTS
+from services.ai_orchestration.service import Embedder, load_embedder
 
 REMARK, THANKS, OFF_TOPIC, CANNOT = "remark", "thanks", "off topic", "cannot "
 _KEPT_SECONDS = 7 * 86400
@@ -50,7 +51,7 @@ def _load(cache_folder: Path) -> Classifier:
     embedding = load_embedder(cache_folder)
     examples = _examples()
     code = [
-        Path(str(module.__file__)).read_bytes() for module in (embedder, model, wording, marking, message, quantities)
+        Path(inspect.getfile(part)).read_bytes() for part in (Embedder, model, wording, marking, message, quantities)
     ]
     version = hashlib.sha256(repr((examples, code, bool(embedding))).encode()).hexdigest()[:12]
     path = cache_folder / "classifiers" / f"{version}.npz"

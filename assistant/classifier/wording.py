@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from assistant.classifier.embedder import Vectors
+from services.ai_orchestration.service import Vectors
 
 
 @dataclass(frozen=True)

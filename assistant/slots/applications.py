@@ -5,11 +5,11 @@ from typing import Any, get_args
 from assistant.request import Doubt
 from assistant.slots.generic import choice_in, count_in, read_limit
 from assistant.slots.reasons import read_reason
-from assistant.slots.sheet import Sheet
+from assistant.slots.sheet import Readers, Sheet
 from assistant.words import quantities
 from assistant.words.cues import phrases
 from assistant.words.message import READ, Kind, Mention, pattern
-from services.application.dto import Criteria
+from services.application.dto import Criteria, ListApplications, MoveApplications, Selection
 
 _ORDERS = get_args(get_args(Criteria.model_fields["order"].annotation)[0])
 _POINTS = r"(?:an? score of )?(\d{1,3})(?:%|\b)(?: points)?(?! ?(?:\+ ?)?(?:years?|yrs?))"
@@ -189,3 +189,10 @@ def _whole_list(sheet: Sheet) -> dict[str, Any]:
 def _read_listed(sheet: Sheet, mentions: list[Mention]) -> None:
     for mention in mentions:
         sheet.put_record("candidates", mention)
+
+
+READERS: Readers = [
+    (ListApplications, read_criteria),
+    (Selection, read_selection),
+    (MoveApplications, read_destination),
+]

@@ -1,14 +1,13 @@
 """Fills an intent's arguments from a message, then from the conversation."""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 from assistant.focus import Focus
 from assistant.request import Doubt, Request
-from assistant.slots import applications, jobs, people
-from assistant.slots.generic import read_cleared, read_fields
-from assistant.slots.sheet import Sheet
+from assistant.slots import applications, duplicates, jobs, ownership, people, pools, scores, search
+from assistant.slots.generic import read_fields
+from assistant.slots.sheet import Readers, Sheet
 from assistant.words.cues import hides_a_request
 from assistant.words.jobs import ANY_JOB
 from assistant.words.lexicon import Lexicon
@@ -19,13 +18,9 @@ from assistant.words.spelling import fold
 from intents.catalogue.everyday import ShowHelp
 from intents.forms import slot_of
 from intents.registry import INTENTS, Confirm, Read
-from services.application.dto import ListApplications, MoveApplications, OneApplication, Selection, ShowPipeline
-from services.candidate.dto import Details, SearchCandidates, UpdateCandidate
-from services.identity.dto import GrantRole, RevokeRole
-from services.intake.dto import AddCandidate, ResolveIntake
+from services.application.dto import ListApplications, OneApplication, Selection, ShowPipeline
 from services.kernel.access import Actor
-from services.kernel.dto import Input, Paged, Slot
-from services.requisition.dto import DraftJob, EditJob, ListJobs
+from services.kernel.dto import Paged, Slot
 
 
 def _read_topic(sheet: Sheet) -> None:
@@ -33,23 +28,15 @@ def _read_topic(sheet: Sheet) -> None:
 
 
 # What `read_fields` cannot work out from an input model. Each runs, in this order, for the models derived from its own.
-READERS: list[tuple[type[Input], Callable[[Sheet], None]]] = [
-    (ListApplications, applications.read_criteria),
-    (Selection, applications.read_selection),
-    (MoveApplications, applications.read_destination),
-    (UpdateCandidate, read_cleared),
-    (EditJob, read_cleared),
-    (Details, people.read_details),
-    (UpdateCandidate, people.read_rename),
-    (AddCandidate, people.read_new_name),
-    (ResolveIntake, people.read_owner),
-    (SearchCandidates, people.read_query),
-    (GrantRole, people.read_scope),
-    (GrantRole, people.read_new_colleague),
-    (RevokeRole, people.read_scope),
-    (DraftJob, jobs.read_draft),
-    (EditJob, jobs.read_edit),
-    (ListJobs, jobs.read_job_filter),
+READERS: Readers = [
+    *applications.READERS,
+    *people.READERS,
+    *search.READERS,
+    *pools.READERS,
+    *duplicates.READERS,
+    *jobs.READERS,
+    *ownership.READERS,
+    *scores.READERS,
     (ShowHelp, _read_topic),
 ]
 _WHO = ("candidate", "candidates", "matching")

@@ -4,12 +4,12 @@ import re
 from typing import get_args
 
 from assistant.request import Doubt
-from assistant.slots.generic import choice_in
-from assistant.slots.sheet import VALUE, Sheet, titled
+from assistant.slots.generic import choice_in, read_cleared
+from assistant.slots.sheet import VALUE, Readers, Sheet, titled
 from assistant.words import quantities
 from assistant.words.marking import JOB_NOUN, POLITE
 from assistant.words.message import READ, Kind, Message, pattern
-from services.requisition.dto import EmploymentType
+from services.requisition.dto import DraftJob, EditJob, EmploymentType, ListJobs
 
 _PASTED_WORDS = 60
 _MUST = (
@@ -282,3 +282,11 @@ def _items(sheet: Sheet, start: int, end: int) -> list[str]:
             sheet.is_exact &= all(len(part.split()) <= 6 for part in re.split(r",| and ", item))
     message.read(start, end)
     return items
+
+
+READERS: Readers = [
+    (EditJob, read_cleared),
+    (DraftJob, read_draft),
+    (EditJob, read_edit),
+    (ListJobs, read_job_filter),
+]

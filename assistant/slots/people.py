@@ -2,10 +2,14 @@
 
 import re
 
-from assistant.slots.sheet import VALUE, Sheet, titled
+from assistant.slots.generic import read_cleared
+from assistant.slots.sheet import VALUE, Readers, Sheet, titled
 from assistant.words.marking import JOB_NOUN
 from assistant.words.message import Kind, pattern
 from assistant.words.spelling import fold
+from services.candidate.dto import Details, SearchCandidates, UpdateCandidate
+from services.identity.dto import GrantRole, RevokeRole
+from services.intake.dto import AddCandidate, ResolveIntake
 
 _BECOMES = r"(?: (?:of|for|on) {candidate})?(?:\s*[:=]| (?:is now|is actually|is|to|as|should be|should read))\s*"
 _DETAILS = {
@@ -139,3 +143,16 @@ def _free_names_after(sheet: Sheet, position: int) -> None:
     for mention in sheet.message.unread(Kind.CANDIDATE, Kind.USER, Kind.JOB):
         if mention.start >= position and not re.search(r"[,;]|\bfor\b", sheet.message.shape[position : mention.start]):
             sheet.message.unmark(mention)
+
+
+READERS: Readers = [
+    (UpdateCandidate, read_cleared),
+    (Details, read_details),
+    (UpdateCandidate, read_rename),
+    (AddCandidate, read_new_name),
+    (ResolveIntake, read_owner),
+    (SearchCandidates, read_query),
+    (GrantRole, read_scope),
+    (GrantRole, read_new_colleague),
+    (RevokeRole, read_scope),
+]

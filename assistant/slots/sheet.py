@@ -1,6 +1,7 @@
 """What the readers of arguments work on."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
@@ -14,6 +15,7 @@ from assistant.words.message import READ, Kind, Mention, Message
 from assistant.words.names import MOST_OPTIONS
 from intents.registry import Intent, Read
 from services.kernel.access import Actor
+from services.kernel.dto import Input
 
 VALUE = (
     rf"((?:(?!\s+(?:and|but|not|now|instead|please|pls|from now)\b|\s-\s|\.(?:\s|$))[^,;:!?\n{READ}\ue000-\ue0fe])+)"
@@ -86,6 +88,9 @@ class Sheet:
             return f"I don't know which {noun} “{words}” is. Give a name or a code."
         missing = f"“{words}”" if mention.kind is Kind.JOB else f"anyone called “{words}”"
         return f"I can't find {missing}. Which {noun} do you mean?"
+
+
+Readers = list[tuple[type[Input], Callable[[Sheet], None]]]
 
 
 def titled(words: str) -> str:

@@ -64,7 +64,8 @@ INSERT INTO ref.pipeline_stage (key, label, order_index, is_terminal) VALUES
 
 CREATE TABLE ref.application_status (LIKE ref.business_unit INCLUDING ALL, cooling_off_days integer);
 INSERT INTO ref.application_status (key, label, cooling_off_days) VALUES
-    ('active', 'Active', NULL), ('hired', 'Hired', 90), ('rejected', 'Rejected', 90), ('withdrawn', 'Withdrawn', 0);
+    ('active', 'Active', NULL), ('hired', 'Hired', 90), ('rejected', 'Rejected', 90), ('withdrawn', 'Withdrawn', 0),
+    ('merged', 'Merged into another application', 0);
 
 -- A reason's cooling-off, where it has one, replaces that of the status.
 CREATE TABLE ref.rejection_reason (LIKE ref.business_unit INCLUDING ALL, cooling_off_days integer);

@@ -14,6 +14,8 @@ CREATE TABLE ai.capability (
 );
 INSERT INTO ai.capability VALUES
     ('cv_field_extraction', 'Reading a CV', true),
+    ('embedding', 'Embedding text', true),
+    ('cv_question', 'Finding an answer in a CV', false),
     ('requirement_suggestion', 'Suggesting requirements', false),
     ('intent_classification', 'Understanding a message', false);
 

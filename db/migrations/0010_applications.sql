@@ -18,10 +18,12 @@ CREATE TABLE app.job_application (
     reapply_from                    timestamptz,  -- fixed when it ends, so a later change of policy does not move it
     cooling_off_override_by_user_id bigint REFERENCES app.app_user,
     override_reason                 text,
+    superseded_by_application_id    bigint REFERENCES app.job_application,  -- when two records of one person are merged
     applied_at                      timestamptz NOT NULL DEFAULT clock_timestamp(),
     UNIQUE (candidate_id, job_id, attempt_no),
     CHECK ((state = 'terminal') = (terminal_at IS NOT NULL)),
     CHECK ((status_key = 'rejected') = (rejection_reason_id IS NOT NULL)),
+    CHECK ((status_key = 'merged') = (superseded_by_application_id IS NOT NULL)),
     CHECK ((cooling_off_override_by_user_id IS NULL) = (override_reason IS NULL))
 );
 CREATE UNIQUE INDEX uq_application_live ON app.job_application (candidate_id, job_id) WHERE state = 'active';

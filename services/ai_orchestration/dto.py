@@ -18,6 +18,8 @@ class Capability(StrEnum):
     CV_FIELD_EXTRACTION = "cv_field_extraction"
     REQUIREMENT_SUGGESTION = "requirement_suggestion"
     INTENT_CLASSIFICATION = "intent_classification"
+    EMBEDDING = "embedding"
+    CV_QUESTION = "cv_question"
     CONVERSATION = "conversation"
     TEXT_READING = "text_reading"
     MODEL_EVALUATION = "model_evaluation"

@@ -1,3 +1,4 @@
+from services.ai_orchestration.embedder import EMBEDDING_MODEL, Embedder, Vectors, is_downloaded, load_embedder
 from services.ai_orchestration.guards import switch_capability
 from services.ai_orchestration.language_model import LanguageModel
 from services.ai_orchestration.ledger import forget_old_prompts, list_runs, record_run
@@ -6,11 +7,16 @@ from services.ai_orchestration.settings import ModelSettings, load_model_setting
 from services.ai_orchestration.verdicts import mark_answer, pin_answer, restore_verdict
 
 __all__ = [
+    "EMBEDDING_MODEL",
+    "Embedder",
     "LanguageModel",
     "ModelSettings",
+    "Vectors",
     "forget_old_prompts",
+    "is_downloaded",
     "list_misses",
     "list_runs",
+    "load_embedder",
     "load_model_settings",
     "mark_answer",
     "pin_answer",

@@ -27,7 +27,7 @@ from services.kernel.dto import (
 from services.kernel.permissions import Permission
 
 MAX_AT_ONCE = 5000
-Status = Literal["active", "hired", "rejected", "withdrawn"]
+Status = Literal["active", "hired", "rejected", "withdrawn", "merged"]
 StageName = Annotated[Line, Slot.STAGE]
 Score = Annotated[float, Field(ge=0, le=100)]
 Candidates = Annotated[list[CandidateRef], Field(max_length=MAX_AT_ONCE)]
@@ -108,7 +108,7 @@ class ShowTimeline(OneApplication, Paged):
 
 class Finding(Result):
     name: str
-    finding: Literal["met", "stale", "listed", "short", "missing"]
+    finding: Literal["met", "stale", "listed", "short", "unanswered", "missing"]
     must_have: bool
 
 
@@ -128,6 +128,9 @@ class ApplicationView(Result):
     rejection_reason: Annotated[str | None, Needs(Permission.READ_NOTES)]
     score: Annotated[float | None, Needs(Permission.SEE_SCORES)]
     band: Annotated[Literal["strong", "partial", "weak"] | None, Needs(Permission.SEE_SCORES)]
+    scored_against: Annotated[int | None, Needs(Permission.SEE_SCORES)]
+    """The version of the job."""
+    scored_at: Annotated[datetime | None, Needs(Permission.SEE_SCORES)]
     findings: Annotated[list[Finding] | None, Needs(Permission.SEE_SCORES)]
     """One for each requirement, weightiest first."""
     is_scored: bool
@@ -208,4 +211,11 @@ class ApplicationsOpened:
     """They are new, or active again."""
 
     job_id: int
+    application_ids: list[int]
+
+
+@dataclass(frozen=True)
+class ApplicationsDecided:
+    """A person has moved, ended or reinstated them."""
+
     application_ids: list[int]

@@ -46,6 +46,8 @@ class ApplicationRow(_Application):
     job_title: Mapped[str]
     score: Mapped[Decimal | None]
     band: Mapped[str | None]
+    scored_against: Mapped[int | None]
+    scored_at: Mapped[datetime | None]
     findings: Mapped[Json | None]
 
 

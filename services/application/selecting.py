@@ -7,6 +7,7 @@ from sqlalchemy import ARRAY, Text, column, func, select, table
 
 from services.application.dto import (
     MAX_AT_ONCE,
+    ApplicationsDecided,
     ApplicationView,
     Change,
     OneApplication,
@@ -42,6 +43,7 @@ class Selected:
     def report(self, ctx: Context, reason: str | None = None) -> Transition:
         """Call it once the rows are changed."""
         ctx.undo_with(RestorePositions(positions=self.before))
+        ctx.emit(ApplicationsDecided([row.id for row in self.rows]))
         labels = {stage.id: stage.label for stage in stages(ctx)}
         after = view_applications(ctx, [row.id for row in self.rows])
         return Transition(

@@ -9,6 +9,7 @@ from services.candidate.profile import EducationLevel as EducationLevel
 from services.candidate.profile import Employment as Employment
 from services.candidate.profile import Profile as Profile
 from services.candidate.profile import Span as Span
+from services.candidate.profile import SpokenLanguage as SpokenLanguage
 from services.candidate.profile import month_number as month_number
 from services.candidate.profile import months_worked as months_worked
 from services.files.dto import FileView

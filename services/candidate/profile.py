@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 from enum import StrEnum
+from typing import Literal
 
 from services.kernel.dto import Result
 
@@ -38,6 +39,14 @@ class Education(Result):
     span: Span | None = None
 
 
+class SpokenLanguage(Result):
+    name: str
+    """In English, whatever language the CV is in."""
+    level: Literal["A1", "A2", "B1", "B2", "C1", "C2"] | None = None
+    """On the European scale. A native speaker is C2, so that the level says nothing about origin."""
+    span: Span | None = None
+
+
 class Profile(Result):
     """What a CV says about a person. A doubtful field is left empty."""
 
@@ -49,6 +58,9 @@ class Profile(Result):
     employment: list[Employment] = []
     education: list[Education] = []
     skills: list[str] = []
+    languages: list[SpokenLanguage] = []
+    has_hidden_text: bool = False
+    """The file holds text that a reader cannot see. It was left out."""
 
 
 def months_worked(entries: Iterable[Employment], present: date) -> int:

@@ -8,8 +8,13 @@ class Permission(Enum):
     READ_JOBS = "see jobs"
     EDIT_JOBS = "draft or edit jobs"
     APPROVE_JOBS = "approve jobs"
+    PAUSE_JOBS = "hold, reopen or close jobs"
+    ASSIGN = "reassign jobs or applications"
+    SEE_WORKLOAD = "see recruiters' workload"
     READ_CANDIDATES = "see candidates"
     EDIT_CANDIDATES = "add or change candidates"
+    MERGE_CANDIDATES = "merge or unmerge candidates"
+    USE_POOLS = "use talent pools, tags or saved searches"
     READ_NOTES = "read notes or history"
     WRITE_NOTES = "write notes"
     READ_PIPELINE = "see a job's applicants"
@@ -17,6 +22,8 @@ class Permission(Enum):
     DECIDE = "reject, withdraw or hire"
     WORK_INBOX = "work the inbox"
     SEE_SCORES = "see scores"
+    REVIEW_SCORES = "review scores"
+    READ_FAIRNESS = "read fairness evaluations"
     SEE_PAY = "see pay"
     READ_AUDIT = "read the audit trail or AI runs"
     MANAGE_USERS = "manage people's access"
@@ -39,20 +46,26 @@ class Role(StrEnum):
 
 _INTERVIEWER = {Permission.USE, Permission.READ_JOBS, Permission.READ_CANDIDATES}
 _READER = _INTERVIEWER | {Permission.READ_PIPELINE, Permission.READ_NOTES, Permission.SEE_SCORES}
-_MANAGER = _READER | {Permission.EDIT_JOBS, Permission.WRITE_NOTES, Permission.SEE_PAY}
-_RECRUITER = _MANAGER | {
+_EDITOR = _READER | {Permission.EDIT_JOBS, Permission.WRITE_NOTES, Permission.SEE_PAY, Permission.REVIEW_SCORES}
+_MANAGER = _EDITOR | {Permission.APPROVE_JOBS}
+_RECRUITER = _EDITOR | {
+    Permission.PAUSE_JOBS,
+    Permission.SEE_WORKLOAD,
     Permission.EDIT_CANDIDATES,
+    Permission.USE_POOLS,
     Permission.MANAGE_APPLICATIONS,
     Permission.DECIDE,
     Permission.WORK_INBOX,
 }
+_AUDITOR = {Permission.READ_AUDIT, Permission.READ_FAIRNESS}
+_ADMINISTRATOR = {Permission.ASSIGN, Permission.MERGE_CANDIDATES, Permission.MANAGE_USERS, Permission.MANAGE_SETTINGS}
 
 ROLE_PERMISSIONS: dict[Role, set[Permission]] = {
     Role.RECRUITER: _RECRUITER,
-    Role.HR_ADMINISTRATOR: _RECRUITER | {Permission.READ_AUDIT, Permission.MANAGE_USERS, Permission.MANAGE_SETTINGS},
-    Role.HIRING_MANAGER: _MANAGER,
-    Role.DEPARTMENT_HEAD: _MANAGER | {Permission.APPROVE_JOBS},
+    Role.HR_ADMINISTRATOR: _RECRUITER | _AUDITOR | _ADMINISTRATOR,
+    Role.HIRING_MANAGER: _EDITOR,
+    Role.DEPARTMENT_HEAD: _MANAGER | {Permission.PAUSE_JOBS, Permission.SEE_WORKLOAD},
     Role.INTERVIEWER: _INTERVIEWER,
-    Role.COMPLIANCE: _READER | {Permission.READ_AUDIT},
+    Role.COMPLIANCE: _READER | _AUDITOR,
     Role.EXECUTIVE: {Permission.USE},
 }

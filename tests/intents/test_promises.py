@@ -11,7 +11,8 @@ from intents.blocks import Choice, Table
 from intents.forms import form_for
 from intents.registry import INTENTS, Confirm, Read, Write
 from services.kernel.access import ActorKind
-from tests.intents.calls import CALLS, EVERYONE, set_the_scene, someone_allowed
+from tests.intents.calls import CALLS, SEEN, set_the_scene, someone_allowed
+from tests.intents.cast import EVERYONE
 
 READS = [name for name, intent in INTENTS.items() if isinstance(intent, Read)]
 CHANGES = [name for name, intent in INTENTS.items() if isinstance(intent, Write)]
@@ -168,13 +169,7 @@ def test_undo_puts_back_what_people_see(scene, name):
     person = someone_allowed(scene, name)
 
     def seen():
-        calls = [
-            ("job.list", {}),
-            ("job.show", {"job": "JOB-1001"}),
-            ("application.list", {"limit": 200}),
-            ("ai.runs", {}),
-        ]
-        shown = [person.do(intent, **arguments).data.model_dump() for intent, arguments in calls]
+        shown = [person.do(intent, **arguments).data.model_dump() for intent, arguments in SEEN]
         return shown, person.do("candidate.show", candidate="CAN-5001").data.model_dump(exclude={"applications"})
 
     before = seen()

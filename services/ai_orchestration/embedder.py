@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 Vectors = NDArray[np.float32]
 
-MODEL = "Xenova/all-MiniLM-L6-v2"
+EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 _WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 _WIDTH = 384
 _BATCH = 64
@@ -59,12 +59,14 @@ def load_embedder(cache: Path) -> Embedder | None:
 
         try:
             for name in (_TOKENIZER, _WEIGHTS):
-                hf_hub_download(MODEL, name, local_dir=_folder(cache))
+                hf_hub_download(EMBEDDING_MODEL, name, local_dir=_folder(cache))
         except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.
-            logging.getLogger(__name__).warning("Cannot download %s, so only words are matched: %s", MODEL, error)
+            logging.getLogger(__name__).warning(
+                "Cannot download %s, so only words are matched: %s", EMBEDDING_MODEL, error
+            )
             return None
     return Embedder(_folder(cache))
 
 
 def _folder(cache: Path) -> Path:
-    return cache / "models" / MODEL.split("/")[1]
+    return cache / "models" / EMBEDDING_MODEL.split("/")[1]

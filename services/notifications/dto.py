@@ -1,0 +1,15 @@
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Kind = Literal["approval_needed", "approval_settled", "job_status", "assignment", "scores_moved", "duplicates"]
+
+
+@dataclass(frozen=True)
+class Notice:
+    kind: Kind
+    text: str
+    """It outlives erasure, so it names no candidate."""
+    intent: str
+    """What its button runs."""
+    arguments: dict[str, Any]
+    job_id: int | None = None

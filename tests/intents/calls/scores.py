@@ -1,0 +1,5 @@
+from tests.intents.cast import PRIYA, READERS
+
+CALLS = {
+    "score.explain": (READERS, PRIYA),
+}

@@ -1,0 +1,5 @@
+from tests.intents.cast import INSIDERS
+
+CALLS = {
+    "candidate.search": (INSIDERS, {"query": "python"}),
+}
