@@ -12,7 +12,7 @@ from intents.forms import form_for
 from intents.links import INBOX
 from intents.registry import INTENTS
 from services.application.dto import Applications, ApplicationView, Dossier, Pipeline, Pipelines, Timeline
-from services.candidate.dto import Cv, Hits
+from services.candidate.dto import Cv
 from services.intake.dto import Inbox
 from services.kernel.errors import NotFound
 from services.requisition.dto import Jobs, JobView
@@ -23,15 +23,6 @@ _CARDS_IN_A_COLUMN = 12
 Offset = Annotated[int, Query(ge=0)]
 
 router = APIRouter()
-
-
-@router.get("/candidates")
-def candidates(visit: SignedIn, query: str = "", offset: Offset = 0) -> Response:
-    page = {"limit": PAGE_SIZE, "offset": offset}
-    visit.caller.actor.require(INTENTS["candidate.search"].permission)
-    hits = visit.read(Hits, "candidate.search", query=query, **page) if query.strip() else None
-    latest = None if hits else visit.read_if_allowed(Applications, "application.list", order="newest", **page)
-    return visit.page("candidates", query=query, hits=hits, latest=latest, size=PAGE_SIZE)
 
 
 @router.get("/candidates/{candidate}")

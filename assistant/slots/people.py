@@ -7,9 +7,10 @@ from assistant.slots.sheet import VALUE, Readers, Sheet, titled
 from assistant.words.marking import JOB_NOUN
 from assistant.words.message import Kind, pattern
 from assistant.words.spelling import fold
-from services.candidate.dto import Details, SearchCandidates, UpdateCandidate
+from services.candidate.dto import Details, UpdateCandidate
 from services.identity.dto import GrantRole, RevokeRole
 from services.intake.dto import AddCandidate, ResolveIntake
+from services.search.dto import SearchCandidates
 
 _BECOMES = r"(?: (?:of|for|on) {candidate})?(?:\s*[:=]| (?:is now|is actually|is|to|as|should be|should read))\s*"
 _DETAILS = {

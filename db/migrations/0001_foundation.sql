@@ -76,6 +76,20 @@ BEGIN
                     FOR EACH STATEMENT EXECUTE FUNCTION app.refuse_change()', frozen, target);
 END $$;
 
+-- An immutable row's children may be added only by the transaction that made it.
+-- Its arguments are the parent table and the column that refers to it.
+CREATE FUNCTION app.require_new_parent() RETURNS trigger LANGUAGE plpgsql AS $$
+DECLARE
+    late boolean;
+BEGIN
+    EXECUTE format('SELECT EXISTS (SELECT FROM %s WHERE id = ANY (ARRAY(SELECT DISTINCT %I FROM added))
+                                   AND created_at <> now())', TG_ARGV[0], TG_ARGV[1]) INTO late;
+    IF late THEN
+        RAISE insufficient_privilege USING MESSAGE = format('%s is immutable: nothing can be added to it.', TG_ARGV[0]);
+    END IF;
+    RETURN NULL;
+END $$;
+
 -- One row. It marks a database as holding a company, and whether that company is the sample one.
 CREATE TABLE app.company (
     id         bigint PRIMARY KEY DEFAULT 1 CHECK (id = 1),

@@ -74,36 +74,3 @@ INSERT INTO ref.rejection_reason (key, label, cooling_off_days) VALUES
     ('stronger_candidates', 'Stronger candidates', NULL), ('salary_expectations', 'Salary expectations', NULL),
     ('location', 'Location', NULL), ('no_response', 'No response', 30), ('role_filled', 'Role filled', 30),
     ('other', 'Other', NULL);
-
--- A score pins the version of the skills vocabulary that it was matched with, so versions never change.
-CREATE TABLE ref.vocabulary_version (
-    id           bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    content_hash bytea NOT NULL UNIQUE,
-    created_at   timestamptz NOT NULL DEFAULT now()
-);
-CREATE TABLE ref.skill (
-    id                    bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    vocabulary_version_id bigint NOT NULL REFERENCES ref.vocabulary_version,
-    label                 text NOT NULL,
-    aliases               text[] NOT NULL,
-    UNIQUE (vocabulary_version_id, label)
-);
-GRANT INSERT ON ref.vocabulary_version, ref.skill TO talentflow_app;
-CALL app.make_immutable('ref.vocabulary_version');
-CALL app.make_immutable('ref.skill');
-
--- An immutable row's children may be added only by the transaction that made it.
--- Its arguments are the parent table and the column that refers to it.
-CREATE FUNCTION app.require_new_parent() RETURNS trigger LANGUAGE plpgsql AS $$
-DECLARE
-    late boolean;
-BEGIN
-    EXECUTE format('SELECT EXISTS (SELECT FROM %s WHERE id = ANY (ARRAY(SELECT DISTINCT %I FROM added))
-                                   AND created_at <> now())', TG_ARGV[0], TG_ARGV[1]) INTO late;
-    IF late THEN
-        RAISE insufficient_privilege USING MESSAGE = format('%s is immutable: nothing can be added to it.', TG_ARGV[0]);
-    END IF;
-    RETURN NULL;
-END $$;
-CREATE TRIGGER with_its_parent AFTER INSERT ON ref.skill REFERENCING NEW TABLE AS added
-FOR EACH STATEMENT EXECUTE FUNCTION app.require_new_parent('ref.vocabulary_version', 'vocabulary_version_id');

@@ -19,12 +19,11 @@ from intents.wording import (
 )
 from services.application.dto import Dossier, Timeline, TimelineEntry
 from services.application.service import show_candidate, show_timeline, standing, write_note
-from services.candidate.dto import CandidateSummary, CandidateUpdate, Cv, Hits, Note
+from services.candidate.dto import CandidateSummary, CandidateUpdate, Cv, Note
 from services.candidate.service import (
     current_details,
     remove_note,
     restore_details,
-    search_candidates,
     show_cv,
     update_candidate,
 )
@@ -42,25 +41,6 @@ def role_of(person: CandidateSummary) -> str:
 def event_of(entry: TimelineEntry) -> str:
     wordings = {"cv": "CV received", "stage": f"Moved to {entry.what}", "score": f"Scored {entry.what}"}
     return wordings.get(entry.kind, entry.what.capitalize())
-
-
-def _hits(found: Hits, viewer: Viewer) -> Drawn:
-    if not found.total or found.is_approximate:
-        yield lead(f"Nobody matches “{found.query}”." + (" These names are close." if found.total else ""))
-    else:
-        matches = counted(found.total, "person matches", "people match")
-        yield lead(f"{matches} “{found.query}”.{shown_of(len(found.hits), found.total, found.offset)}")
-    rows = (
-        Row(
-            cells=[str(hit.candidate), role_of(hit), hit.location or ""],
-            detail=f"“{hit.snippet}”"
-            if hit.snippet and hit.snippet.casefold() != hit.candidate.name.casefold()
-            else None,
-            action=action("Show", "candidate.show", candidate=hit.candidate.code),
-        )
-        for hit in found.hits
-    )
-    yield table(["Candidate", "Role", "Location"], rows, found.offset + 1)
 
 
 def _dossier(person: Dossier, viewer: Viewer) -> Drawn:
@@ -147,13 +127,6 @@ def _applying(entry: Entry) -> str:
     return f" for {entry.application.job}" if entry.application else ""
 
 
-Read(
-    "candidate.search",
-    search_candidates,
-    title="Search for people",
-    example="find people who know Kafka",
-    show=_hits,
-)
 Read(
     "candidate.show",
     show_candidate,

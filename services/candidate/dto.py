@@ -22,8 +22,6 @@ from services.kernel.dto import (
     JobName,
     JobRef,
     Line,
-    Page,
-    Paged,
     Prose,
     Result,
     Untrusted,
@@ -67,13 +65,6 @@ class RemoveNote(ShowCandidate):
     note_id: int
 
 
-class SearchCandidates(Paged):
-    query: Line
-    """A name, an e-mail address, a phone number or words from a CV. "Phrases", OR and -word work."""
-    job: JobRef | None = None
-    """Only people who applied to this job."""
-
-
 class CandidateSummary(Result):
     candidate: CandidateName
     title: Annotated[str | None, Untrusted()]
@@ -90,17 +81,6 @@ class CandidateView(CandidateSummary):
     employment: Annotated[list[Employment], Untrusted()]
     education: Annotated[list[Education], Untrusted()]
     has_cv: bool
-
-
-class Hit(CandidateSummary):
-    snippet: Annotated[str | None, Untrusted()]
-
-
-class Hits(Page):
-    query: str
-    hits: list[Hit]
-    is_approximate: bool = False
-    """Nothing matched, so these are people with a similar name."""
 
 
 class Cv(Result):

@@ -1,5 +1,6 @@
-from services.candidate.contacts import describe_known, recognise, usable_emails
+from services.candidate.contacts import describe_known, last_digits, recognise, usable_emails
 from services.candidate.lookup import name_words_among, people_named, tell_apart
+from services.candidate.models import Candidate, CandidateEmail, CandidatePhone, CurrentCv, SearchRow
 from services.candidate.notes import add_note, remove_note
 from services.candidate.people import (
     attach_cv,
@@ -10,10 +11,14 @@ from services.candidate.people import (
     update_candidate,
     use_cv,
 )
-from services.candidate.reading import candidate_names, find_candidate, show_cv, view_candidate
-from services.candidate.search import search_candidates
+from services.candidate.reading import candidate_names, find_candidate, show_cv, summary_of, view_candidate
 
 __all__ = [
+    "Candidate",
+    "CandidateEmail",
+    "CandidatePhone",
+    "CurrentCv",
+    "SearchRow",
     "add_note",
     "attach_cv",
     "candidate_names",
@@ -21,14 +26,15 @@ __all__ = [
     "current_details",
     "describe_known",
     "find_candidate",
+    "last_digits",
     "may_change",
     "name_words_among",
     "people_named",
     "recognise",
     "remove_note",
     "restore_details",
-    "search_candidates",
     "show_cv",
+    "summary_of",
     "tell_apart",
     "update_candidate",
     "usable_emails",

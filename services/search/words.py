@@ -18,16 +18,22 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import TSQUERY
 
-from services.candidate.contacts import last_digits
-from services.candidate.dto import Hit, Hits, SearchCandidates
-from services.candidate.models import Candidate, CandidateEmail, CandidatePhone, CurrentCv, SearchRow
-from services.candidate.reading import summary_of
+from services.candidate.service import (
+    Candidate,
+    CandidateEmail,
+    CandidatePhone,
+    CurrentCv,
+    SearchRow,
+    last_digits,
+    summary_of,
+)
 from services.config.dto import Skill, bundled_vocabulary
 from services.kernel.access import Subject
 from services.kernel.command import query
 from services.kernel.context import Context
 from services.kernel.orm import named_by
 from services.kernel.permissions import Permission
+from services.search.dto import Hit, Hits, SearchCandidates
 
 _PHONE = re.compile(r"[+(]*(?:\d[ ()./-]*){7,}")
 _CODE = re.compile(r"CAN[- ]?(\d+)", re.I)
