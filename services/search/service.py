@@ -1,3 +1,3 @@
-from services.search.words import search_candidates
+from services.search.words import meaning_of, nearest_people, people_matching, search_candidates
 
-__all__ = ["search_candidates"]
+__all__ = ["meaning_of", "nearest_people", "people_matching", "search_candidates"]

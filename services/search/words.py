@@ -30,10 +30,11 @@ from services.candidate.service import (
 from services.config.dto import Skill, bundled_vocabulary
 from services.kernel.access import Subject
 from services.kernel.command import query
-from services.kernel.context import Context
+from services.kernel.context import Caller, Context
+from services.kernel.errors import Invalid
 from services.kernel.orm import named_by
 from services.kernel.permissions import Permission
-from services.search.dto import Hit, Hits, SearchCandidates
+from services.search.dto import Hit, Hits, Meaning, Near, SearchCandidates, Wanted
 
 _PHONE = re.compile(r"[+(]*(?:\d[ ()./-]*){7,}")
 _CODE = re.compile(r"CAN[- ]?(\d+)", re.I)
@@ -58,6 +59,8 @@ _PLANNING = text(
 def search_candidates(ctx: Context, args: SearchCandidates) -> Hits:
     """Find people by name, code, contact details, title, skills or anything in their CV."""
     ctx.session.execute(_PLANNING)
+    if not args.query:
+        raise Invalid("query", "What should I search for?")
     exact = _by_identifier(ctx, args)
     ids, total = _page(ctx, args, _by_words(ctx, args) if exact is None else exact)
     is_approximate = not total and exact is None
@@ -70,6 +73,23 @@ def search_candidates(ctx: Context, args: SearchCandidates) -> Hits:
     return Hits(query=args.query, hits=hits, total=total, offset=args.offset, is_approximate=is_approximate)
 
 
+def people_matching(ctx: Context, wanted: Wanted) -> Select[int]:
+    """The ids of everyone whom the actor may see and who has the words and meets the filters."""
+    if not wanted.query:
+        return select(Candidate.id).where(_in_scope(ctx, wanted, Candidate.id))
+    return select(_by_words(ctx, wanted).subquery().c.candidate_id)
+
+
+def meaning_of(caller: Caller, text: str) -> Meaning | None:
+    """For a `prepare` step. None without the embedding model."""
+    return None
+
+
+def nearest_people(ctx: Context, meaning: Meaning, among: Select[int], limit: int) -> list[Near]:
+    """Nearest first, of those in `among` whom the actor may see and whose CV is embedded."""
+    return []
+
+
 def _page(ctx: Context, args: SearchCandidates, matches: Select[int, float]) -> tuple[list[int], int]:
     """`matches` gives ids and their relevance. They are ranked and counted in one pass."""
     candidate_id, relevance = _first(matches).c
@@ -80,7 +100,7 @@ def _page(ctx: Context, args: SearchCandidates, matches: Select[int, float]) -> 
     return [row[0] for row in page], page[0][1]
 
 
-def _in_scope(ctx: Context, args: SearchCandidates, candidate_id: SQLColumnExpression[int]) -> ColumnElement[bool]:
+def _in_scope(ctx: Context, args: Wanted, candidate_id: SQLColumnExpression[int]) -> ColumnElement[bool]:
     visible = ctx.visible(Subject.CANDIDATE, candidate_id)
     if not args.job:
         return visible
@@ -96,7 +116,8 @@ def _first(rows: Select[*tuple[Any, ...]]) -> Subquery:
     return rows.offset(literal_column("0")).subquery()
 
 
-def _by_identifier(ctx: Context, args: SearchCandidates) -> Select[int, float] | None:
+def _by_identifier(ctx: Context, args: Wanted) -> Select[int, float] | None:
+    assert args.query
     if code := _CODE.fullmatch(args.query):
         reached = select(Candidate.id).filter_by(reference_code=f"CAN-{code[1]}").correlate(None)
     elif "@" in args.query and " " not in args.query:
@@ -108,8 +129,9 @@ def _by_identifier(ctx: Context, args: SearchCandidates) -> Select[int, float] |
     return select(Candidate.id, literal(1.0)).where(Candidate.id.in_(reached), _in_scope(ctx, args, Candidate.id))
 
 
-def _by_words(ctx: Context, args: SearchCandidates) -> Select[int, float]:
+def _by_words(ctx: Context, args: Wanted) -> Select[int, float]:
     """The index first, then the scope. Only a phrase needs whole CVs read, which is slow, so that comes last."""
+    assert args.query
     words = re.sub(r"\bnot\s+", "-", re.sub(r"\s+and\s+", " ", args.query, flags=re.I), flags=re.I)
     parsed: str = ctx.session.scalars(_PARSE, {"words": words}).one()
     for alias, skill in _aliases_in(words).items():
@@ -136,7 +158,7 @@ def _aliases_in(query: str) -> dict[str, Skill]:
     return {name: skill for name, skill in named.items() if skill and skill.label.lower() != name}
 
 
-def _by_similar_name(ctx: Context, args: SearchCandidates) -> Select[int, float]:
+def _by_similar_name(ctx: Context, args: Wanted) -> Select[int, float]:
     wanted = func.app.normalise(args.query)
     likeness = func.similarity(Candidate.name_normalised, wanted)
     rows = _first(select(Candidate.id, likeness).where(Candidate.name_normalised.bool_op("%")(wanted))).c
