@@ -86,7 +86,7 @@ CREATE TABLE app.candidate_document (
     UNIQUE (candidate_id, stored_file_id)
 );
 ALTER TABLE app.candidate ADD FOREIGN KEY (current_document_id) REFERENCES app.candidate_document;
-GRANT INSERT ON app.candidate_document TO talentflow_app;
+GRANT INSERT, UPDATE (parse_attempt_id) ON app.candidate_document TO talentflow_app;
 CALL audit.watch('app.candidate_document');
 
 -- These four follow the current CV, whose parse keeps the original.
@@ -114,7 +114,9 @@ CREATE TABLE app.candidate_education (
     candidate_id bigint NOT NULL REFERENCES app.candidate,
     school       text,
     degree       text,
-    level_key    text REFERENCES ref.education_level (key)
+    level_key    text REFERENCES ref.education_level (key),
+    start_year   integer,
+    end_year     integer
 );
 CREATE INDEX ON app.candidate_link (candidate_id);
 CREATE INDEX ON app.candidate_employment (candidate_id);

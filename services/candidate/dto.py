@@ -4,9 +4,14 @@ from typing import Annotated
 
 from pydantic import StringConstraints
 
+from services.candidate.profile import DOUBTFUL as DOUBTFUL
+from services.candidate.profile import SURE as SURE
 from services.candidate.profile import Education as Education
 from services.candidate.profile import EducationLevel as EducationLevel
 from services.candidate.profile import Employment as Employment
+from services.candidate.profile import FieldName as FieldName
+from services.candidate.profile import Finding as Finding
+from services.candidate.profile import Level as Level
 from services.candidate.profile import Profile as Profile
 from services.candidate.profile import Span as Span
 from services.candidate.profile import SpokenLanguage as SpokenLanguage

@@ -89,6 +89,8 @@ class CandidateEducation(OfCandidate):
     school: Mapped[str | None]
     degree: Mapped[str | None]
     level: Mapped[str | None] = mapped_column("level_key")
+    start_year: Mapped[int | None]
+    end_year: Mapped[int | None]
 
 
 class CandidateNote(OfCandidate):

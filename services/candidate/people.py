@@ -82,6 +82,19 @@ def use_cv(ctx: Context, candidate_id: int, stored_file_id: int, profile: Profil
     _make_current(ctx, person, document, profile)
 
 
+def reread_cv(ctx: Context, candidate_id: int, stored_file_id: int, parse_attempt_id: int, profile: Profile) -> None:
+    """Points one of their files at a newer reading of it. Scores keep the reading that they were made from."""
+    person = ctx.lock(Candidate, candidate_id)
+    theirs = select(CandidateDocument.id).filter_by(candidate_id=person.id, stored_file_id=stored_file_id)
+    document = ctx.lock(CandidateDocument, ctx.session.scalars(theirs).one())
+    if parse_attempt_id <= (document.parse_attempt_id or 0):
+        return
+    was_unread, document.parse_attempt_id = document.parse_attempt_id is None, parse_attempt_id
+    cv = NewCv(stored_file_id, document.filename, document.source_raw_intake_id, parse_attempt_id, profile)
+    if person.current_document_id == document.id or (was_unread and _outranks_current(ctx, person, cv)):
+        _make_current(ctx, person, document, profile)
+
+
 def may_change(ctx: Context, candidate_id: int) -> bool:
     in_scope = ctx.visible(Subject.CANDIDATE, Candidate.id, Permission.EDIT_CANDIDATES)
     return bool(ctx.session.scalar(select(Candidate.id).where(Candidate.id == candidate_id, in_scope)))

@@ -9,6 +9,13 @@ from services.kernel.dto import Result
 
 Span = tuple[int, int]
 """Start and end of a passage, as indices into a CV's text."""
+FieldName = Literal[
+    "name", "email", "phone", "link", "location", "title", "employer", "dates", "school", "degree", "skill", "language"
+]
+Level = Literal["A1", "A2", "B1", "B2", "C1", "C2"]
+
+DOUBTFUL = 0.5
+SURE = 0.8
 
 
 class EducationLevel(StrEnum):
@@ -36,13 +43,16 @@ class Education(Result):
     school: str | None = None
     degree: str | None = None
     level: EducationLevel | None = None
+    start_year: int | None = None
+    end_year: int | None = None
+    """Empty beside a start, it is not finished. A year that stands alone is the end."""
     span: Span | None = None
 
 
 class SpokenLanguage(Result):
     name: str
     """In English, whatever language the CV is in."""
-    level: Literal["A1", "A2", "B1", "B2", "C1", "C2"] | None = None
+    level: Level | None = None
     """On the European scale. A native speaker is C2, so that the level says nothing about origin."""
     span: Span | None = None
 
@@ -61,6 +71,21 @@ class Profile(Result):
     languages: list[SpokenLanguage] = []
     has_hidden_text: bool = False
     """The file holds text that a reader cannot see. It was left out."""
+    personal_spans: list[Span] = []
+    """Passages that must never count for or against the person, such as name, age and origin. Sorted and apart."""
+
+
+class Finding(Result):
+    """One value that was read from a CV. Findings are kept beside the profile, which is loaded far more often."""
+
+    field: FieldName
+    value: str
+    confidence: float
+    """How often a value found on such evidence is right. Under `DOUBTFUL` it is left out of the profile."""
+    span: Span | None
+    """Empty for the target of a link, which has no place in the text."""
+    entry: int | None = None
+    """For part of a job or of an education: its index in the profile."""
 
 
 def months_worked(entries: Iterable[Employment], present: date) -> int:
