@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from services.config.skills import bundled_vocabulary, fold, mentions
+from services.config.skills import Vocabulary, bundled_vocabulary, fold, mentions, read_skill
 
 VOCABULARY = bundled_vocabulary()
 NAMES = [(name.lstrip("=?"), skill) for skill in VOCABULARY.skills for name in skill.aliases]
@@ -62,6 +62,22 @@ def test_ordinary_words_are_not_skills(text):
 def test_a_skill_outside_the_vocabulary_is_found_by_its_own_name():
     text = "Ten years of Basket-weaving (c++)."
     assert list(mentions(VOCABULARY.resolve("basket weaving"), text, fold(text), bundled_vocabulary())) == [(13, 27)]
+
+
+def test_implications_are_followed_all_the_way_and_one_way_only():
+    vocabulary = Vocabulary(map(read_skill, ["Next.js > React", "JavaScript", "* Badge > React", "React > JavaScript"]))
+    next_js, javascript, badge, react = vocabulary.skills
+    assert vocabulary.implying(javascript) == (next_js, badge, react)
+    assert vocabulary.implying(next_js) == vocabulary.implying(vocabulary.resolve("knitting")) == ()
+    assert [skill for skill in vocabulary.skills if skill.is_certificate] == [badge]
+
+
+@pytest.mark.parametrize(
+    ("lines", "error"), [(["A > B", "B > C", "C > A"], "cycle"), (["A > A"], "cycle"), (["A > b", "B | b"], "label")]
+)
+def test_a_cycle_or_an_unknown_target_is_refused(lines, error):
+    with pytest.raises(ValueError, match=error):
+        Vocabulary(map(read_skill, lines))
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)

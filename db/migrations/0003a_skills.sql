@@ -9,6 +9,8 @@ CREATE TABLE ref.skill (
     vocabulary_version_id bigint NOT NULL REFERENCES ref.vocabulary_version,
     label                 text NOT NULL,
     aliases               text[] NOT NULL,
+    implies               text[] NOT NULL DEFAULT '{}',
+    is_certificate        boolean NOT NULL DEFAULT false,
     UNIQUE (vocabulary_version_id, label)
 );
 GRANT INSERT ON ref.vocabulary_version, ref.skill TO talentflow_app;

@@ -51,3 +51,5 @@ class SkillRow(Row):
     vocabulary_version_id: Mapped[int]
     label: Mapped[str]
     aliases: Mapped[list[str]]
+    implies: Mapped[list[str]]
+    is_certificate: Mapped[bool]

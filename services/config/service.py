@@ -64,14 +64,14 @@ def current_vocabulary(ctx: Context) -> tuple[int, Vocabulary]:
         return version, vocabulary
     new = insert(VocabularyVersion).values(content_hash=digest).on_conflict_do_nothing()
     if version := ctx.session.scalar(new.returning(VocabularyVersion.id)):
-        rows = ((version, skill.label, list(skill.aliases)) for skill in vocabulary.skills)
-        ctx.add_in_bulk(SkillRow, ("vocabulary_version_id", "label", "aliases"), rows)
+        rows = ((version, s.label, list(s.aliases), list(s.implies), s.is_certificate) for s in vocabulary.skills)
+        ctx.add_in_bulk(SkillRow, ("vocabulary_version_id", "label", "aliases", "implies", "is_certificate"), rows)
     return ctx.session.scalars(stored).one(), vocabulary
 
 
 def stored_vocabulary(ctx: Context, version: int) -> Vocabulary:
     rows = ctx.all(select(SkillRow).where(SkillRow.vocabulary_version_id == version).order_by(SkillRow.id))
-    return Vocabulary(Skill(row.label, tuple(row.aliases)) for row in rows)
+    return Vocabulary(Skill(row.label, tuple(row.aliases), tuple(row.implies), row.is_certificate) for row in rows)
 
 
 @cache

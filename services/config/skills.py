@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from graphlib import TopologicalSorter
 from importlib.resources import files
 
 _EXACT, _ORDINARY = "=", "?"
@@ -33,6 +34,10 @@ class Skill:
     label: str
     aliases: tuple[str, ...]
     """Every name, the label included. The top of skills.txt explains a leading `=` or `?`."""
+    implies: tuple[str, ...] = ()
+    """The labels of the skills that anyone with this one has too."""
+    is_certificate: bool = False
+    """A certificate, licence or professional registration: held, rather than used in a job."""
 
     @property
     def is_ordinary_word(self) -> bool:
@@ -46,6 +51,7 @@ class Vocabulary:
         self._by_token: dict[str, set[Skill]] = {}
         for name, skill in self._by_name.items():
             self._by_token.setdefault(max(_TOKEN.findall(name), key=len, default=""), set()).add(skill)
+        self._implying = _invert_implications(self.skills)
 
     def get(self, name: str) -> Skill | None:
         return self._by_name.get(fold(name))
@@ -57,6 +63,10 @@ class Vocabulary:
     def resolve(self, name: str) -> Skill:
         """A skill that the vocabulary lacks is still found under the name given."""
         return self.get(name) or Skill(name, (name,))
+
+    def implying(self, skill: Skill) -> tuple[Skill, ...]:
+        """Every other skill that implies this one, directly or not, in the vocabulary's order."""
+        return tuple(self._implying.get(skill.label, ()))
 
     def skills_in(self, text: str) -> list[str]:
         """Labels, in order of first mention."""
@@ -72,8 +82,13 @@ class Vocabulary:
 @cache
 def bundled_vocabulary() -> Vocabulary:
     lines = files(__package__).joinpath("skills.txt").read_text(encoding="utf-8").splitlines()
-    rows = (tuple(map(str.strip, line.split("|"))) for line in lines if line and not line.startswith("#"))
-    return Vocabulary(Skill(names[0].lstrip(_MARKS), names) for names in rows)
+    return Vocabulary(read_skill(line) for line in lines if line and not line.startswith("#"))
+
+
+def read_skill(line: str) -> Skill:
+    names, _, implied = line.removeprefix("* ").partition(" > ")
+    aliases = tuple(names.split(" | "))
+    return Skill(aliases[0].lstrip(_MARKS), aliases, tuple(filter(None, implied.split(" | "))), line.startswith("* "))
 
 
 def alternatives(term: str) -> list[str]:
@@ -99,6 +114,20 @@ def mentions(skill: Skill, text: str, folded: str, vocabulary: Vocabulary) -> It
                     not alias.startswith(_ORDINARY) or _stands_as_skill(alias[1:], text, *match.span(), vocabulary)
                 ):
                     yield match.span()
+
+
+def _invert_implications(skills: tuple[Skill, ...]) -> dict[str, list[Skill]]:
+    direct = {skill.label: skill.implies for skill in skills if skill.implies}
+    if unknown := {label for labels in direct.values() for label in labels} - {skill.label for skill in skills}:
+        raise ValueError(f"Implied, but not the label of a skill: {', '.join(sorted(unknown))}")
+    implied: dict[str, set[str]] = {}
+    for label in TopologicalSorter(direct).static_order():  # raises CycleError, which names the cycle
+        implied[label] = {each for target in direct.get(label, ()) for each in (target, *implied[target])}
+    implying: dict[str, list[Skill]] = {}
+    for skill in skills:
+        for label in implied.get(skill.label, ()):
+            implying.setdefault(label, []).append(skill)
+    return implying
 
 
 @lru_cache(maxsize=8192)
