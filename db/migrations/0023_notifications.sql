@@ -1,3 +1,4 @@
+-- A notice is a pointer to something recorded elsewhere, so it is neither audited nor kept for long.
 CREATE TABLE app.notification (
     id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     user_id    bigint NOT NULL REFERENCES app.app_user,
@@ -6,6 +7,10 @@ CREATE TABLE app.notification (
     text       text NOT NULL,
     intent     text NOT NULL,
     arguments  jsonb NOT NULL,
-    created_at timestamptz NOT NULL DEFAULT clock_timestamp()
+    created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    read_at    timestamptz
 );
-GRANT INSERT ON app.notification TO talentflow_app;
+CREATE UNIQUE INDEX ON app.notification (user_id, kind, job_id) NULLS NOT DISTINCT WHERE read_at IS NULL;
+CREATE INDEX ON app.notification (user_id, created_at);
+CREATE INDEX ON app.notification (job_id);
+GRANT INSERT, UPDATE (text, intent, arguments, created_at, read_at), DELETE ON app.notification TO talentflow_app;

@@ -13,3 +13,10 @@ class Notice:
     """What its button runs."""
     arguments: dict[str, Any]
     job_id: int | None = None
+
+
+@dataclass(frozen=True)
+class Notified:
+    """For delivery by other means. By then a notification may have been read, replaced or withdrawn."""
+
+    notification_ids: list[int]

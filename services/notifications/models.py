@@ -1,6 +1,8 @@
+from datetime import datetime
+
 from sqlalchemy.orm import Mapped
 
-from services.kernel.orm import Json, Row
+from services.kernel.orm import Json, Row, by_database
 
 
 class Notification(Row):
@@ -12,3 +14,5 @@ class Notification(Row):
     text: Mapped[str]
     intent: Mapped[str]
     arguments: Mapped[Json]
+    created_at: Mapped[datetime] = by_database()
+    read_at: Mapped[datetime | None]

@@ -1,13 +1,18 @@
 from tests.schema.cast import JONAS, MAYA
 
 INSERT = """
-    app.job_application app.job_assignment app.notification app.panel_member
+    app.job_application app.job_assignment app.job_application_assignment app.notification app.panel_member
 """
+DELETE = "app.notification"
 UPDATE = {
     "app.job_application": "stage_id stage_entered_at status_key rejection_reason_id",
     "app.job_assignment": "valid_to",
+    "app.job_application_assignment": "valid_to",
+    "app.notification": "text intent arguments created_at read_at",
 }
 IMMUTABLE = {
+    "app.job_assignment": "valid_to",
+    "app.job_application_assignment": "valid_to",
     "app.job_application_stage_history": "valid_to",
     "app.job_application_status_history": "valid_to",
 }
@@ -20,6 +25,8 @@ APPLY = "INSERT INTO app.job_application (candidate_id, job_id, raw_intake_id, s
 OVERRIDE = f"""INSERT INTO app.job_application
               (candidate_id, job_id, raw_intake_id, stage_id, cooling_off_override_by_user_id, override_reason)
               VALUES (1, 2, 1, 1, {MAYA}, 'x')"""
+ASSIGN_JOB = "INSERT INTO app.job_assignment (job_id, user_id, role_key) VALUES (1, {}, '{}');"
+ASSIGN_ONE = "INSERT INTO app.job_application_assignment (job_application_id, user_id, role_key) VALUES (1, {}, '{}');"
 
 FORBIDDEN = [
     *(
@@ -39,10 +46,24 @@ FORBIDDEN = [
     ("job_application.reapplication", "user", f"{REJECT}; {APPLY}", "cannot apply to this job again until"),
     ("one live application", "user", APPLY, "uq_application_live"),
     ("a rejection has a reason", "user", REJECT.replace(", rejection_reason_id = 1", ""), "check constraint"),
-    (
-        "one primary recruiter",
-        "user",
-        f"INSERT INTO app.job_assignment (job_id, user_id, role_key) VALUES (1, {JONAS}, 'primary_recruiter')",
-        "exclusion constraint",
+    *(
+        case
+        for table, assign in (("job_assignment", ASSIGN_JOB), ("job_application_assignment", ASSIGN_ONE))
+        for case in (
+            (
+                f"one primary recruiter in {table}",
+                "user",
+                assign.format(JONAS, "primary_recruiter") + assign.format(MAYA, "primary_recruiter"),
+                "exclusion constraint",
+            ),
+            (f"a role is held once in {table}", "user", assign.format(JONAS, "sourcer") * 2, "exclusion constraint"),
+            (f"known roles in {table}", "user", assign.format(JONAS, "mascot"), "assignment_role"),
+            (
+                f"{table}.ends_once",
+                "user",
+                assign.format(JONAS, "sourcer") + f"UPDATE app.{table} SET valid_to = now() + interval '1 day';" * 2,
+                "is immutable",
+            ),
+        )
     ),
 ]
