@@ -11,3 +11,6 @@ class Reading(Result):
     """Doubts, in sentences that a recruiter can act on. They never quote the file."""
     failure: str | None = None
     """Why nothing could be read, in the same kind of sentence."""
+    is_cover_letter: bool = False
+    needs_ocr: bool = False
+    """Some or all of the file is a picture of text, and the reader was given no Tesseract."""
