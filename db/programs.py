@@ -1,4 +1,4 @@
-"""PostgreSQL's programs, installed from conda-forge on first need."""
+"""Programs that TalentFlow installs from conda-forge on first need, such as PostgreSQL's."""
 
 import asyncio
 import fcntl
@@ -14,15 +14,33 @@ MAJOR_VERSION = 18
 
 def postgres_programs(folder: Path) -> Path:
     """The folder that holds `initdb`, `pg_ctl` and `psql`."""
-    prefix = folder.absolute() / f"postgresql-{MAJOR_VERSION}"
-    complete = prefix / ".complete"
-    if not complete.exists():
-        with exclusively(folder / "install.lock"):
-            if not complete.exists():
-                print(f"Installing PostgreSQL {MAJOR_VERSION} with pgvector into {prefix}", file=sys.stderr)
-                asyncio.run(_install(prefix, folder / "downloads"))
-                complete.touch()
+    return installed(
+        folder / f"postgresql-{MAJOR_VERSION}",
+        [f"postgresql {MAJOR_VERSION}.*", "pgvector"],
+        title=f"PostgreSQL {MAJOR_VERSION} with pgvector",
+        otherwise="set TALENTFLOW_DATABASE_URL to use your own server",
+    )
+
+
+def installed(prefix: Path, packages: list[str], *, title: str, otherwise: str) -> Path:
+    """The folder of the packages' programs. `otherwise` says what to do if they cannot be installed."""
+    prefix = prefix.absolute()
+    if not is_installed(prefix):
+        try:
+            with exclusively(prefix.parent / "install.lock"):
+                if not is_installed(prefix):
+                    print(f"Installing {title} into {prefix}", file=sys.stderr)
+                    asyncio.run(_install(prefix, packages))
+                    (prefix / ".complete").touch()
+        except Exception as error:
+            raise SetupError(
+                f"Could not install {title} from conda-forge ({error}). Check the network, or {otherwise}."
+            ) from error
     return prefix / "bin"
+
+
+def is_installed(prefix: Path) -> bool:
+    return (prefix / ".complete").exists()
 
 
 @contextmanager
@@ -33,18 +51,8 @@ def exclusively(lock: Path) -> Iterator[None]:
         yield
 
 
-async def _install(prefix: Path, downloads: Path) -> None:
+async def _install(prefix: Path, packages: list[str]) -> None:
     import rattler
 
-    try:
-        packages = await rattler.solve(
-            ["conda-forge"],
-            [f"postgresql {MAJOR_VERSION}.*", "pgvector"],
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        await rattler.install(packages, prefix, cache_dir=downloads, show_progress=False)
-    except Exception as error:
-        raise SetupError(
-            f"Could not install PostgreSQL from conda-forge ({error}). "
-            "Check the network, or set TALENTFLOW_DATABASE_URL to use your own server."
-        ) from error
+    solved = await rattler.solve(["conda-forge"], packages, virtual_packages=rattler.VirtualPackage.detect())
+    await rattler.install(solved, prefix, cache_dir=prefix.parent / "downloads", show_progress=False)

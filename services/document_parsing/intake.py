@@ -50,6 +50,13 @@ def read_safely(content: bytes) -> Reading:
     return _sandbox().read(content)
 
 
+def read_own_text(text: str) -> Reading:
+    """For text that TalentFlow wrote itself, which needs no sandbox."""
+    from services.document_parsing.reader import read_cv
+
+    return read_cv(text.encode())
+
+
 def _with_senders_rights(caller: Caller) -> Caller:
     """They decide whose record a CV may be added to. A sender who has since left has none."""
     with suppress(Unauthenticated):

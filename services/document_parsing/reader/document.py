@@ -57,6 +57,7 @@ class Line:
     wrapped: bool = False
     """It carries on from the line above, which was full."""
     opens_column: bool = False
+    opens_page: bool = False
     start: int = 0
 
     @cached_property
@@ -81,6 +82,9 @@ class Document:
     lines: list[Line]
     link_targets: list[str] = field(default_factory=list)
     issues: list[str] = field(default_factory=list)
+    is_recognised: bool = False
+    """Some of its text was recognised from a picture, and may be misread."""
+    needs_ocr: bool = False
 
     def __post_init__(self) -> None:
         offset = 0

@@ -92,6 +92,8 @@ def reading_order(pages: list[Page]) -> list[Line]:
     seen: set[str] = set()
     for page in pages:
         found = list(_bands(_restacked(_without_furniture(page, seen)), _MIN_TEXT_WIDTH * page.width))
+        if found:
+            found[0][0].lines[0].opens_page = True
         if found and bands and len(bands[-1]) > 1:
             for column in found.pop(0):
                 max(bands[-1], key=column.overlap).lines += column.lines
