@@ -81,12 +81,13 @@ CREATE TABLE app.candidate_document (
     filename             text NOT NULL,
     source_raw_intake_id bigint NOT NULL REFERENCES app.raw_intake,
     parse_attempt_id     bigint REFERENCES app.intake_parse_attempt,
+    is_cover_letter      boolean NOT NULL DEFAULT false,
     received_on          date NOT NULL DEFAULT current_date,  -- what "Present" means in it
     created_at           timestamptz NOT NULL DEFAULT clock_timestamp(),
     UNIQUE (candidate_id, stored_file_id)
 );
 ALTER TABLE app.candidate ADD FOREIGN KEY (current_document_id) REFERENCES app.candidate_document;
-GRANT INSERT, UPDATE (parse_attempt_id) ON app.candidate_document TO talentflow_app;
+GRANT INSERT, UPDATE (parse_attempt_id, is_cover_letter) ON app.candidate_document TO talentflow_app;
 CALL audit.watch('app.candidate_document');
 
 -- These four follow the current CV, whose parse keeps the original.

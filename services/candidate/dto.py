@@ -125,6 +125,7 @@ class NewCv:
     parse_attempt_id: int | None
     """None if the file could not be read."""
     profile: Profile
+    is_cover_letter: bool = False
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,7 @@ class CandidateDocument(OfCandidate):
     filename: Mapped[str]
     source_raw_intake_id: Mapped[int]
     parse_attempt_id: Mapped[int | None]
+    is_cover_letter: Mapped[bool]
     received_on: Mapped[date] = by_database()
 
 

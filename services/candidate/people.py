@@ -58,7 +58,7 @@ def create_candidate(ctx: Context, raw_intake_id: int, profile: Profile, typed: 
 
 
 def attach_cv(ctx: Context, candidate_id: int, cv: NewCv) -> None:
-    """A file that they have already changes nothing."""
+    """A file that they have already changes nothing. A cover letter is kept, but is never their CV."""
     person = ctx.lock(Candidate, candidate_id)
     if ctx.first(select(CandidateDocument).filter_by(candidate_id=person.id, stored_file_id=cv.stored_file_id)):
         return
@@ -69,30 +69,31 @@ def attach_cv(ctx: Context, candidate_id: int, cv: NewCv) -> None:
             filename=cv.filename,
             source_raw_intake_id=cv.raw_intake_id,
             parse_attempt_id=cv.parse_attempt_id,
+            is_cover_letter=cv.is_cover_letter,
         )
     )
-    if person.current_document_id is None or _outranks_current(ctx, person, cv):
+    if _outranks_current(ctx, person, cv):
         _make_current(ctx, person, document, cv.profile)
+    elif cv.is_cover_letter and person.current_document_id is None:
+        _add_contacts(ctx, person, cv.profile)
 
 
 def use_cv(ctx: Context, candidate_id: int, stored_file_id: int, profile: Profile) -> None:
     """Makes one of their files the current CV, because a person says so."""
     person = ctx.lock(Candidate, candidate_id)
-    [document] = ctx.all(select(CandidateDocument).filter_by(candidate_id=person.id, stored_file_id=stored_file_id))
-    _make_current(ctx, person, document, profile)
+    _make_current(ctx, person, _lock_document(ctx, person, stored_file_id), profile)
 
 
-def reread_cv(ctx: Context, candidate_id: int, stored_file_id: int, parse_attempt_id: int, profile: Profile) -> None:
-    """Points one of their files at a newer reading of it. Scores keep the reading that they were made from."""
+def reread_cv(ctx: Context, candidate_id: int, cv: NewCv) -> None:
+    """Points one of their files at a newer reading. Corrections stay, and so does a person's choice of CV."""
     person = ctx.lock(Candidate, candidate_id)
-    theirs = select(CandidateDocument.id).filter_by(candidate_id=person.id, stored_file_id=stored_file_id)
-    document = ctx.lock(CandidateDocument, ctx.session.scalars(theirs).one())
-    if parse_attempt_id <= (document.parse_attempt_id or 0):
+    document = _lock_document(ctx, person, cv.stored_file_id)
+    if (cv.parse_attempt_id or 0) <= (document.parse_attempt_id or 0):
         return
-    was_unread, document.parse_attempt_id = document.parse_attempt_id is None, parse_attempt_id
-    cv = NewCv(stored_file_id, document.filename, document.source_raw_intake_id, parse_attempt_id, profile)
-    if person.current_document_id == document.id or (was_unread and _outranks_current(ctx, person, cv)):
-        _make_current(ctx, person, document, profile)
+    was_no_cv = document.parse_attempt_id is None or document.is_cover_letter
+    document.parse_attempt_id, document.is_cover_letter = cv.parse_attempt_id, cv.is_cover_letter
+    if person.current_document_id == document.id or (was_no_cv and _outranks_current(ctx, person, cv)):
+        _make_current(ctx, person, document, cv.profile)
 
 
 def may_change(ctx: Context, candidate_id: int) -> bool:
@@ -137,12 +138,19 @@ def current_details(ctx: Context, reference: str) -> dict[str, Any]:
     return {name: values[name] for name in _COLUMNS} | contacts
 
 
+def _lock_document(ctx: Context, person: Candidate, stored_file_id: int) -> CandidateDocument:
+    theirs = select(CandidateDocument.id).filter_by(candidate_id=person.id, stored_file_id=stored_file_id)
+    return ctx.lock(CandidateDocument, ctx.session.scalars(theirs).one())
+
+
 def _outranks_current(ctx: Context, person: Candidate, cv: NewCv) -> bool:
-    """A broken file or a cover letter displaces no real CV, nor does one whose latest job began earlier.
+    """A broken file or one with no history displaces no real CV, nor does one whose latest job began earlier.
 
     Otherwise the last to arrive wins, whichever is read first.
     """
-    current = ctx.get(CandidateDocument, person.current_document_id or 0)
+    if cv.is_cover_letter or person.current_document_id is None:
+        return not cv.is_cover_letter
+    current = ctx.get(CandidateDocument, person.current_document_id)
     jobs = ctx.all(select(CandidateEmployment).filter_by(candidate_id=person.id))
     has_history = bool(jobs or ctx.first(select(CandidateEducation).filter_by(candidate_id=person.id)))
     old = bool(current.parse_attempt_id), has_history, _latest_start(jobs), current.source_raw_intake_id
@@ -175,16 +183,20 @@ def _set(ctx: Context, person: Candidate, values: Mapping[str, _Value]) -> None:
 
 def _make_current(ctx: Context, person: Candidate, document: CandidateDocument, profile: Profile) -> None:
     _follow_profile(ctx, person, profile, document.received_on, is_first=person.current_document_id is None)
-    person.current_document_id = document.id
+    person.current_document_id, document.is_cover_letter = document.id, False
     ctx.emit(CvChanged(person.id))
 
 
-def _follow_profile(ctx: Context, person: Candidate, profile: Profile, present: date, *, is_first: bool) -> None:
-    """A CV never changes a name, nor anything that staff have corrected."""
+def _add_contacts(ctx: Context, person: Candidate, profile: Profile) -> None:
     contacts: dict[Kind, list[str]] = {"email": profile.emails, "phone": profile.phones}
     for kind, values in contacts.items():
         if values and kind not in person.corrected_fields:
             add_contacts(ctx, person.id, kind, values)
+
+
+def _follow_profile(ctx: Context, person: Candidate, profile: Profile, present: date, *, is_first: bool) -> None:
+    """A CV never changes a name, nor anything that staff have corrected."""
+    _add_contacts(ctx, person, profile)
     for model in () if is_first else (CandidateSkill, CandidateLink, CandidateEmployment, CandidateEducation):
         ctx.session.execute(delete(model).filter_by(candidate_id=person.id))
     ctx.session.add_all(
