@@ -1,5 +1,6 @@
 """A `Runtime` is an installation, a `Caller` is someone using it, and a `Context` is one transaction of theirs."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -12,9 +13,9 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from services.kernel.access import Actor, ActorKind, Subject
-from services.kernel.dto import CODE, Input
+from services.kernel.dto import CODE, Input, Result
 from services.kernel.errors import Changed, Conflict, Forbidden, NotFound, Refusal
-from services.kernel.orm import Base, Record, Row, named_by
+from services.kernel.orm import Base, Record, Row
 from services.kernel.permissions import Permission
 from services.kernel.row_versions import RowVersions, version_of
 from services.kernel.settings import Settings
@@ -122,7 +123,7 @@ class Context:
 
     def find(self, model: type[AnyRecord], reference: str) -> AnyRecord:
         """A hidden record and a missing one give the same error."""
-        named = named_by(reference, model.public_id, model.reference_code)
+        named = model.called(reference)
         row = self.session.scalar(select(model).where(named, model.is_live(), self.visible(model.subject, model.id)))
         if row is None:
             raise NotFound(f"I can't find the {model.subject} {reference}.")
@@ -143,6 +144,13 @@ class Context:
         locking = select(model, version_of(model)).where(model.id.in_(ids)).order_by(model.id)
         rows = self.session.execute(locking.with_for_update(key_share=True).execution_options(populate_existing=True))
         return [row for row, version in rows if self.versions.loaded(row, version)]
+
+    def require_as_previewed(self, result: Result) -> None:
+        """For a command whose preview tells of more than the rows that it locks."""
+        shown = {self.action: hashlib.sha256(result.model_dump_json().encode()).hexdigest()}
+        if self.versions.expected is not None and self.versions.expected.get("result") != shown:
+            raise Changed
+        self.versions.before["result"] = shown
 
     def all(self, query: Select[AnyMapped]) -> list[AnyMapped]:
         """Reads rows afresh: a view's row may have changed since this transaction last read it."""

@@ -52,6 +52,10 @@ class Record(Row):
     def is_live(cls) -> ColumnElement[bool]:
         return true()
 
+    @classmethod
+    def called(cls, reference: str) -> ColumnElement[bool]:
+        return named_by(reference, cls.public_id, cls.reference_code)
+
 
 def named_by(reference: str, public_id: Any, reference_code: Any) -> ColumnElement[bool]:
     try:
