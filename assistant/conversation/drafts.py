@@ -7,6 +7,7 @@ from typing import Any
 from assistant.request import Request
 from intents.forms import validate
 from intents.registry import INTENTS
+from services.config.dto import bundled_vocabulary
 from services.kernel.context import Caller
 from services.kernel.errors import Refusal
 from services.requisition.dto import DraftJob, Requirement
@@ -29,7 +30,9 @@ def amended_draft(draft: Request, edit: Request) -> Request:
     current = _parsed(arguments.get("requirements", []))
     added += _reweighed(current, edit.reweighed)
     if added or removed:
-        arguments["requirements"] = [each.as_phrase() for each in amended(current, added, removed)]
+        arguments["requirements"] = [
+            each.as_phrase() for each in amended(current, added, removed, bundled_vocabulary())
+        ]
     return edit.model_copy(update={"intent": DRAFT, "arguments": arguments, "reweighed": {}, "is_exact": False})
 
 
@@ -48,7 +51,11 @@ def with_weights(caller: Caller, edit: Request) -> Request:
 
 
 def _reweighed(current: list[Requirement], factors: dict[str, float]) -> list[Requirement]:
-    found = ((among(current, each), factor) for phrase, factor in factors.items() for each in _parsed([phrase]))
+    found = (
+        (among(current, each, bundled_vocabulary()), factor)
+        for phrase, factor in factors.items()
+        for each in _parsed([phrase])
+    )
     return [each.model_copy(update={"weight": each.importance * Decimal(factor)}) for each, factor in found]
 
 

@@ -9,7 +9,7 @@ from assistant.slots.sheet import VALUE, Readers, Sheet, titled
 from assistant.words import quantities
 from assistant.words.marking import JOB_NOUN, POLITE
 from assistant.words.message import READ, Kind, Message, pattern
-from services.requisition.dto import DraftJob, EditJob, EmploymentType, ListJobs
+from services.requisition.dto import DraftJob, EditJob, EmploymentType, ListJobs, RequirementChanges
 
 _PASTED_WORDS = 60
 _MUST = (
@@ -89,7 +89,7 @@ def read_draft(sheet: Sheet) -> None:
     sheet.put("requirements", _requirements(sheet))
 
 
-def read_edit(sheet: Sheet) -> None:
+def _read_job_changed(sheet: Sheet) -> None:
     message = sheet.message
     if jobs := message.unread(Kind.JOB):
         pointed = [job for job in jobs if re.search(r"\d{4}", message.typed(job))] or [
@@ -99,12 +99,19 @@ def read_edit(sheet: Sheet) -> None:
         ]
         sheet.put_record("job", (pointed or jobs)[0])
     _free_names(message)
+
+
+def read_edit(sheet: Sheet) -> None:
+    message = sheet.message
     if message.body_at is not None:
         sheet.put("description", message.read(message.body_at))
     sheet.put_phrase("title", rf"\b(?:(?:rename|retitle) (?:{READ}+|it) (?:to|as) |title{_BECOMES}|call it ){VALUE}")
     sheet.put("title", titled(sheet.arguments.get("title", "")))
     sheet.put_phrase("location", rf"\b(?:re)?(?:move|locate) (?:{READ}+|it) to (?:the |our )?{_PLACE}(?: office)?")
     _read_terms(sheet)
+
+
+def read_requirement_changes(sheet: Sheet) -> None:
     _read_reweighing(sheet)
     added, removed = _amendments(sheet)
     sheet.put("add_requirements", [*added, *_requirements(sheet)])
@@ -287,6 +294,8 @@ def _items(sheet: Sheet, start: int, end: int) -> list[str]:
 READERS: Readers = [
     (EditJob, read_cleared),
     (DraftJob, read_draft),
+    (RequirementChanges, _read_job_changed),
     (EditJob, read_edit),
+    (RequirementChanges, read_requirement_changes),
     (ListJobs, read_job_filter),
 ]

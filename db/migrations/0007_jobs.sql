@@ -58,29 +58,55 @@ ALTER TABLE app.job_draft
 
 CREATE TABLE app.draft_requirement (
     id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    kind          text NOT NULL CHECK (kind IN ('skill', 'experience', 'title', 'education')),
+    kind          text NOT NULL CHECK (kind IN ('skill', 'experience', 'title', 'education', 'language', 'certificate',
+                                                'location', 'answer')),
     term          text,
+    threshold     text,  -- a language's level, or the answer that is wanted
     years         numeric(3, 1) CHECK (years > 0),
     is_mandatory  boolean NOT NULL,
     importance    numeric(7, 4) NOT NULL CHECK (importance > 0),  -- as its author put it; weights are these as shares
     display_order integer NOT NULL,
-    CHECK (CASE kind WHEN 'experience' THEN years IS NOT NULL ELSE term IS NOT NULL END)
+    CHECK (CASE kind WHEN 'experience' THEN years IS NOT NULL ELSE term IS NOT NULL END),
+    CHECK (CASE kind WHEN 'language' THEN threshold ~ '^[ABC][12]$' ELSE (kind = 'answer') = (threshold IS NOT NULL) END)
 );
+
+CREATE TABLE app.draft_question (
+    id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    wording       text NOT NULL,
+    kind          text NOT NULL CHECK (kind IN ('yes_no', 'number', 'choice', 'text')),
+    options       text[] NOT NULL,
+    required      boolean NOT NULL,
+    is_about_pay  boolean NOT NULL,
+    display_order integer NOT NULL,
+    CHECK ((kind = 'choice') = (cardinality(options) > 0))
+);
+
+CREATE TABLE app.job_question (
+    LIKE app.draft_question INCLUDING ALL,
+    job_version_id bigint NOT NULL REFERENCES app.job_version,
+    UNIQUE (job_version_id, wording)
+);
+ALTER TABLE app.draft_question
+    ADD job_draft_id bigint NOT NULL REFERENCES app.job_draft ON DELETE CASCADE,
+    ADD UNIQUE (job_draft_id, wording);
 
 CREATE TABLE app.job_requirement (
     LIKE app.draft_requirement INCLUDING ALL,
     job_version_id bigint NOT NULL REFERENCES app.job_version,
     weight         numeric(6, 4) NOT NULL CHECK (weight BETWEEN 0 AND 1),
-    UNIQUE (job_version_id, display_order)
+    question       text GENERATED ALWAYS AS (CASE kind WHEN 'answer' THEN term END) STORED,
+    UNIQUE (job_version_id, display_order),
+    FOREIGN KEY (job_version_id, question) REFERENCES app.job_question (job_version_id, wording)
 );
 ALTER TABLE app.draft_requirement
     ADD job_draft_id bigint NOT NULL REFERENCES app.job_draft ON DELETE CASCADE,
     ADD UNIQUE (job_draft_id, display_order);
 
-GRANT INSERT, UPDATE, DELETE ON app.job_draft, app.draft_requirement TO talentflow_app;
-GRANT INSERT ON app.job_version, app.job_requirement TO talentflow_app;
+GRANT INSERT, UPDATE, DELETE ON app.job_draft, app.draft_requirement, app.draft_question TO talentflow_app;
+GRANT INSERT ON app.job_version, app.job_requirement, app.job_question TO talentflow_app;
 CALL app.make_immutable('app.job_version');
 CALL app.make_immutable('app.job_requirement');
+CALL app.make_immutable('app.job_question');
 CALL audit.watch('app.job_draft', '{salary_min_amount, salary_max_amount, content_hash}');
 CALL audit.watch('app.job_version', '{salary_min_amount, salary_max_amount, content_hash}');
 
@@ -94,6 +120,8 @@ FOR EACH ROW EXECUTE FUNCTION app.require_person('approve a job');
 
 CREATE TRIGGER with_its_parent AFTER INSERT ON app.job_requirement REFERENCING NEW TABLE AS added
 FOR EACH STATEMENT EXECUTE FUNCTION app.require_new_parent('app.job_version', 'job_version_id');
+CREATE TRIGGER with_its_parent AFTER INSERT ON app.job_question REFERENCING NEW TABLE AS added
+FOR EACH STATEMENT EXECUTE FUNCTION app.require_new_parent('app.job_version', 'job_version_id');
 
 CREATE FUNCTION app.check_weights() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
@@ -101,9 +129,12 @@ DECLARE
     total      numeric := (SELECT coalesce(sum(weight), 0) FROM app.job_requirement WHERE job_version_id = version_id);
 BEGIN
     IF abs(total - 1) > 0.0001 THEN
-        RAISE 'The weights of % sum to %, not 1.',
+        RAISE 'The weights of % sum to %, not 1: %.',
             (SELECT format('%s version %s', j.reference_code, v.version_no)
-             FROM app.job_version v JOIN app.job j ON j.id = v.job_id WHERE v.id = version_id), total;
+             FROM app.job_version v JOIN app.job j ON j.id = v.job_id WHERE v.id = version_id), total,
+            (SELECT coalesce(string_agg(format('row %s (%s) %s', id, coalesce(term, kind), weight), ', '
+                                        ORDER BY display_order), 'it has no requirements')
+             FROM app.job_requirement WHERE job_version_id = version_id);
     END IF;
     RETURN NULL;
 END $$;

@@ -13,7 +13,7 @@ _ANYWHERE = re.compile(
     r"|born (?:before|after))\b",
     re.I,
 )
-_CLAUSE_END = re.compile(r"[.,;:()!]+(?!\d)|\b(?:(?<!black )and|but|or|because(?: of)?|due to|since)\b", re.I)
+_CLAUSE_END = re.compile(r"[.,;:()!?]+(?!\d)|\b(?:(?<!black )and|but|or|because(?: of)?|due to|since)\b", re.I)
 # These words also describe things ("old framework", "white-label"), so they count only when said of the person.
 _OF_THE_PERSON = re.compile(
     r"\W*(?:(?:s?he|they|we|i|the|this|candidates?|applicants?|someone|is|are|was|be|being|must|should|have|has|not|no"
@@ -27,11 +27,30 @@ _OF_THE_PERSON = re.compile(
     r"(?=\W*$| (?:for|to|only|preferred|required|candidates?|applicants?|person|m[ae]n|wom[ae]n|mother)\b(?!['’])))",
     re.I,
 )
+# A question is put to the person, so "your" or "are you" is enough to make a word about them.
+_ASKED = re.compile(
+    r"\b(?:how old|(?:date|year|place|country) of (?:birth|origin)|birth ?(?:day|date|place|year)|dob|you born"
+    r"|where (?:are you|do you come|is your family) (?:originally )?from|(?:what|which) (?:age|gender|race|religion)"
+    r"|(?:when|what year|which year) did you (?:graduate|(?:leave|finish) school)|(?:graduation year"
+    r"|year of graduation)"
+    r"|your (?:age|gender|sex|race|religion|faith|caste|ethnic\w+|citizenship|spouse|husband|wife|maiden name|sexuality"
+    r"|pronouns|(?:native|first) language|mother tongue|(?:post|zip) ?code|health(?! and| &|care)|medical history)"
+    r"|you (?:an? )?(?:(?:fe)?male|man|woman|married|single(?![- ]\w)|divorced|religious|disabled|gay|straight"
+    r"|trans\w*der"
+    r"|christian|muslim|jewish|hindu|(?:\w+ ){0,2}(?:citizen|national(?=\W*$| of))"
+    r"|(?:(?:over|under|at least|aged?|above|below|older than) )?(?:the age of )?\d\d(?= or (?:over|older)|\W*$"
+    r"| years))"
+    r"|you (?:have|got|plan\w* to have|planning|plan on having) (?:any |an? )?(?:children|kids|dependants|dependents"
+    r"|family|baby|disabilit\w+|(?:health|medical|chronic) (?:conditions?|problems?|issues?))(?=\W*$| (?:or|that"
+    r"|which)\b)"
+    r"|start(?:ing)? a family|church do you|sick (?:days|leave) (?:did|have) you|you (?:plan|intend) to retire)\b",
+    re.I,
+)
 
 
-def protected_trait_in(words: str) -> str | None:
+def protected_trait_in(words: str, *, is_question: bool = False) -> str | None:
     """The words that name one, if any do."""
     words = " ".join(words.split())
-    if found := _ANYWHERE.search(words):
+    if found := _ANYWHERE.search(words) or (is_question and _ASKED.search(words)):
         return found[0]
     return next((found[1] for found in map(_OF_THE_PERSON.match, _CLAUSE_END.split(words)) if found), None)

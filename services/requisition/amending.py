@@ -1,26 +1,98 @@
-"""Adding to, restating and removing from a list of requirements."""
+"""Adding to, restating and removing from a job's requirements and questions."""
 
-from services.config.dto import alternatives, bundled_vocabulary
+from collections.abc import Sequence
+
+from services.config.dto import Vocabulary, alternatives
 from services.kernel.errors import Invalid
+from services.requisition.answers import wanted_label
+from services.requisition.dto import Terms
+from services.requisition.question import MAX_QUESTIONS, AskedQuestion, wording_key
 from services.requisition.requirement import MAX_REQUIREMENTS, Requirement, RequirementKind
 
+_ANSWERS = {"yes_no": "yes or no", "number": "a number", "text": "free text, which is never scored"}
 
-def amended(current: list[Requirement], added: list[Requirement], removed: list[Requirement]) -> list[Requirement]:
-    dropped = [among(current, requirement) for requirement in removed]
-    kept = {_identity(requirement): requirement for requirement in current if requirement not in dropped}
-    for requirement in map(_in_vocabulary, added):
-        old = kept.get(_identity(requirement))
-        kept[_identity(requirement)] = _restated(old, requirement) if old else requirement
+
+def amended(
+    current: Sequence[Requirement], added: Sequence[Requirement], removed: Sequence[Requirement], known: Vocabulary
+) -> list[Requirement]:
+    dropped = [among(current, requirement, known) for requirement in removed]
+    kept = {_identity(requirement, known): requirement for requirement in current if requirement not in dropped}
+    for requirement in (_in_vocabulary(each, known) for each in added):
+        old = kept.get(identity := _identity(requirement, known))
+        kept[identity] = _restated(old, requirement) if old else requirement
     if len(kept) > MAX_REQUIREMENTS:
         raise Invalid("requirements", f"A job has at most {MAX_REQUIREMENTS} requirements.")
     return list(kept.values())
 
 
-def among(current: list[Requirement], wanted: Requirement) -> Requirement:
-    for requirement in current:
-        if _identity(requirement) == _identity(wanted):
-            return requirement
-    raise Invalid("remove_requirements", f"The job does not ask for {wanted}.")
+def among(current: Sequence[Requirement], wanted: Requirement, known: Vocabulary) -> Requirement:
+    """A bare name, such as CPA or London, also finds a requirement of another kind that has it."""
+    identities = [(_identity(each, known), each) for each in current]
+    if same := [each for identity, each in identities if identity == _identity(wanted, known)]:
+        return same[0]
+    named = [
+        each
+        for each in current
+        if wanted.kind is RequirementKind.SKILL is not each.kind and _is_named(wanted.term or "", each.term or "")
+    ]
+    if len(named) != 1:
+        raise Invalid("remove_requirements", f"The job does not ask for {wanted}.")
+    return named[0]
+
+
+def with_questions_changed(terms: Terms, added: Sequence[AskedQuestion], removed: Sequence[str]) -> Terms:
+    """A question that is removed takes its wanted answer with it."""
+    questions = {wording_key(question.wording): question for question in terms.questions or []}
+    dropped = {_question_named(words, list(questions)) for words in removed}
+    questions = {key: question for key, question in questions.items() if key not in dropped}
+    questions |= {wording_key(question.wording): question for question in added}
+    requirements = [
+        each
+        for each in terms.requirements or []
+        if each.kind is not RequirementKind.ANSWER or wording_key(each.term or "") not in dropped
+    ]
+    return terms.model_copy(update={"questions": list(questions.values()), "requirements": requirements})
+
+
+def with_answers_asked(terms: Terms) -> Terms:
+    """Each wanted answer is to one of the job's questions, which is added if need be, and is one that it allows."""
+    questions = {wording_key(question.wording): question for question in terms.questions or []}
+    requirements = []
+    for each in terms.requirements or []:
+        if each.kind is RequirementKind.ANSWER and each.term and each.threshold:
+            key = wording_key(each.term)
+            question = questions[key] = questions.get(key) or _implied_question(each.term, each.threshold)
+            if not (wanted := question.fitting(each.threshold)):
+                allowed = _ANSWERS.get(question.kind or "") or f"one of {', '.join(question.options)}"
+                raise Invalid(
+                    "requirements",
+                    f"“{question.wording}” is answered with {allowed}, so it cannot want "
+                    f"{wanted_label(each.threshold)}.",
+                )
+            each = each.model_copy(update={"term": question.wording, "threshold": wanted})
+        requirements.append(each)
+    if len(questions) > MAX_QUESTIONS:
+        raise Invalid("questions", f"A job has at most {MAX_QUESTIONS} questions.")
+    return terms.model_copy(update={"questions": list(questions.values()), "requirements": requirements})
+
+
+def _implied_question(wording: str, wanted: str) -> AskedQuestion:
+    try:
+        return AskedQuestion.answered_by(wording, wanted)
+    except ValueError:
+        raise Invalid("questions", f"Add “{wording}” as a question first, with its options.") from None
+
+
+def _question_named(words: str, keys: list[str]) -> str:
+    named = [key for key in keys if key == wording_key(words)] or [key for key in keys if _is_named(words, key)]
+    if len(named) != 1:
+        cause = f"{len(named)} of the job's questions say" if named else "None of the job's questions says"
+        raise Invalid("remove_questions", f"{cause} “{words}”. Give the question's wording.")
+    return named[0]
+
+
+def _is_named(words: str, term: str) -> bool:
+    return f" {wording_key(words)} " in f" {wording_key(term)} "
 
 
 def _restated(old: Requirement, new: Requirement) -> Requirement:
@@ -29,16 +101,21 @@ def _restated(old: Requirement, new: Requirement) -> Requirement:
     return kept.model_copy(update=new.model_dump(exclude_unset=True, exclude_none=True))
 
 
-def _in_vocabulary(requirement: Requirement) -> Requirement:
+def _in_vocabulary(requirement: Requirement, known: Vocabulary) -> Requirement:
     if requirement.kind is not RequirementKind.SKILL:
         return requirement
-    labels = (bundled_vocabulary().resolve(name).label for name in alternatives(requirement.term or ""))
+    labels = (known.resolve(name).label for name in alternatives(requirement.term or ""))
     return requirement.model_copy(update={"term": " or ".join(dict.fromkeys(labels))})
 
 
-def _identity(requirement: Requirement) -> tuple[str, frozenset[str]]:
-    """A job has one length of experience and one level of education in a subject, but many skills and titles."""
-    term = (_in_vocabulary(requirement).term or "").casefold()
-    if requirement.kind is RequirementKind.EDUCATION:
-        term = term.partition(" in ")[2]
+def _identity(requirement: Requirement, known: Vocabulary) -> tuple[str, frozenset[str]]:
+    """A job has one length of experience, one location and one level of education in a subject, but many skills."""
+    term = (_in_vocabulary(requirement, known).term or "").casefold()
+    match requirement.kind:
+        case RequirementKind.EDUCATION:
+            term = term.partition(" in ")[2]
+        case RequirementKind.LOCATION:
+            term = ""
+        case RequirementKind.ANSWER:
+            return requirement.kind, frozenset([wording_key(term)])
     return requirement.kind, frozenset(alternatives(term))

@@ -6,10 +6,10 @@ from services.kernel.errors import Conflict
 from services.kernel.permissions import Permission
 from services.requisition.drafting import load_with_draft, snapshot
 from services.requisition.dto import Approval, JobApproved, JobView, PutForward
-from services.requisition.models import JobRequirement, JobVersion
+from services.requisition.models import JobQuestion, JobRequirement, JobVersion
 from services.requisition.reading import find_job, view_job
 from services.requisition.requirement import shares
-from services.requisition.terms import columns, read_terms, requirement_columns, view_terms
+from services.requisition.terms import columns, question_columns, read_terms, requirement_columns, view_terms
 
 
 @command(Permission.EDIT_JOBS)
@@ -46,6 +46,8 @@ def approve_job(ctx: Context, args: PutForward) -> Approval:
             **columns(terms),
         )
     )
+    ctx.session.add_all(JobQuestion(job_version_id=version.id, **row) for row in question_columns(terms))
+    ctx.session.flush()
     rows = requirement_columns(terms)
     for row, weight in zip(rows, shares([row["importance"] for row in rows]), strict=True):
         ctx.session.add(JobRequirement(job_version_id=version.id, weight=weight, **row))

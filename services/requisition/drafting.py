@@ -1,35 +1,38 @@
 """Drafts are edited freely. Nothing refers to one, so no edit can move a score."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import delete, select
 
-from services.config.service import check_currency, unit_id
+from services.config.service import check_currency, current_vocabulary, unit_id
 from services.kernel.access import Subject
 from services.kernel.command import command
 from services.kernel.context import Context
 from services.kernel.dto import Undone
 from services.kernel.errors import Conflict, Invalid
 from services.kernel.permissions import Permission
-from services.requisition.amending import amended
+from services.requisition.amending import amended, with_answers_asked, with_questions_changed
 from services.requisition.dto import (
     DraftJob,
     EditJob,
     JobDrafted,
     JobView,
+    Requirement,
     RestoreDraft,
     Terms,
+    WeightedRequirement,
 )
-from services.requisition.models import DraftRequirement, Job, JobDraft, JobVersion
+from services.requisition.models import DraftQuestion, DraftRequirement, Job, JobDraft
 from services.requisition.reading import find_job, view_job
-from services.requisition.terms import columns, read_terms, requirement_columns
+from services.requisition.terms import columns, latest, question_columns, read_terms, requirement_columns, weighted
 
 
 @command(Permission.EDIT_JOBS)
 def draft_job(ctx: Context, args: DraftJob) -> JobView:
     """Start a new job, from its details, a pasted description or another job."""
     original = ctx.find(Job, args.copy_of) if args.copy_of else None
-    terms = _overlaid(_latest_terms(ctx, original) if original else Terms(vacancies=1), args)
+    terms = with_answers_asked(_overlaid(ctx, _latest_terms(ctx, original) if original else Terms(vacancies=1), args))
     if not terms.title:
         raise Invalid("title", "What is the job's title?")
     job = Job(
@@ -40,7 +43,7 @@ def draft_job(ctx: Context, args: DraftJob) -> JobView:
     ctx.add(job)
     _require_reach(ctx, job)
     _save(ctx, job, None, terms)
-    ctx.emit(JobDrafted(job.id))
+    ctx.emit(JobDrafted(job.id, original.id if original else None))
     ctx.undo_with(RestoreDraft(job=job.reference_code))
     return view_job(ctx, job.id)
 
@@ -50,8 +53,9 @@ def edit_job(ctx: Context, args: EditJob) -> JobView:
     """Change a job's draft. An open job keeps its approved version until the changes are approved."""
     job, draft = load_with_draft(ctx, args.job)
     before = _latest_terms(ctx, job)
-    terms = _overlaid(_cleared(before, args.clear), args)
-    terms.requirements = amended(terms.requirements or [], args.add_requirements, args.remove_requirements)
+    terms = _overlaid(ctx, _cleared(before, args.clear), args)
+    terms = with_questions_changed(terms, args.add_questions, args.remove_questions)
+    terms = _amended(ctx, terms, args.add_requirements, args.remove_requirements)
     ctx.undo_with(snapshot(ctx, job, draft))
     if args.brand or args.department:
         if job.current_version_id:
@@ -85,7 +89,16 @@ def current_terms(ctx: Context, reference: str) -> dict[str, Any]:
     """As a person would type them."""
     terms = _latest_terms(ctx, ctx.find(Job, reference))
     phrases = [requirement.as_phrase() for requirement in terms.requirements or []]
-    return terms.model_dump(mode="json", exclude_none=True) | {"requirements": phrases}
+    asked = [question.as_phrase() for question in terms.questions or []]
+    return terms.model_dump(mode="json", exclude_none=True) | {"requirements": phrases, "questions": asked}
+
+
+def proposed_requirements(
+    ctx: Context, job_id: int, add: Sequence[Requirement] = (), remove: Sequence[Requirement] = ()
+) -> list[WeightedRequirement]:
+    """What these changes would make of the draft, or without one of the version in force. Nothing is saved."""
+    terms = _amended(ctx, read_terms(ctx, latest(ctx, job_id)), add, remove)
+    return weighted(terms.requirements or [], terms.questions or [])
 
 
 def load_with_draft(ctx: Context, reference: str) -> tuple[Job, JobDraft | None]:
@@ -109,8 +122,12 @@ def snapshot(ctx: Context, job: Job, draft: JobDraft | None) -> RestoreDraft:
 
 
 def _latest_terms(ctx: Context, job: Job) -> Terms:
-    draft = ctx.first(select(JobDraft).filter_by(job_id=job.id))
-    return read_terms(ctx, draft or ctx.get(JobVersion, job.current_version_id or 0))
+    return read_terms(ctx, latest(ctx, job.id))
+
+
+def _amended(ctx: Context, terms: Terms, added: Sequence[Requirement], removed: Sequence[Requirement]) -> Terms:
+    requirements = amended(terms.requirements or [], added, removed, current_vocabulary(ctx)[1])
+    return with_answers_asked(terms.model_copy(update={"requirements": requirements}))
 
 
 def _cleared(terms: Terms, names: list[str]) -> Terms:
@@ -121,10 +138,10 @@ def _cleared(terms: Terms, names: list[str]) -> Terms:
     return terms.model_copy(update={"currency": None}) if terms.salary_min is terms.salary_max is None else terms
 
 
-def _overlaid(terms: Terms, changes: Terms) -> Terms:
+def _overlaid(ctx: Context, terms: Terms, changes: Terms) -> Terms:
     given = {name: value for name in Terms.model_fields if (value := getattr(changes, name)) is not None}
     if "requirements" in given:
-        given["requirements"] = amended([], given["requirements"], [])
+        given["requirements"] = amended([], given["requirements"], [], current_vocabulary(ctx)[1])
     return terms.model_copy(update=given)
 
 
@@ -151,6 +168,8 @@ def _save(ctx: Context, job: Job, draft: JobDraft | None, terms: Terms) -> JobDr
     ctx.add(draft)
     ctx.session.execute(delete(DraftRequirement).filter_by(job_draft_id=draft.id))
     ctx.session.add_all(DraftRequirement(job_draft_id=draft.id, **row) for row in requirement_columns(terms))
+    ctx.session.execute(delete(DraftQuestion).filter_by(job_draft_id=draft.id))
+    ctx.session.add_all(DraftQuestion(job_draft_id=draft.id, **row) for row in question_columns(terms))
     return draft
 
 

@@ -7,13 +7,18 @@ from pydantic import BeforeValidator, Field, StringConstraints
 
 from services.kernel.dto import MAX_ROWS, Cleared, Input, JobName, JobRef, Line, Needs, Page, Paged, Pk, Prose, Result
 from services.kernel.permissions import Permission
+from services.requisition.answers import wanted_label as wanted_label
+from services.requisition.question import MAX_QUESTIONS, QuestionKind
+from services.requisition.question import AskedQuestion as AskedQuestion
 from services.requisition.requirement import MAX_REQUIREMENTS as MAX_REQUIREMENTS
 from services.requisition.requirement import Requirement as Requirement
 from services.requisition.requirement import RequirementKind as RequirementKind
 from services.requisition.requirement import read_list
+from services.requisition.requirement import shares as shares
 
 Amount = Annotated[Decimal, Field(ge=0, max_digits=14, decimal_places=2)]
 Requirements = Annotated[list[Requirement], Field(max_length=MAX_REQUIREMENTS), BeforeValidator(read_list)]
+Questions = Annotated[list[AskedQuestion], Field(max_length=MAX_QUESTIONS)]
 EmploymentType = Literal["full_time", "part_time", "contract", "temporary", "internship"]
 
 
@@ -24,6 +29,8 @@ class Terms(Input):
     location: Line | None = None
     requirements: Requirements | None = None
     """One a line, such as "Python, 3 years, must have"."""
+    questions: Questions | None = None
+    """What applicants are asked, one a line, such as "Which shift suits you? (Days / Nights) (optional)"."""
     description: Prose | None = None
     employment_type: EmploymentType | None = None
     vacancies: Annotated[int, Field(ge=1, le=10_000)] | None = None
@@ -47,14 +54,20 @@ class ShowJob(Input):
     job: JobRef
 
 
-class EditJob(_Placed, ShowJob):
+class RequirementChanges(ShowJob):
+    add_requirements: Requirements = []
+    """One a line, such as "Python, 3 years, must have". One that the job already has is updated."""
+    remove_requirements: Requirements = []
+
+
+class EditJob(RequirementChanges, _Placed):
     """What is left out stays as it is."""
 
     requirements: Requirements | None = None
     """Replaces all of them."""
-    add_requirements: Requirements = []
-    """One a line, such as "Python, 3 years, must have". One that the job already has is updated."""
-    remove_requirements: Requirements = []
+    add_questions: Questions = []
+    remove_questions: Annotated[list[Line], Field(max_length=MAX_QUESTIONS)] = []
+    """Each by its wording, or by words that only it has."""
     clear: Cleared = []
 
 
@@ -86,10 +99,22 @@ class WeightedRequirement(Result):
     label: str
     kind: RequirementKind
     term: str | None
+    threshold: Annotated[str | None, Needs(Permission.SEE_PAY)] = None
+    """A language's level or the wanted answer. The label says it too, unless it is about pay."""
+    is_about_pay: bool = False
     years: Decimal | None
     must_have: bool
     weight: Decimal
     """Its share of the score, from 0 to 1."""
+
+
+class Question(Result):
+    pk: Pk = 0
+    wording: str
+    kind: QuestionKind
+    options: list[str]
+    required: bool
+    is_about_pay: bool
 
 
 class Salary(Result):
@@ -106,6 +131,7 @@ class TermsView(Result):
     vacancies: int
     salary: Annotated[Salary | None, Needs(Permission.SEE_PAY)]
     requirements: list[WeightedRequirement]
+    questions: list[Question]
 
 
 class JobSummary(Result):
@@ -141,6 +167,7 @@ class Jobs(Page):
 @dataclass(frozen=True)
 class JobDrafted:
     job_id: int
+    copy_of_id: int | None = None
 
 
 @dataclass(frozen=True)

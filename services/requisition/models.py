@@ -57,6 +57,7 @@ class _Requirement(Row):
 
     kind: Mapped[str]
     term: Mapped[str | None]
+    threshold: Mapped[str | None]
     years: Mapped[Decimal | None]
     is_mandatory: Mapped[bool]
     importance: Mapped[Decimal]
@@ -74,6 +75,29 @@ class JobRequirement(_Requirement):
 
     job_version_id: Mapped[int]
     weight: Mapped[Decimal]
+
+
+class _Question(Row):
+    __abstract__ = True
+
+    wording: Mapped[str]
+    kind: Mapped[str]
+    options: Mapped[list[str]]
+    required: Mapped[bool]
+    is_about_pay: Mapped[bool]
+    display_order: Mapped[int]
+
+
+class DraftQuestion(_Question):
+    __tablename__ = "draft_question"
+
+    job_draft_id: Mapped[int]
+
+
+class JobQuestion(_Question):
+    __tablename__ = "job_question"
+
+    job_version_id: Mapped[int]
 
 
 class JobRow(Record):

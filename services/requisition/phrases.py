@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
 from services.config.dto import alternatives, bundled_vocabulary, protected_trait_in
+from services.requisition.answers import split_off_answers
+from services.requisition.certificates import read_certificate
 from services.requisition.degrees import read_degree
+from services.requisition.languages import NOT_NATIVE, is_only_a_level, read_language
+from services.requisition.places import BASED_IN, checked_places, without_regions
 
 Fields = dict[str, Any]
 
@@ -80,10 +84,27 @@ class _Item:
 
 def read_phrase(phrase: str) -> list[Fields]:
     """The fields of each requirement that it lists. A weight that was given as a percentage is under `percent`."""
-    if len(phrase) > 300:
-        raise ValueError("A requirement is at most 300 characters; give one a line")
+    if len(phrase) > 500:
+        raise ValueError("A requirement is at most 500 characters; give one a line")
+    listed: list[Fields] = []
+    for piece in split_off_answers(" ".join(phrase.replace("\n", ";").split())):
+        if not isinstance(piece, str):
+            listed.append(piece[0] | _item(piece[1], is_joined=False).marks)
+        else:
+            listed += _read_list(piece)
+    return listed
+
+
+def refuse_protected(words: str) -> None:
+    if trait := protected_trait_in(words):
+        if re.match(r"native .*speaker", trait, re.I):
+            raise ValueError(NOT_NATIVE)
+        raise ValueError(f"“{trait}” is about a protected trait, such as age, sex or origin, so it cannot be required")
+
+
+def _read_list(phrase: str) -> list[Fields]:
     refuse_protected(phrase)
-    phrase = " ".join(phrase.replace("\n", ";").split())
+    phrase = without_regions(phrase)
     phrase = _NUMBER_WORD.sub(lambda found: str(_NUMBERS[found[1].lower()]), phrase)
     phrase = _MONTHS.sub(lambda found: f"{int(found[1]) / 12:.1f} years", phrase)
     if found := _CEILING.search(phrase):
@@ -92,12 +113,7 @@ def read_phrase(phrase: str) -> list[Fields]:
             "Give the least that you need, such as “1 year of experience”"
         )
     items = _with_alternatives_joined(list(_items(re.sub(r"\band ?/ ?or\b", "or", phrase, flags=re.I))))
-    return [_fields(item) for item in _with_marks_shared(items)]
-
-
-def refuse_protected(words: str) -> None:
-    if trait := protected_trait_in(words):
-        raise ValueError(f"“{trait}” is about a protected trait, such as age, sex or origin, so it cannot be required")
+    return [_fields(item) for item in _with_marks_shared(_with_levels_shared(items))]
 
 
 def _items(phrase: str) -> Iterator[_Item]:
@@ -111,11 +127,16 @@ def _is_a_list(parts: list[_Item], clause: str) -> bool:
     first = parts[0].words
     if _TITLE.match(first) or (read_degree(first) and "/" in clause):
         return False
+    if any(read_language(part.words) for part in parts):
+        return not read_language(" ".join(part.words for part in parts))
+    if BASED_IN.search(first):
+        return any(bundled_vocabulary().get(_unpadded(part.words)) or part.marks for part in parts[1:])
     if " in " in (read_degree(first) or ""):  # The "and" may be part of the subject.
         return any(bundled_vocabulary().get(_unpadded(part.words)) or "years" in part.marks for part in parts[1:])
     names = [_unpadded(name) for part in parts for name in alternatives(part.words)]
     return (
-        any(bundled_vocabulary().get(name) or read_degree(name) for name in names)
+        any(bundled_vocabulary().get(name) or read_degree(name) or read_certificate(name) for name in names)
+        or any(BASED_IN.search(part.words) for part in parts)
         or any("years" in part.marks for part in parts[1:])
         or all(re.match(r"[A-Z][a-z]{2}", name) for name in names)
     )
@@ -152,8 +173,26 @@ def _leads_into(first: _Item, rest: _Item) -> bool:
         return True
     if rest.is_joined or rest.opens_with or read_degree(rest.words) or _TITLE.match(rest.words):
         return False
+    if BASED_IN.search(rest.words) or bool(read_language(first.words)) != bool(read_language(rest.words)):
+        return False
     is_open = first.marks.keys() <= first.opens_with and not _EXPERIENCE.fullmatch(first.words)
     return is_open and (" in " in first.words or not read_degree(first.words))
+
+
+def _with_levels_shared(items: list[_Item]) -> list[_Item]:
+    """In "fluent English and German" and "English and German, C1", the level covers both."""
+    for before, item in pairwise(items):
+        first, second = read_language(before.words), read_language(item.words)
+        if item.is_joined and first and first[1] and second and not second[1]:
+            item.words += f" {first[1]}"
+    level = ""
+    for item in reversed(items):
+        if is_only_a_level(item.words) and item is not items[0]:
+            level, item.words = item.words, ""
+        elif level:
+            item.words += f" {level}" if read_language(item.words) else ""
+            level = level if item.is_joined else ""
+    return items
 
 
 def _with_marks_shared(items: list[_Item]) -> list[_Item]:
@@ -187,6 +226,12 @@ def _fields(item: _Item) -> Fields:
     if title := _TITLE.match(item.words):
         titles = (re.sub(r"^(?:as )?an? ", "", name) for name in alternatives(title[1]))
         return item.marks | {"kind": "title", "term": " or ".join(titles)}
+    if language := read_language(item.words):
+        return item.marks | {"kind": "language", "term": language[0], "threshold": language[1]}
+    if based := BASED_IN.search(item.words):
+        return item.marks | {"kind": "location", "term": item.words[based.end() :].replace(" and ", " or ") or None}
+    if (certificate := read_certificate(item.words)) and not read_degree(certificate):
+        return item.marks | {"kind": "certificate", "term": certificate}
     if degree := read_degree(_unpadded(item.words)):
         if "years" in item.marks and re.search(r"\bor\b", item.words):
             raise ValueError("Alternatives must be of one kind. Give the degree and the experience a line each")
@@ -197,6 +242,8 @@ def _fields(item: _Item) -> Fields:
 
 def _skill(words: str) -> str:
     name = _unpadded(words)
+    if re.search(r"\b(?:post|postal|zip)[ -]?codes?\b", name, re.I):
+        checked_places(name)
     long, _, short = name.removesuffix(")").partition(" (")
     if (known := bundled_vocabulary().get(long)) and known == bundled_vocabulary().get(short):
         return long
@@ -206,7 +253,8 @@ def _skill(words: str) -> str:
     if not bundled_vocabulary().get(name) and (is_long or is_no_name or _SENTENCE.search(name)):
         raise ValueError(
             f"No CV is likely to say “{words}” word for word. Name the skill in a few words, as in “Python, 3 years”, "
-            "or write “worked as Supervisor”, “degree in nursing” or “5 years of experience”"
+            "or write “worked as Supervisor”, “degree in nursing” or “5 years of experience”, "
+            "or put it to applicants: ask “Can you work nights?” must be yes"
         )
     return name
 

@@ -8,9 +8,9 @@ from services.kernel.context import Context
 from services.kernel.dto import JobName
 from services.kernel.errors import Conflict
 from services.kernel.permissions import Permission
-from services.requisition.dto import Jobs, JobSummary, JobView, ListJobs, ShowJob, WeightedRequirement
+from services.requisition.dto import Jobs, JobSummary, JobView, ListJobs, Question, ShowJob, WeightedRequirement
 from services.requisition.models import ActiveApplication, JobDraft, JobRow, JobVersion
-from services.requisition.terms import view_terms, weighted_requirements
+from services.requisition.terms import questions, view_terms, weighted_requirements
 
 
 @query(Permission.READ_JOBS)
@@ -71,6 +71,15 @@ def current_version_id(ctx: Context, job_id: int) -> int | None:
 
 def requirements_of(ctx: Context, version_id: int) -> list[WeightedRequirement]:
     return weighted_requirements(ctx, ctx.get(JobVersion, version_id))
+
+
+def draft_requirements(ctx: Context, job_id: int) -> list[WeightedRequirement] | None:
+    draft = ctx.first(select(JobDraft).filter_by(job_id=job_id))
+    return weighted_requirements(ctx, draft) if draft else None
+
+
+def questions_of(ctx: Context, version_id: int) -> list[Question]:
+    return questions(ctx, ctx.get(JobVersion, version_id))
 
 
 def _mentions(word: str) -> ColumnElement[bool]:

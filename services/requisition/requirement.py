@@ -10,8 +10,13 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from services.kernel.dto import Input, Line
+from services.requisition.answers import read_wanted, wanted_label
+from services.requisition.certificates import certificate_label, read_certificate
 from services.requisition.degrees import LEVELS, degree_label, read_degree
+from services.requisition.languages import CEFR, read_language, read_level
 from services.requisition.phrases import read_phrase, refuse_protected
+from services.requisition.places import checked_places
+from services.requisition.question import checked_wording
 
 MAX_REQUIREMENTS = 50
 
@@ -21,6 +26,13 @@ class RequirementKind(StrEnum):
     EXPERIENCE = "experience"
     TITLE = "title"
     EDUCATION = "education"
+    LANGUAGE = "language"
+    CERTIFICATE = "certificate"
+    LOCATION = "location"
+    ANSWER = "answer"
+
+
+_TIMED = (RequirementKind.SKILL, RequirementKind.EXPERIENCE, RequirementKind.TITLE)
 
 
 class Requirement(Input):
@@ -28,8 +40,12 @@ class Requirement(Input):
 
     kind: RequirementKind = RequirementKind.SKILL
     term: Line | None = None
-    """The skill or job title, or several of which any will do: "Python or Java". For education, one of secondary,
-    diploma, bachelor, master and doctorate, perhaps with a subject: "bachelor in nursing"."""
+    """The skill, job title, language, certificate or place, or several of which any will do: "Python or Java". For
+    education, one of secondary, diploma, bachelor, master and doctorate, perhaps with a subject: "bachelor in
+    nursing". For an answer, the question."""
+    threshold: Line | None = None
+    """For a language, the lowest level, from A1 to C2. For an answer, the one wanted: "yes", "no", "Days or Nights",
+    ">= 3" or "<= 60000"."""
     years: Annotated[Decimal, Field(gt=0, le=50, decimal_places=1)] | None = None
     must_have: bool = False
     """A missed must-have is flagged. It never rejects anyone."""
@@ -48,17 +64,16 @@ class Requirement(Input):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        refuse_protected(self.term or "")
         if self.kind is RequirementKind.EXPERIENCE:
             if not self.years:
                 raise ValueError("Say how many years of experience")
-            self.term = None
+            self.term = self.threshold = None
         elif not self.term:
             raise ValueError(f"Name the {self.kind} that is required")
-        elif self.kind is RequirementKind.EDUCATION:
-            self.term, self.years = read_degree(self.term), None
-            if not self.term:
-                raise ValueError(f"Education is one of {', '.join(LEVELS)}")
+        else:
+            self.term, self.threshold = _checked(self.kind, self.term, self.threshold)
+        if self.years and self.kind not in _TIMED:
+            self.years = None
         return self
 
     @property
@@ -81,6 +96,14 @@ class Requirement(Input):
                 return f"{years} of experience"
             case RequirementKind.EDUCATION:
                 return degree_label(self.term or "")
+            case RequirementKind.LANGUAGE:
+                return f"{self.term} at level {self.threshold}" if self.threshold else str(self.term)
+            case RequirementKind.CERTIFICATE:
+                return certificate_label(self.term or "")
+            case RequirementKind.LOCATION:
+                return f"Based in {self.term}"
+            case RequirementKind.ANSWER:
+                return f"Answers {wanted_label(self.threshold or '')} to “{self.term}”"
             case kind:
                 name = f"Worked as {self.term}" if kind is RequirementKind.TITLE else str(self.term)
                 return f"{name}, {years}" if years else name
@@ -103,6 +126,29 @@ def shares(importances: Sequence[Decimal]) -> list[Decimal]:
     by_remainder = sorted(range(len(exact)), key=lambda index: -(exact[index] % 1))
     rounded_up = set(by_remainder[: 10_000 - sum(map(int, exact))])
     return [Decimal(int(share) + (index in rounded_up)).scaleb(-4) for index, share in enumerate(exact)]
+
+
+def _checked(kind: RequirementKind, term: str, threshold: str | None) -> tuple[str, str | None]:
+    """The term and the threshold in the one spelling that the scorer reads."""
+    if kind is RequirementKind.ANSWER:
+        return checked_wording(term), read_wanted(threshold or "")
+    refuse_protected(term)
+    match kind:
+        case RequirementKind.EDUCATION:
+            if not (degree := read_degree(term)):
+                raise ValueError(f"Education is one of {', '.join(LEVELS)}")
+            return degree, None
+        case RequirementKind.LANGUAGE:
+            if not (language := read_language(term)):
+                raise ValueError(f"“{term}” is not a language that I know by its English name. Add it as a skill")
+            if threshold and not read_level(threshold):
+                raise ValueError(f"A language's level is one of {', '.join(CEFR)}")
+            return language[0], read_level(threshold) if threshold else language[1]
+        case RequirementKind.CERTIFICATE:
+            return read_certificate(term) or term, None
+        case RequirementKind.LOCATION:
+            return checked_places(term), None
+    return term, None
 
 
 def _entries(given: Any) -> list[Any]:

@@ -8,8 +8,15 @@ from typing import Any
 from sqlalchemy import select
 
 from services.kernel.context import Context
-from services.requisition.dto import Salary, Terms, TermsView, WeightedRequirement
-from services.requisition.models import DraftRequirement, JobDraft, JobRequirement, JobVersion
+from services.requisition.dto import AskedQuestion, Question, Salary, Terms, TermsView, WeightedRequirement
+from services.requisition.models import (
+    DraftQuestion,
+    DraftRequirement,
+    JobDraft,
+    JobQuestion,
+    JobRequirement,
+    JobVersion,
+)
 from services.requisition.requirement import Requirement, RequirementKind, shares
 
 _COLUMNS = {
@@ -26,7 +33,12 @@ _COLUMNS = {
 
 def read_terms(ctx: Context, row: JobDraft | JobVersion) -> Terms:
     fields = {name: getattr(row, column) for name, column in _COLUMNS.items()}
-    return Terms(**fields, requirements=[_requirement(found) for found in _requirement_rows(ctx, row)])
+    # Not validated again: what an earlier release accepted must stay readable.
+    return Terms.model_construct(
+        **fields,
+        requirements=[_requirement(found) for found in _requirement_rows(ctx, row)],
+        questions=[AskedQuestion.model_construct(**found.model_dump()) for found in questions(ctx, row)],
+    )
 
 
 def view_terms(ctx: Context, row: JobDraft | JobVersion) -> TermsView:
@@ -36,27 +48,55 @@ def view_terms(ctx: Context, row: JobDraft | JobVersion) -> TermsView:
         | {
             "salary": currency and Salary(min=row.salary_min_amount, max=row.salary_max_amount, currency=currency),
             "requirements": weighted_requirements(ctx, row),
+            "questions": questions(ctx, row),
         }
     )
 
 
 def weighted_requirements(ctx: Context, row: JobDraft | JobVersion) -> list[WeightedRequirement]:
     rows = _requirement_rows(ctx, row)
-    draft_weights = shares([found.importance for found in rows])
+    has_answers = any(found.kind == RequirementKind.ANSWER for found in rows)
+    listed = weighted(list(map(_requirement, rows)), questions(ctx, row) if has_answers else [])
+    for each, found in zip(listed, rows, strict=True):
+        each.pk, each.weight = found.id, found.weight if isinstance(found, JobRequirement) else each.weight
+    return listed
+
+
+def weighted(requirements: list[Requirement], asked: Sequence[Question | AskedQuestion]) -> list[WeightedRequirement]:
+    """Everyone who sees a job sees its labels, so a label never gives a figure of pay."""
+    about_pay = {(RequirementKind.ANSWER, question.wording) for question in asked if question.is_about_pay}
     return [
         WeightedRequirement(
-            pk=found.id,
-            label=str(requirement := _requirement(found)),
-            weight=found.weight if isinstance(found, JobRequirement) else weight,
-            **requirement.model_dump(exclude={"weight"}),
+            is_about_pay=(is_about_pay := (each.kind, each.term) in about_pay),
+            label=f"Answers as wanted to “{each.term}”" if is_about_pay else str(each),
+            weight=weight,
+            **each.model_dump(exclude={"weight"}),
         )
-        for found, weight in zip(rows, draft_weights, strict=True)
+        for each, weight in zip(requirements, shares([each.importance for each in requirements]), strict=True)
     ]
+
+
+def questions(ctx: Context, row: JobDraft | JobVersion) -> list[Question]:
+    rows: Sequence[DraftQuestion | JobQuestion]
+    if isinstance(row, JobDraft):
+        rows = ctx.all(select(DraftQuestion).filter_by(job_draft_id=row.id).order_by("display_order"))
+    else:
+        rows = ctx.all(select(JobQuestion).filter_by(job_version_id=row.id).order_by("display_order"))
+    return [Question.model_validate(vars(found) | {"pk": found.id}) for found in rows]
+
+
+def latest(ctx: Context, job_id: int) -> JobDraft | JobVersion:
+    """The draft, or without one the version in force."""
+    draft = ctx.first(select(JobDraft).filter_by(job_id=job_id))
+    row = draft or ctx.first(select(JobVersion).filter_by(job_id=job_id).order_by(JobVersion.version_no.desc()))
+    assert row
+    return row
 
 
 def columns(terms: Terms) -> dict[str, Any]:
     values = {column: getattr(terms, name) for name, column in _COLUMNS.items()}
-    content = [list(values.values()), [list(row.values()) for row in requirement_columns(terms)]]
+    rows = (values, *requirement_columns(terms), *question_columns(terms))
+    content = [list(row.values()) for row in rows]
     return values | {"content_hash": hashlib.sha256(repr(_canonical(content)).encode()).digest()}
 
 
@@ -65,6 +105,7 @@ def requirement_columns(terms: Terms) -> list[dict[str, Any]]:
         {
             "kind": requirement.kind.value,
             "term": requirement.term,
+            "threshold": requirement.threshold,
             "years": requirement.years,
             "is_mandatory": requirement.must_have,
             "importance": requirement.importance,
@@ -74,6 +115,10 @@ def requirement_columns(terms: Terms) -> list[dict[str, Any]]:
     ]
 
 
+def question_columns(terms: Terms) -> list[dict[str, Any]]:
+    return [question.model_dump() | {"display_order": order} for order, question in enumerate(terms.questions or [])]
+
+
 def _requirement_rows(ctx: Context, row: JobDraft | JobVersion) -> Sequence[DraftRequirement | JobRequirement]:
     if isinstance(row, JobDraft):
         return ctx.all(select(DraftRequirement).filter_by(job_draft_id=row.id).order_by("display_order"))
@@ -81,10 +126,10 @@ def _requirement_rows(ctx: Context, row: JobDraft | JobVersion) -> Sequence[Draf
 
 
 def _requirement(row: DraftRequirement | JobRequirement) -> Requirement:
-    # Not validated again: what an earlier release accepted must stay readable.
     return Requirement.model_construct(
         kind=RequirementKind(row.kind),
         term=row.term,
+        threshold=row.threshold,
         years=row.years,
         must_have=row.is_mandatory,
         weight=row.importance,
