@@ -86,6 +86,7 @@ class Finding(Result):
     """Empty for the target of a link, which has no place in the text."""
     entry: int | None = None
     """For part of a job or of an education: its index in the profile."""
+    is_from_model: bool = False
 
 
 def months_worked(entries: Iterable[Employment], present: date) -> int:

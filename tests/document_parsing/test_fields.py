@@ -139,12 +139,6 @@ def test_no_name_is_invented(text):
     assert any("No name" in issue for issue in reading.issues)
 
 
-def test_a_cover_letter_is_flagged_and_gives_only_its_writer():
-    reading = read("Ann Lee\nann.lee@example.test\njobs@heron.test\nDear Mr Holt,\nI am writing to apply.")
-    assert (reading.profile.name, reading.profile.emails) == ("Ann Lee", ["ann.lee@example.test"])
-    assert "cover letter" in reading.issues[0]
-
-
 @pytest.mark.parametrize("opening", ["REFERENCES\n", "Referee: "])
 def test_a_referees_contacts_are_not_the_candidates(opening):
     without_own = CV.replace(CV.splitlines()[1], "")

@@ -7,7 +7,10 @@ from importlib.resources import files
 
 from anyascii import anyascii
 
+from services.candidate.dto import Level
+
 _DATA = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text(encoding="utf-8"))
+_SPOKEN = tomllib.loads(files(__package__).joinpath("languages.toml").read_text(encoding="utf-8"))
 
 
 @lru_cache(maxsize=4096)
@@ -60,6 +63,14 @@ EMPLOYER_LABELS = Terms(_DATA["employer_labels"])
 FIELD_LABELS = Terms(_DATA["field_labels"] + _DATA["employer_labels"])
 REGIONS = Terms(_DATA["regions"])
 CITIES = Terms(_DATA["cities"])
+LANGUAGES: dict[tuple[str, ...], str] = {
+    words(term.replace("_", " ")): name for name, terms in _SPOKEN["names"].items() for term in (name, *terms.split())
+}
+FLUENCY: dict[tuple[str, ...], Level] = {
+    words(term.replace("_", " ")): level
+    for level, terms in _SPOKEN["levels"].items()
+    for term in (level, *terms.split())
+}
 _IN_HEADINGS = Terms(" ".join([*_DATA["headings"].values(), _DATA["heading_qualifiers"], _DATA["connectives"]]))
 
 

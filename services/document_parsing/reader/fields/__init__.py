@@ -1,53 +1,54 @@
 """Finds a person's details in the lines of a document."""
 
-import re
-
 from services.candidate.dto import Profile
-from services.config.dto import bundled_vocabulary
 from services.document_parsing.reader.document import Document
 from services.document_parsing.reader.fields import contacts
+from services.document_parsing.reader.fields.doubts import LETTER, NOT_A_CV, doubts
 from services.document_parsing.reader.fields.education import read_education
 from services.document_parsing.reader.fields.employment import read_employment
-from services.document_parsing.reader.fields.name import find_name, spelled_words
-from services.document_parsing.reader.fields.sections import split_sections
+from services.document_parsing.reader.fields.findings import Claim, Findings
+from services.document_parsing.reader.fields.languages import read_languages
+from services.document_parsing.reader.fields.letters import split_letter, writer_of
+from services.document_parsing.reader.fields.name import find_name
+from services.document_parsing.reader.fields.personal import personal_spans
+from services.document_parsing.reader.fields.sections import Section, split_sections
+from services.document_parsing.reader.fields.skills import skills
 from services.intake.dto import Reading
 
-_GREETING = re.compile(
-    r"^(?:dear |to whom it may|sehr geehrte|madame,|monsieur,|estimad[oa])", re.IGNORECASE | re.MULTILINE
-)
+_LEGIBILITY_OF_A_SCAN = 0.85
 
 
 def read_fields(document: Document) -> Reading:
-    sections = split_sections(document.lines)
+    text, targets = document.text, document.link_targets
+    letter, rest = split_letter(document.lines)
+    sections = split_sections(rest)
+    findings = Findings(text, _LEGIBILITY_OF_A_SCAN if document.is_recognised else 1)
+    profile = Profile(employment=read_employment(sections, findings), education=read_education(sections, findings))
+    is_cv = bool(profile.employment or profile.education) or any(
+        section.kind in ("employment", "education", "skills") for section in sections
+    )
+    is_letter = bool(letter) and not is_cv
+    name, emails, phones = (None, [], []) if is_letter else _identity(sections, targets, is_cv=is_cv)
+    if letter:  # A CV that follows a letter may not repeat its letterhead.
+        writer, their_emails, their_phones = writer_of(document.lines if is_letter else letter)
+        name, emails, phones = name or writer, emails or their_emails, phones or their_phones
+    profile.name = findings.keep("name", name)
+    profile.emails, profile.phones = findings.keep_all("email", emails), findings.keep_all("phone", phones)
+    if not is_letter:
+        profile.links = findings.keep_all("link", contacts.links(sections, targets))
+        profile.location = findings.keep("location", contacts.location(sections, profile.name))
+        profile.languages = read_languages(sections, text, findings)
+    profile.personal_spans = personal_spans(text, [Section("top", lines=letter), *sections], findings.all)
+    profile.skills = [] if is_letter else findings.keep_all("skill", skills(text, sections, profile.personal_spans))
+    kind = [LETTER] if is_letter else [] if is_cv else [NOT_A_CV]
+    issues = kind + document.issues + doubts(profile, findings.all)
+    return Reading(text=text, profile=profile, findings=findings.all, issues=issues, is_cover_letter=is_letter)
+
+
+def _identity(
+    sections: list[Section], targets: list[str], *, is_cv: bool
+) -> tuple[Claim | None, list[Claim], list[Claim]]:
+    emails, phones = contacts.emails(sections, targets), contacts.phones(sections, targets)
     own = [section for section in sections if section.kind != "references"]
-    emails, phones = (
-        contacts.emails(sections, document.link_targets),
-        contacts.phones(sections, document.link_targets),
-    )
-    employment, education = read_employment(sections), read_education(sections)
-    has_history = bool(employment or education)
-    is_letter = not has_history and bool(_GREETING.search(document.text))
-    is_cv = has_history or (not is_letter and any(s.kind in ("employment", "education", "skills") for s in sections))
-    name = find_name(own, emails, is_cv=is_cv, has_contacts=bool(emails or phones) and not is_letter)
-    if is_letter:  # Its other addresses are the employer's.
-        emails = [email for email in emails if spelled_words(name or "", [email])]
-    prose = "\n".join(line.text for section in own for line in section.lines)
-    profile = Profile(
-        name=name,
-        emails=emails,
-        phones=phones,
-        links=contacts.links(sections, document.link_targets),
-        location=contacts.location(sections, name),
-        employment=employment,
-        education=education,
-        skills=bundled_vocabulary().skills_in(contacts.without_identity(prose, name)),
-    )
-    doubts = {
-        "This looks like a cover letter rather than a CV. Ask for the CV.": is_letter,
-        "No work history, education or skills were found, so this may not be a CV.": not is_cv and not is_letter,
-        "No name could be made out. Enter it from the file.": not name,
-        "No e-mail address or phone number was found.": not emails and not phones,
-        "Some jobs have no dates, and do not count towards experience.": any(not job.start for job in employment),
-    }
-    issues = document.issues + [doubt for doubt, holds in doubts.items() if holds]
-    return Reading(text=document.text, profile=profile, issues=issues)
+    name = find_name(own, [email.value for email in emails], is_cv=is_cv, has_contacts=bool(emails or phones))
+    return name, emails, phones

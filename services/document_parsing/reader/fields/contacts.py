@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import unquote
 
 from services.document_parsing.reader.dates import find_period
+from services.document_parsing.reader.fields.findings import Claim
 from services.document_parsing.reader.fields.places import place_in
 from services.document_parsing.reader.fields.sections import Section
 
@@ -34,55 +35,54 @@ _PROFILE_SITE = re.compile(
 _LOCATION_LABEL = re.compile(
     r"^(?:location|address|based in|wohnort|adresse|anschrift|dirección|ubicación) ?[:\t]\s*", re.I
 )
+_BEHIND_A_LINK = 0.85
 _SEPARATOR = re.compile(r"\s?[\t|•·;]\s?| [-–—] ")
 
 
-def emails(sections: list[Section], targets: list[str]) -> list[str]:
+def emails(sections: list[Section], targets: list[str]) -> list[Claim]:
     found = _own(sections, EMAIL.findall) or [
-        address for target in _behind(targets, "mailto:", sections) for address in EMAIL.findall(target)[:1]
+        Claim(address, _BEHIND_A_LINK)
+        for target in _behind(targets, "mailto:", sections)
+        for address in EMAIL.findall(target)[:1]
     ]
-    return _distinct(map(str.lower, found), str)
+    return _distinct((claim._replace(value=claim.value.lower()) for claim in found), str)
 
 
-def phones(sections: list[Section], targets: list[str]) -> list[str]:
+def phones(sections: list[Section], targets: list[str]) -> list[Claim]:
     found = _own(sections, _phones_in) or [
-        number for target in _behind(targets, "tel:", sections) for number in _phones_in(target)
+        Claim(number, _BEHIND_A_LINK) for target in _behind(targets, "tel:", sections) for number in _phones_in(target)
     ]
     return _distinct(found, lambda number: re.sub(r"\D", "", number)[-8:])
 
 
-def links(sections: list[Section], targets: list[str]) -> list[str]:
+def links(sections: list[Section], targets: list[str]) -> list[Claim]:
     """Web addresses among the contact details, and profiles behind an icon or a word."""
     written = [link.rstrip(".") for text in _texts(sections, "top", "contact") for link in LINK.findall(text)]
-    found = [link if "://" in link else f"https://{link}" for link in written]
-    found += filter(_PROFILE_SITE.match, targets)
+    found = [Claim(link if "://" in link else f"https://{link}", 0.95) for link in written]
+    found += (Claim(target, _BEHIND_A_LINK) for target in targets if _PROFILE_SITE.match(target))
     return _distinct(found, lambda link: link.partition("://")[2].removeprefix("www.").rstrip("/").lower())
 
 
-def location(sections: list[Section], name: str | None) -> str | None:
+def location(sections: list[Section], name: str | None) -> Claim | None:
     for text in _texts(sections, "top", "contact"):
         if (label := _LOCATION_LABEL.match(text)) and 0 < len(rest := _SEPARATOR.split(text[label.end() :])[0]) < 100:
-            return place_in(rest) or (None if re.search(r"\d", rest) else rest)
+            place = place_in(rest) or (None if re.search(r"\d", rest) else rest)
+            return Claim(place, 0.95) if place else None
         for cell in _SEPARATOR.split(text):
             if cell != name and (place := place_in(cell)):
-                return place
+                return Claim(place, 0.9)
     return None
 
 
-def without_identity(text: str, name: str | None) -> str:
-    """Ruby Swift of ruby@python.org has named no skill yet."""
-    text = EMAIL.sub(" ", text)
-    text = LINK.sub(lambda link: link[0] if link[0].endswith((".net", ".io")) else " ", text)
-    return re.sub(r"\s+".join(map(re.escape, name.split())), " ", text, flags=re.IGNORECASE) if name else text
-
-
-def _own(sections: list[Section], find: Callable[[str], Iterable[str]]) -> list[str]:
+def _own(sections: list[Section], find: Callable[[str], Iterable[str]]) -> list[Claim]:
     """From the likeliest part of the CV that has any. Within a job, contacts are someone else's."""
-    for kinds in (("top", "contact"), ("other", "skills")):
-        if found := [value for text in _texts(sections, *kinds) for value in find(text)]:
+    for kinds, confidence in ((("top", "contact"), 0.98), (("other", "skills", "languages"), 0.85)):
+        if found := [Claim(value, confidence) for text in _texts(sections, *kinds) for value in find(text)]:
             return found
     closing = [line.text for line in sections[-1].lines[-3:] if sections[-1].kind != "references"]
-    return [] if _REFEREE.search(" ".join(closing)) else [value for text in closing for value in find(text)]
+    if _REFEREE.search(" ".join(closing)):
+        return []
+    return [Claim(value, 0.75) for text in closing for value in find(text)]
 
 
 def _texts(sections: list[Section], *kinds: str) -> Iterator[str]:
@@ -110,8 +110,8 @@ def _phones_in(text: str) -> Iterator[str]:
             yield number if ")" in number else number.lstrip("(")
 
 
-def _distinct(values: Iterable[str], key: Callable[[str], str]) -> list[str]:
-    firsts: dict[str, str] = {}
-    for value in values:
-        firsts.setdefault(key(value), value)
+def _distinct(claims: Iterable[Claim], key: Callable[[str], str]) -> list[Claim]:
+    firsts: dict[str, Claim] = {}
+    for claim in claims:
+        firsts.setdefault(key(claim.value), claim)
     return list(firsts.values())

@@ -5,12 +5,20 @@ from collections.abc import Callable, Iterator
 from services.candidate.dto import Education, EducationLevel
 from services.document_parsing.reader import lexicon
 from services.document_parsing.reader.fields.entries import split_entries
+from services.document_parsing.reader.fields.findings import Claim, Findings
 from services.document_parsing.reader.fields.rows import Phrase, Row, plain_words, read_rows
 from services.document_parsing.reader.fields.sections import Section
 
 
-def read_education(sections: list[Section]) -> list[Education]:
-    return [entry for section in sections if section.kind == "education" for entry in _education(section)]
+def read_education(sections: list[Section], findings: Findings) -> list[Education]:
+    studies = [entry for section in sections if section.kind == "education" for entry in _education(section)]
+    for index, study in enumerate(studies):
+        if study.school:
+            confidence = 0.95 if lexicon.SCHOOLS.occur_in(study.school) else 0.7
+            findings.keep("school", Claim(study.school, confidence, study.span), index)
+        if study.degree:
+            findings.keep("degree", Claim(study.degree, 0.9, study.span), index)
+    return studies
 
 
 def _education(section: Section) -> Iterator[Education]:
@@ -31,10 +39,13 @@ def _education(section: Section) -> Iterator[Education]:
         )
         school = school or min(names, key=lambda phrase: lexicon.SUBJECTS.end(phrase.text), default=None)
         if school or degree:
+            period = entry.period
             yield Education(
                 school=school.text if school else None,
                 degree=degree.text if degree else None,
-                level=_level(degree.text) if degree else None,
+                level=level_of(degree.text) if degree else None,
+                start_year=period.start.year if period and period.is_range else None,
+                end_year=period.end.year if period and period.end else None,
                 span=entry.span,
             )
 
@@ -58,5 +69,5 @@ def _may_be_school(phrase: Phrase) -> bool:
     return not (is_aside or _is_degree(phrase) or lexicon.SUBJECTS.make_up(phrase.text))
 
 
-def _level(degree: str) -> EducationLevel | None:
+def level_of(degree: str) -> EducationLevel | None:
     return next((EducationLevel(level) for level, terms in lexicon.LEVELS.items() if terms.occur_in(degree)), None)

@@ -11,6 +11,7 @@ from services.config.dto import bundled_vocabulary
 from services.document_parsing.reader import lexicon
 from services.document_parsing.reader.document import Style
 from services.document_parsing.reader.fields.entries import Entry, split_entries
+from services.document_parsing.reader.fields.findings import Claim, Findings
 from services.document_parsing.reader.fields.places import is_place
 from services.document_parsing.reader.fields.rows import Phrase, Row, plain_words, read_rows
 from services.document_parsing.reader.fields.sections import Section
@@ -22,7 +23,19 @@ _TITLE_IN_EMPLOYER = re.compile(r"(.+) (?:en|with|for) ([A-Z].+)")
 _SELF_EMPLOYED = re.compile(r"freelanc|self.employed|independent|freiberuf|selbstst|indépendant|autónom", re.I)
 
 
-def read_employment(sections: list[Section]) -> list[Employment]:
+def read_employment(sections: list[Section], findings: Findings) -> list[Employment]:
+    jobs = _all_jobs(sections)
+    for index, job in enumerate(jobs):
+        if job.title:
+            findings.keep(
+                "title", Claim(job.title, 0.95 if lexicon.TITLES.occur_in(job.title) else 0.7, job.span), index
+            )
+        if job.employer:
+            findings.keep("employer", Claim(job.employer, 0.9 if job.title else 0.7, job.span), index)
+    return jobs
+
+
+def _all_jobs(sections: list[Section]) -> list[Employment]:
     if headed := [section for section in sections if section.kind == "employment"]:
         return [job for section in headed for job in _jobs(section)]
     # Under no heading that says so, only what is plainly a job counts as one.

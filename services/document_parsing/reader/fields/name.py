@@ -7,6 +7,7 @@ from typing import NamedTuple
 from services.config.dto import bundled_vocabulary
 from services.document_parsing.reader import lexicon
 from services.document_parsing.reader.document import Line
+from services.document_parsing.reader.fields.findings import Claim
 from services.document_parsing.reader.fields.places import is_place
 from services.document_parsing.reader.fields.sections import Section, body_style
 from services.document_parsing.reader.lexicon import words
@@ -33,7 +34,7 @@ class _Candidate(NamedTuple):
     labelled: bool = False
 
 
-def find_name(sections: list[Section], emails: list[str], *, is_cv: bool, has_contacts: bool) -> str | None:
+def find_name(sections: list[Section], emails: list[str], *, is_cv: bool, has_contacts: bool) -> Claim | None:
     """In what may be no CV, a name needs an e-mail address that spells it, or to head the contact details."""
     lines = [line for section in sections for line in section.lines][:_MAX_LINES]
     opening = {line.start for s in sections if s.kind in ("top", "contact") for line in s.lines[:12]}
@@ -55,7 +56,15 @@ def find_name(sections: list[Section], emails: list[str], *, is_cv: bool, has_co
                 wording = 1.5 * spelled + 0.5 * (" " in text) - 0.4 * (spelled < 2 and lexicon.TITLES.occur_in(text))
                 scores[text] = max(scores.get(text, 0), prominence + placing + wording)
     best = max(scores, key=scores.__getitem__, default=None)
-    return _in_usual_case(best) if best and scores[best] >= _MIN_SCORE else None
+    if best is None or scores[best] < _MIN_SCORE:
+        return None
+    rivals = (score for text, score in scores.items() if not set(words(text)) & set(words(best)))
+    lead = scores[best] - max(rivals, default=0)
+    return Claim(in_usual_case(best), 0.98 if lead > 2 and scores[best] > 4 else 0.85 if lead > 1 else 0.65)
+
+
+def is_name(text: str, *, alone: bool = False) -> bool:
+    return _could_be_name(text, vouched=False, alone=alone)
 
 
 def spelled_words(text: str, emails: list[str]) -> int:
@@ -105,5 +114,5 @@ def _could_be_name(text: str, *, vouched: bool, alone: bool) -> bool:
     return (is_capitalised or (alone and text.islower())) and not (is_title or is_thing or is_place(text))
 
 
-def _in_usual_case(name: str) -> str:
+def in_usual_case(name: str) -> str:
     return name.title() if name.isupper() or name.islower() else name

@@ -1,0 +1,51 @@
+from itertools import pairwise
+
+import pytest
+
+from services.document_parsing.reader import read_cv
+from tests.document_parsing.cvs import CV
+
+
+def blind(text):
+    reading = read_cv(text.encode())
+    spans = reading.profile.personal_spans
+    assert all(left[0] < left[1] < right[0] for left, right in pairwise(spans))
+    return "".join(c for i, c in enumerate(reading.text) if not any(start <= i < end for start, end in spans))
+
+
+@pytest.mark.parametrize(
+    ("line", "secrets"),
+    [
+        ("Date of birth: 12 March 1985 | Nationality: Nigerian | Gender: Female", "March 1985 Nigerian Female"),
+        ("Born 12.03.1985 in Lagos • married, two children • (she/her)", "1985 Lagos married children she"),
+        ("Marital status\tSingle\nReligion\tMuslim\nFather's name: Karim", "Single Muslim Karim"),
+        ("Nationality\nBritish\nAge\n41", "British 41"),
+        ("Flat 2, 14 Acacia Avenue, Leeds LS6 2AB | 41 years old | British citizen", "Acacia LS6 41 British"),
+        (
+            "Geburtsdatum/-ort: 12.03.1985, Köln\nledig, katholisch\nLindenstraße 12, 50674 Köln",
+            "1985 ledig kath Linden 506",
+        ),
+        ("Née le 12 mars 1985 à Lille\n41 ans - Célibataire\n12 rue des Lilas, 59000 Lille", "1985 41 libataire Lilas"),
+        ("Fecha de nacimiento: 12/03/1985\nEstado civil: casada\nC/ Mayor 12, 3º B", "1985 casada Mayor"),
+        ("Photo: Nadia at her wedding", "wedding"),
+        ("linkedin.com/in/nrahman", "nrahman"),
+    ],
+)
+def test_personal_details_are_marked(line, secrets):
+    seen = blind(CV.replace("\n\nEXPERIENCE", f"\n{line}\n\nEXPERIENCE"))
+    assert [word for word in secrets.split() if word in seen] == []
+    assert "EXPERIENCE\nSenior Data Engineer, Brightwave Ltd\tMar 2021 – Present" in seen
+
+
+def test_the_name_contacts_and_years_of_study_are_marked_wherever_they_stand():
+    seen = blind(f"{CV}PROFILE\nNadia is calm. Rahman, N. wrote it.\nNADIA RAHMAN, +44 20 7946 0123, page 2")
+    assert [word for word in ("nadia", "rahman", "7946", "2014") if word in seen.lower()] == []
+    assert "2017 – 2020" in seen
+    assert "BSc Mathematics, University of Leeds" in seen
+
+
+def test_work_that_only_sounds_personal_stays():
+    work = (
+        "- Built single sign-on and age checks for a photo app in Ruby and Swift.\n- Address matching, race conditions."
+    )
+    assert work in blind(CV.replace("Nadia Rahman", "Ruby Swift").replace("- Built weekly reports in Tableau.", work))
