@@ -11,10 +11,18 @@ if TYPE_CHECKING:
     import procrastinate
 
 Ids = ParamSpec("Ids")
-Queue = Literal["parse", "score", "chat", "maintenance"]
+Queue = Literal["parse", "slow_parse", "score", "chat", "maintenance", "duplicates", "embed"]
 
 # Someone is waiting for a chat reply, while nobody watches a single CV of a thousand.
-_PRIORITY: dict[Queue, int] = {"chat": 3, "score": 2, "maintenance": 1, "parse": 0}
+_PRIORITY: dict[Queue, int] = {
+    "chat": 3,
+    "score": 2,
+    "maintenance": 1,
+    "parse": 0,
+    "slow_parse": 0,
+    "duplicates": -1,
+    "embed": -2,
+}
 
 
 @dataclass(frozen=True)
