@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -42,6 +43,8 @@ class Focus(BaseModel):
     listed_from: int = 1
     listing: Request | None = None
     """What produced the list, if that has more rows than were shown."""
+    search: dict[str, Any] | None = None
+    """The arguments of the latest search for people."""
     pronouns: dict[str, str] = {}
     """Whom the user has called he, and whom she. Nothing is ever inferred from a name."""
 
@@ -77,6 +80,8 @@ class Focus(BaseModel):
             setattr(self, subject, None)
 
     def observe(self, reply: Reply) -> None:
+        if reply.intent == "candidate.search" and reply.outcome == "answered":
+            self.search = reply.arguments
         records = [Seen(code=each.code, label=str(each)) for each in reply.records if CODE.fullmatch(each.code)]
         if not records:
             records = [Seen(code=code, label=code) for code in _codes_in(reply.arguments.values())]
