@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Request
@@ -15,6 +16,7 @@ from api.web.drawing import render
 from intents import dispatcher
 from intents.registry import INTENTS
 from intents.reply import Reply
+from intents.scored import Provenance
 from intents.wording import Viewer
 from services.identity.dto import StaffMember
 from services.identity.service import staff
@@ -57,6 +59,7 @@ class Visit:
         around = {
             "actor": self.caller.actor,
             "viewer": Viewer(self.caller.actor),
+            "provenance_of": partial(Provenance, viewer=Viewer(self.caller.actor)),
             "may": self.may,
             "csrf": signature(self.request, "csrf"),
             "back": address_of(self.request),

@@ -1,7 +1,17 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-Kind = Literal["approval_needed", "approval_settled", "job_status", "assignment", "scores_moved", "duplicates"]
+Kind = Literal[
+    "approval_needed",
+    "approval_settled",
+    "job_status",
+    "job_reminder",
+    "assignment",
+    "applicants_assigned",
+    "scores_moved",
+    "duplicates",
+    "pool_fits",
+]
 
 
 @dataclass(frozen=True)
