@@ -51,6 +51,9 @@ _PERIOD = re.compile(
     rf"|(?P<lone>{_DATE})(?P<open> ?[-–—](?=\s*(?:$|[\t)|])))?)(?![\w@%])",
     re.IGNORECASE,
 )
+_BLANK = rf"(?:(?:{_NAME}|month|mm|\d\d)[ ,/.]{{1,2}})?(?:(?:19|20)(?:xx|yy|\dx)|yyyy|xxxx|(?<=month )year)"
+UNREADABLE_DATES = re.compile(rf"\b{_BLANK}(?:{_TO}(?:{_BLANK}|{_NOW}))?\b", re.IGNORECASE)
+"""Left blank or blacked out, as in "June 20XX"."""
 
 
 class Period(NamedTuple):

@@ -60,7 +60,12 @@ DEGREES = Terms(" ".join(_DATA["levels"].values()) + _DATA["other_degrees"])
 TERMS_OF_WORK = Terms(_DATA["terms_of_work"])
 DETAIL_LABELS = Terms(_DATA["detail_labels"])
 EMPLOYER_LABELS = Terms(_DATA["employer_labels"])
-FIELD_LABELS = Terms(_DATA["field_labels"] + _DATA["employer_labels"])
+TITLE_LABELS = Terms(_DATA["title_labels"])
+FIELD_LABELS = Terms(_DATA["field_labels"] + _DATA["employer_labels"] + _DATA["title_labels"])
+WORKPLACES = Terms(_DATA["workplaces"])
+TRADE_ENDINGS = Terms(_DATA["trade_endings"])
+GRADES = Terms(_DATA["grades"])
+STUDY_NOTES = Terms(_DATA["study_notes"])
 REGIONS = Terms(_DATA["regions"])
 CITIES = Terms(_DATA["cities"])
 LANGUAGES: dict[tuple[str, ...], str] = {
@@ -71,6 +76,7 @@ FLUENCY: dict[tuple[str, ...], Level] = {
     for level, terms in _SPOKEN["levels"].items()
     for term in (level, *terms.split())
 }
+_COURSES = Terms(_DATA["courses"])
 _IN_HEADINGS = Terms(" ".join([*_DATA["headings"].values(), _DATA["heading_qualifiers"], _DATA["connectives"]]))
 
 
@@ -80,6 +86,8 @@ def heading_kind(text: str) -> str | None:
     if len(text) > 60 or text.endswith((".", ",")) or "@" in text:
         return None
     text = re.sub(r"^\W*\d\d?[.)]? ", "", text)
+    if text in _COURSES:
+        return "other"
     return mentioned_heading(text) if _IN_HEADINGS.make_up(text) else None
 
 

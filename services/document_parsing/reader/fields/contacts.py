@@ -5,15 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import unquote
 
 from services.document_parsing.reader.dates import find_period
+from services.document_parsing.reader.fields.addresses import EMAIL, LINK
 from services.document_parsing.reader.fields.findings import Claim
 from services.document_parsing.reader.fields.places import place_in
 from services.document_parsing.reader.fields.sections import Section
 
-EMAIL = re.compile(r"(?<![\w.+-])\w[\w.+'-]{0,63}@(?:[^\W_][\w-]{0,62}\.){1,5}[^\W\d_]{2,24}")
-LINK = re.compile(
-    r"(?<![\w@./-])(?:(?:https?://|www\.)[^\s<>|,;()\[\]]+"
-    r"|(?:[a-z0-9-]{2,63}\.){1,3}(?:com|org|net|io|dev|me|co|ai|app|de|fr|es|uk|eu)(?![\w@]|\.\w)(?:/[^\s<>|,;()\[\]]*)?)"
-)
 _BROKEN_EMAIL = re.compile(
     r"(^(?:• )?[\w.-]{1,64}[-._](?=\n[a-z0-9][\w.-]*@)|\w(?=\n@\w+\.\w)"
     r"|\w@[\w-]*\.?(?=\n[a-z.]*\.?[a-z]{2,}$))\n",

@@ -1,57 +1,140 @@
-"""Schools and degrees."""
+"""Schools, degrees and their years."""
 
+import re
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from services.candidate.dto import Education, EducationLevel
 from services.document_parsing.reader import lexicon
-from services.document_parsing.reader.fields.entries import split_entries
+from services.document_parsing.reader.fields.entries import Entry, Pattern, split_entries
 from services.document_parsing.reader.fields.findings import Claim, Findings
-from services.document_parsing.reader.fields.rows import Phrase, Row, plain_words, read_rows
+from services.document_parsing.reader.fields.phrases import Phrase, plain_words
+from services.document_parsing.reader.fields.places import is_region
+from services.document_parsing.reader.fields.roles import is_title
+from services.document_parsing.reader.fields.rows import Row
 from services.document_parsing.reader.fields.sections import Section
+
+_WITH_CAMPUSES = re.compile(r"university of (.+)|(.+) state university|indian institute of .+", re.IGNORECASE)
+
+
+class _Study(NamedTuple):
+    entry: Entry
+    school: Claim | None
+    degree: Claim | None
 
 
 def read_education(sections: list[Section], findings: Findings) -> list[Education]:
-    studies = [entry for section in sections if section.kind == "education" for entry in _education(section)]
-    for index, study in enumerate(studies):
-        if study.school:
-            confidence = 0.95 if lexicon.SCHOOLS.occur_in(study.school) else 0.7
-            findings.keep("school", Claim(study.school, confidence, study.span), index)
-        if study.degree:
-            findings.keep("degree", Claim(study.degree, 0.9, study.span), index)
-    return studies
-
-
-def _education(section: Section) -> Iterator[Education]:
-    rows = read_rows(section.lines)
-    anchors: list[Callable[[Row], bool]] = [lambda row: bool(row.period), _naming(_is_school)]
-    if not any(is_anchor(row) for is_anchor in anchors for row in rows):
-        anchors = [_naming(_is_degree)]
-    entries = split_entries(rows, max(anchors, key=lambda is_anchor: sum(map(is_anchor, rows))))
-    school_styles = {phrase.style for entry in entries for phrase in entry.phrases if _is_school(phrase)}
-    for entry in entries:
-        school = next(filter(_is_school, entry.phrases), None)
-        degree = next((phrase for phrase in entry.phrases if phrase is not school and _is_degree(phrase)), None)
-        # A school with no telling word stands beside a degree, or is set in bold like the other schools.
-        names = (
-            phrase
-            for phrase in filter(_may_be_school, entry.phrases)
-            if (abs(phrase.row - degree.row) < 3 if degree else phrase.style.bold and phrase.style in school_styles)
-        )
-        school = school or min(names, key=lambda phrase: lexicon.SUBJECTS.end(phrase.text), default=None)
-        if school or degree:
-            period = entry.period
-            yield Education(
-                school=school.text if school else None,
-                degree=degree.text if degree else None,
-                level=level_of(degree.text) if degree else None,
+    studies: list[Education] = []
+    is_headed = any(section.kind == "education" and section.lines for section in sections)
+    for section in sections:
+        if section.kind == "education":
+            entries = _entries(section.rows)
+        elif section.kind in ("top", "employment") or (section.kind == "other" and not is_headed):
+            entries = list(filter(is_study, split_entries(section.rows, lambda row: row.is_dated)))
+        else:
+            continue
+        for entry, school, degree in _studies(entries):
+            period, index = entry.period, len(studies)
+            study = Education(
+                school=findings.keep("school", school, index),
+                degree=findings.keep("degree", degree, index),
                 start_year=period.start.year if period and period.is_range else None,
                 end_year=period.end.year if period and period.end else None,
                 span=entry.span,
             )
+            study.level = level_of(study.degree or "")
+            studies.append(study)
+    return studies
+
+
+def is_study(entry: Entry) -> bool:
+    """Under another heading, or none, it needs a degree and either a school or a subject."""
+    phrases = entry.phrases[:3]
+    degree = next((phrase for phrase in phrases if level_of(" ".join(phrase.text.split()[:3]))), None)
+    if degree is None or any(map(is_title, phrases)) or not entry.period:
+        return False
+    return any(map(_is_school, phrases)) or bool(re.search(r" (?:in|of|en) ", degree.text))
+
+
+def level_of(degree: str) -> EducationLevel | None:
+    return next((EducationLevel(level) for level, terms in lexicon.LEVELS.items() if terms.occur_in(degree)), None)
+
+
+def _entries(rows: list[Row]) -> list[Entry]:
+    anchors: list[Callable[[Row], bool]] = [lambda row: row.is_dated, _naming(_is_school)]
+    if not any(row.is_dated for row in rows):
+        has_schools = any(map(_naming(_is_school), rows))
+        anchors.append(_naming(lambda phrase: bool(level_of(phrase.text)) if has_schools else _is_degree(phrase)))
+    return split_entries(rows, max(anchors, key=lambda is_anchor: sum(map(is_anchor, rows))))
+
+
+def _studies(entries: list[Entry]) -> Iterator[_Study]:
+    pattern = Pattern(entries)
+    above: Claim | None = None
+    for entry in entries:
+        remarks = {row.phrases[0].row for row in entry.rows if _is_remark(row)}
+        phrases = [phrase for phrase in entry.phrases if phrase.row not in remarks]
+        named = next(filter(_is_school, phrases), None)
+        degree = next((phrase for phrase in phrases if phrase is not named and _is_degree(phrase)), None)
+        others = (phrase for phrase in phrases if phrase is not degree)
+        school = _with_campus(named, entry) if named else _unnamed_school(list(others), degree, entry, pattern)
+        if school is None and degree and above:  # A second degree under one school.
+            school = above._replace(confidence=0.7)
+        elif school:
+            above = school if named and (degree is None or named.row < degree.row) else None
+        if school or degree:
+            yield _Study(entry, school, degree and _with_subject(degree, entry, school))
+
+
+def _unnamed_school(phrases: list[Phrase], degree: Phrase | None, entry: Entry, pattern: Pattern) -> Claim | None:
+    """One with no telling word stands beside a degree or a subject, or where the other entries have their school."""
+    beside = degree or next((phrase for phrase in phrases if lexicon.SUBJECTS.end(phrase.text)), None)
+    scores = {
+        phrase: (beside is not None and beside is not phrase and abs(phrase.row - beside.row) < 3)
+        + 2 * pattern.elsewhere(entry, phrase, _is_school)
+        + 0.4 * (phrase.style.bold or phrase.before_place or phrase.text.isupper())
+        - 2 * pattern.elsewhere(entry, phrase, lambda other: other.is_place or _is_degree(other))
+        - pattern.describes(entry, phrase)
+        - 0.7 * (lexicon.SUBJECTS.end(phrase.text) or (phrase.before_region and phrase.position > 0))
+        - 0.05 * index
+        for index, phrase in enumerate(filter(_may_be_school, phrases))
+    }
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best is None or scores[best] < 0.25:
+        return None
+    return Claim(best.text, 0.9 if scores[best] > 1.2 else 0.75 if scores[best] > 0.7 else 0.55, entry.span_of(best))
+
+
+def _with_campus(school: Phrase, entry: Entry) -> Claim:
+    """Berkeley is part of the name in "University of California, Berkeley"."""
+    name, system = school.text, _WITH_CAMPUSES.fullmatch(school.text)
+    following = _following(school, entry)
+    is_system = system is not None and (not system.lastindex or is_region(system[system.lastindex]))
+    if is_system and following and following.after == "," and following.style == school.style:
+        name += "" if is_region(following.text) or _is_degree(following) else f", {following.text}"
+    return Claim(name, 0.97, entry.span_of(school))
+
+
+def _with_subject(degree: Phrase, entry: Entry, school: Claim | None) -> Claim:
+    """As in "BSc, Physics"."""
+    name, following = degree.text, _following(degree, entry)
+    if following and following.after in (",", " ", ":") and not (school and school.value.startswith(following.text)):
+        is_subject = lexicon.SUBJECTS.occur_in(following.text) and not following.is_place
+        name += {" ": " ", ",": ", ", ":": ": "}[following.after] + following.text if is_subject else ""
+    return Claim(name, 0.95 if level_of(name) else 0.85, entry.span_of(degree))
+
+
+def _following(phrase: Phrase, entry: Entry) -> Phrase | None:
+    return next((each for each in entry.slots if (each.row, each.position) == (phrase.row, phrase.position + 1)), None)
 
 
 def _naming(kind: Callable[[Phrase], bool]) -> Callable[[Row], bool]:
-    return lambda row: not row.is_detail and any(map(kind, row.phrases))
+    return lambda row: not row.is_detail and not _is_remark(row) and any(map(kind, row.phrases))
+
+
+def _is_remark(row: Row) -> bool:
+    opening = " ".join(row.phrases[0].text.split()[:2]) if row.phrases else ""
+    return not row.is_dated and lexicon.STUDY_NOTES.occur_in(opening) and not _is_school(row.phrases[0])
 
 
 def _is_school(phrase: Phrase) -> bool:
@@ -61,13 +144,10 @@ def _is_school(phrase: Phrase) -> bool:
 
 
 def _is_degree(phrase: Phrase) -> bool:
-    return lexicon.DEGREES.occur_in(phrase.text)
+    return not phrase.is_place and lexicon.DEGREES.occur_in(phrase.text)
 
 
 def _may_be_school(phrase: Phrase) -> bool:
-    is_aside = plain_words(phrase.text) > 0 or phrase.after == "(" or any(map(str.isdigit, phrase.text))
-    return not (is_aside or _is_degree(phrase) or lexicon.SUBJECTS.make_up(phrase.text))
-
-
-def level_of(degree: str) -> EducationLevel | None:
-    return next((EducationLevel(level) for level, terms in lexicon.LEVELS.items() if terms.occur_in(degree)), None)
+    text = phrase.text
+    is_aside = plain_words(text) > 1 or phrase.after == "(" or any(map(str.isdigit, text)) or text[0].islower()
+    return not (is_aside or _is_degree(phrase) or lexicon.SUBJECTS.make_up(text) or lexicon.GRADES.occur_in(text))

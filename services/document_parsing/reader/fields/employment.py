@@ -1,74 +1,103 @@
-"""Jobs: which phrase of each entry is the title, and which the employer."""
+"""Jobs: their titles, employers and dates."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from datetime import date
-from itertools import pairwise, zip_longest
+from itertools import pairwise
+from typing import NamedTuple
 
 from services.candidate.dto import Employment
-from services.config.dto import bundled_vocabulary
 from services.document_parsing.reader import lexicon
-from services.document_parsing.reader.document import Style
+from services.document_parsing.reader.fields.education import is_study
 from services.document_parsing.reader.fields.entries import Entry, split_entries
 from services.document_parsing.reader.fields.findings import Claim, Findings
 from services.document_parsing.reader.fields.places import is_place
-from services.document_parsing.reader.fields.rows import Phrase, Row, plain_words, read_rows
+from services.document_parsing.reader.fields.roles import SELF_EMPLOYED, Choice, Roles, is_title
+from services.document_parsing.reader.fields.rows import Row
 from services.document_parsing.reader.fields.sections import Section
 
-_Slot = tuple[int, Style]
-"""A phrase's position in its entry, and its type."""
-
 _TITLE_IN_EMPLOYER = re.compile(r"(.+) (?:en|with|for) ([A-Z].+)")
-_SELF_EMPLOYED = re.compile(r"freelanc|self.employed|independent|freiberuf|selbstst|indépendant|autónom", re.I)
+_UNHEADED = 0.85
+"""Scales the confidence in a job that stands under no heading for jobs."""
+
+
+class _Job(NamedTuple):
+    entry: Entry
+    title: Claim | None
+    employer: Claim | None
 
 
 def read_employment(sections: list[Section], findings: Findings) -> list[Employment]:
-    jobs = _all_jobs(sections)
-    for index, job in enumerate(jobs):
-        if job.title:
-            findings.keep(
-                "title", Claim(job.title, 0.95 if lexicon.TITLES.occur_in(job.title) else 0.7, job.span), index
-            )
-        if job.employer:
-            findings.keep("employer", Claim(job.employer, 0.9 if job.title else 0.7, job.span), index)
+    jobs: list[Employment] = []
+    is_headed = any(section.kind == "employment" and section.lines for section in sections)
+    for section in sections:
+        if section.kind == "employment":
+            found, trust = list(_jobs(section)), 1.0
+        elif section.kind == "top" or not (is_headed or section.kind in ("education", "aside", "references")):
+            found, trust = _plain_jobs(section), _UNHEADED
+        else:
+            continue
+        jobs += (_employment(job, index, trust, findings) for index, job in enumerate(found, len(jobs)))
     return jobs
 
 
-def _all_jobs(sections: list[Section]) -> list[Employment]:
-    if headed := [section for section in sections if section.kind == "employment"]:
-        return [job for section in headed for job in _jobs(section)]
-    # Under no heading that says so, only what is plainly a job counts as one.
-    others = (section for section in sections if section.kind not in ("education", "aside", "references"))
-    jobs = (job for section in others for job in _jobs(section))
-    return [job for job in jobs if job.start != job.end and job.employer and lexicon.TITLES.occur_in(job.title or "")]
+def _employment(job: _Job, index: int, trust: float, findings: Findings) -> Employment:
+    title, employer = (claim and claim._replace(confidence=claim.confidence * trust) for claim in job[1:])
+    kept = Employment(
+        title=findings.keep("title", title, index),
+        employer=findings.keep("employer", employer, index),
+        span=job.entry.span,
+    )
+    row = job.entry.rows[job.entry.anchor]
+    if row.period and findings.keep("dates", Claim(row.dates, 0.98 if row.period.is_range else 0.75, row.span), index):
+        kept.start, kept.end = row.period.start, row.period.end
+    return kept
 
 
-def _jobs(section: Section) -> Iterator[Employment]:
-    rows = read_rows(section.lines)
-    is_dated = any(row.period for row in rows)
-    entries = split_entries(rows, lambda row: bool(row.period) if is_dated else _names_a_title(row))
-    usual = _usual_title_slot(entries)
+def _plain_jobs(section: Section) -> list[_Job]:
+    """Under no heading that says so, a job needs an employer, a period, and a known title in it or in most others."""
+    full = [job for job in _jobs(section) if job.title and job.employer and (p := job.entry.period) and p.is_range]
+    titled = [job for job in full if job.title and lexicon.TITLES.occur_in(job.title.value)]
+    return full if 2 * len(titled) >= len(full) else titled
+
+
+def _jobs(section: Section) -> Iterator[_Job]:
+    is_dated = any(row.is_dated for row in section.rows)
+    entries = split_entries(section.rows, lambda row: row.is_dated if is_dated else _names_a_title(row))
+    entries = [entry for entry in entries if not is_study(entry)]
+    groups = {entry for entry, below in pairwise(entries) if _heads_roles(entry, below)}
+    roles = Roles([entry for entry in entries if entry not in groups])
     group, shared = None, None
-    for entry, below in zip_longest(entries, entries[1:]):
-        if below and _heads_roles(entry, below):
-            group, shared = entry, entry.phrases[0]
+    for entry in entries:
+        if entry in groups:
+            group, shared = entry, _claim(Choice(entry.phrases[0], 0.95), entry)
             continue
-        title, employer = _roles(entry.phrases, usual)
-        if group and _lies_within(entry, group):
+        title, own = roles.of(entry, has_employer_above=shared is not None)
+        employer = _claim(own, entry)
+        if group and _lies_within(entry, group) and not (own and own.phrase.after == "at"):
             employer = shared
-        elif employer:
-            group, shared = None, employer if title and employer.row < title.row else None
-        elif title and not _SELF_EMPLOYED.search(title.text):
-            employer = shared
-        if (title or employer) and (entry.period or (title and _is_title(title))):
+        elif own:
+            group, shared = None, employer if title and own.phrase.row < title.phrase.row else None
+        elif title and shared and not SELF_EMPLOYED.search(title.phrase.text):
+            employer = shared._replace(confidence=min(shared.confidence, 0.9))
+        if (title or employer) and (entry.rows[entry.anchor].is_dated or (title and is_title(title.phrase))):
             yield _job(entry, title, employer)
 
 
 def _heads_roles(entry: Entry, below: Entry) -> bool:
-    """An employer with the dates of the whole stay, above the roles held there."""
-    is_bare = bool(entry.phrases) and not any(row.is_detail or _names_a_title(row) for row in entry.rows)
-    return is_bare and _lies_within(below, entry) and any(map(_is_title, below.phrases[:1]))
+    """An employer, perhaps with the dates of the whole stay and a line about it, above the roles held there."""
+    if not entry.phrases or not below.phrases or any(map(is_title, entry.rows[0].phrases or entry.phrases)):
+        return False
+    is_alone = len(entry.rows[0].phrases) == 1 and len(entry.rows) < 4 and not entry.rows[-1].lines[0].is_bullet
+    if not entry.period:
+        return is_alone and not any(map(is_title, entry.phrases)) and is_title(below.phrases[0])
+    is_bare = not any(row.is_detail or _names_a_title(row) for row in entry.rows)
+    if not _lies_within(below, entry) or not below.period:
+        return False
+    shares_an_end = below.period.start == entry.period.start or below.period.end == entry.period.end
+    is_set_alike = entry.slots.get(entry.phrases[0]) == below.slots.get(below.phrases[0])
+    is_role = is_title(below.phrases[0]) or (shares_an_end and (len(below.rows[0].phrases) == 1 or not is_set_alike))
+    return is_role and (is_bare or (is_alone and shares_an_end and not any(map(_names_a_title, entry.rows[:2]))))
 
 
 def _lies_within(entry: Entry, group: Entry) -> bool:
@@ -79,79 +108,22 @@ def _lies_within(entry: Entry, group: Entry) -> bool:
 
 
 def _names_a_title(row: Row) -> bool:
-    return not row.is_detail and any(map(_is_title, row.phrases))
+    return not row.is_detail and any(map(is_title, row.phrases))
 
 
-def _usual_title_slot(entries: list[Entry]) -> _Slot | None:
-    """Where this CV puts the titles that are plainly titles."""
-    slots = Counter(
-        (index, phrase.style)
-        for entry in entries
-        for index, phrase in enumerate(entry.phrases[:3])
-        if _is_title(phrase)
-    )
-    return max(slots, key=slots.__getitem__, default=None)
+def _claim(choice: Choice | None, entry: Entry) -> Claim | None:
+    return choice and Claim(choice.phrase.text, choice.confidence, entry.span_of(choice.phrase))
 
 
-def _roles(phrases: list[Phrase], usual: _Slot | None) -> tuple[Phrase | None, Phrase | None]:
-    """The title and the employer."""
-    as_title = {
-        phrase: _title_evidence(phrase) + 1.2 * ((index, phrase.style) == usual) - 0.4 * index
-        for index, phrase in enumerate(phrases)
-    }
-    title = _best(as_title, above=0 if len(phrases) == 1 else -0.7)
-    others = [phrase for phrase in phrases if phrase is not title]
-    as_employer = {phrase: _employer_evidence(phrase, title) - 0.5 * index for index, phrase in enumerate(others)}
-    return title, _best(as_employer, above=-2)
-
-
-def _best(scores: dict[Phrase, float], above: float) -> Phrase | None:
-    return max((phrase for phrase in scores if scores[phrase] > above), key=scores.__getitem__, default=None)
-
-
-def _is_title(phrase: Phrase) -> bool:
-    return _title_evidence(phrase) > 1
-
-
-def _title_evidence(phrase: Phrase) -> float:
-    text = phrase.text
-    is_title = lexicon.TITLES.occur_in(text)
-    return (
-        2 * is_title
-        + 0.5 * (lexicon.TITLES.end(text) or lexicon.RANKS.occur_in(text))
-        + 0.5 * (not is_title and lexicon.SUBJECTS.make_up(text))
-        - 2 * (lexicon.ORGANISATIONS.end(text) or phrase.after == "at")
-        - 0.5 * phrase.before_region
-    )
-
-
-def _employer_evidence(phrase: Phrase, title: Phrase | None) -> float:
-    text = phrase.text
-    is_organisation = lexicon.ORGANISATIONS.occur_in(text)
-    is_next_to_title = title is not None and abs(phrase.row - title.row) == 1
-    is_emphasised = phrase.after == "" and (phrase.style.bold or phrase.style.italic)
-    return (
-        3 * (phrase.after == "at")
-        + 1.2 * is_organisation
-        + 0.7 * (is_next_to_title and is_emphasised)
-        - 1.5 * (phrase.before_region and not is_organisation and phrase.after != "")
-        - 0.7 * (phrase.before_region or phrase.after in ("(", "\t"))
-        - 1.5 * lexicon.SUBJECTS.make_up(text)
-        - 1.5 * lexicon.TITLES.end(text)
-        - 2.5 * (plain_words(text) > 1 and not is_organisation)
-        - 2.5 * (len(bundled_vocabulary().skills_in(text)) > 1)
-    )
-
-
-def _job(entry: Entry, title: Phrase | None, employer: Phrase | None) -> Employment:
-    job = Employment(title=title and title.text, employer=employer and employer.text, span=entry.span)
-    if entry.period:
-        job.start, job.end = entry.period.start, entry.period.end
+def _job(entry: Entry, chosen: Choice | None, employer: Claim | None) -> _Job:
+    title = _claim(chosen, entry)
+    if title is None or chosen is None:
+        return _Job(entry, None, employer)
     for phrase, following in pairwise(entry.phrases):
         is_department = following.after == "," and lexicon.SUBJECTS.end(following.text)
-        if phrase is title and following is not employer and is_department:
-            job.title = f"{phrase.text}, {following.text}"
-    both = None if employer else _TITLE_IN_EMPLOYER.fullmatch(job.title or "")
+        if phrase is chosen.phrase and is_department and not (employer and employer.value == following.text):
+            title = title._replace(value=f"{phrase.text}, {following.text}")
+    both = None if employer else _TITLE_IN_EMPLOYER.fullmatch(title.value)
     if both and not lexicon.SUBJECTS.make_up(both[2]) and not is_place(both[2]):
-        job.title, job.employer = both.groups()
-    return job
+        title, employer = (Claim(part, 0.75, title.within) for part in both.groups())
+    return _Job(entry, title, employer)

@@ -1,20 +1,30 @@
 """Splits the rows of a section into entries, such as jobs or degrees."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, pairwise, takewhile
+from typing import NamedTuple
 
 from services.candidate.dto import Span
 from services.document_parsing.reader.dates import Period
 from services.document_parsing.reader.document import Style
-from services.document_parsing.reader.fields.rows import Phrase, Row
+from services.document_parsing.reader.fields.phrases import Phrase
+from services.document_parsing.reader.fields.rows import Row
 
 _MAX_ROWS_BEFORE_ANCHOR = 3
 _MAX_OPENING_ROWS = 5
+_MAX_ENTRIES_COMPARED = 20
 
 
-@dataclass
+class Slot(NamedTuple):
+    row: int
+    position: int
+    style: Style
+
+
+@dataclass(eq=False)
 class Entry:
     rows: list[Row]
 
@@ -36,6 +46,47 @@ class Entry:
             elif len(phrases) > 1:
                 break
         return phrases
+
+    def span_of(self, phrase: Phrase) -> Span:
+        return next(row.span for row in self.rows if phrase in row.phrases)
+
+    @cached_property
+    def anchor(self) -> int:
+        """The index of the row with its dates, from which the others are counted."""
+        return next((index for index, row in enumerate(self.rows) if row.is_dated), 0)
+
+    @cached_property
+    def slots(self) -> dict[Phrase, Slot]:
+        return {
+            phrase: Slot(index - self.anchor, phrase.position, phrase.style)
+            for index, row in enumerate(self.rows[:_MAX_OPENING_ROWS])
+            for phrase in (*row.phrases, *row.places)
+            if not row.is_detail
+        }
+
+
+class Pattern:
+    """A CV sets out all its entries alike, so what stands in the same slot of the others says what a phrase is."""
+
+    def __init__(self, entries: list[Entry]) -> None:
+        self._alike: dict[Slot, list[Phrase]] = defaultdict(list)
+        self._is_detail: dict[tuple[int, Style], list[bool]] = defaultdict(list)
+        for entry in entries[:_MAX_ENTRIES_COMPARED]:
+            for phrase, slot in entry.slots.items():
+                self._alike[slot].append(phrase)
+            for index, row in enumerate(entry.rows[:_MAX_OPENING_ROWS]):
+                self._is_detail[index - entry.anchor, row.style].append(row.is_detail)
+
+    def elsewhere(self, entry: Entry, phrase: Phrase, evidence: Callable[[Phrase], float]) -> float:
+        """The evidence in that slot of the other entries: its mean, drawn towards nothing if they are few."""
+        others = [other for other in self._alike.get(entry.slots[phrase], ()) if other is not phrase]
+        return sum(map(evidence, others)) / (len(others) + 0.5)
+
+    def describes(self, entry: Entry, phrase: Phrase) -> float:
+        """The share of the other entries whose description has begun by this row, in this type."""
+        slot = entry.slots[phrase]
+        rows = self._is_detail.get((slot.row, slot.style), [])
+        return sum(rows) / max(len(rows) - 1, 1) if slot.row > 0 else 0
 
 
 def split_entries(rows: list[Row], is_anchor: Callable[[Row], bool]) -> list[Entry]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from services.candidate.dto import Finding, Span
-from services.document_parsing.reader.fields.contacts import EMAIL
+from services.document_parsing.reader.fields.addresses import EMAIL
 from services.document_parsing.reader.fields.places import STREET
 from services.document_parsing.reader.fields.sections import Section
 

@@ -1,42 +1,18 @@
 """Reads the lines of a work history or an education as dates, short phrases and description."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
+from services.candidate.dto import Span
 from services.document_parsing.reader import lexicon
-from services.document_parsing.reader.dates import Period, find_period
+from services.document_parsing.reader.dates import UNREADABLE_DATES, Period, find_period
 from services.document_parsing.reader.document import Line, Style
-from services.document_parsing.reader.fields.contacts import EMAIL
-from services.document_parsing.reader.fields.places import is_place, is_region
+from services.document_parsing.reader.fields.phrases import Phrase, plain_words, split_phrases
 
-_SEPARATOR = re.compile(
-    r"[\t|•·∙◦▪●◆♦⋄▽►▸»;()\[\]—]|\s[-–−/]+\s|[:,]\s|(?<=[a-zé]{5})\.\s|(?<!\S)@\s?"
-    r"|\s(?:at|bei|chez)\s|\s(?:from |an der |à l['’]|en la |por la )(?=[A-ZÉ])"
-)
-_EDGES = re.compile(
-    r"^\W*(?:the|from|Work(?:ed|ing) as an?) |^\W*\s|^[^\w.]+"
-    r"| in \d{4}\b.*|[\s,:*–-]+$|(?:(?<=[a-zé]{4})|(?<=\b[A-Z]{3}))\.$"
-)
-_DURATION = re.compile(
-    r"(?:\d+\+? ?(?:years?|yrs?|months?|mos?|jahre?|monate?|ans?|mois|años?|mes(?:es)?)\b\W*)+", re.I
-)
 _HYPHENATED = re.compile(r"[^\W\d]-$")
-_DEED = re.compile(r"(?:[A-Z][a-z]+ed|Led|Built|Ran|Wrote|Won|Grew|Made|Taught|Drove|Responsible) [a-z\d]")
+_DEED = re.compile(r"(?:[A-Z][a-z]+ed|Led|Built|Ran|Wrote|Won|Grew|Made|Taught|Drove|Oversaw|Responsible) [a-z\d]")
+_PLAIN_DEED = re.compile(r"(?:[A-Z][a-z]+(?:ed|ing)|Led|Responsible|Reports) (?:to|with|the|an?|by|for|on) ")
 _MAX_PHRASED_LENGTH = 400
-
-
-@dataclass(eq=False)
-class Phrase:
-    """Words that may be a title, an employer, a school or a degree."""
-
-    text: str
-    style: Style
-    after: str
-    """The separator before it: empty at the start of a line, "at" for whatever announces an employer."""
-    row: int
-    before_region: bool = False
-    """As Reading is in "Reading, UK"."""
 
 
 @dataclass
@@ -45,9 +21,20 @@ class Row:
 
     lines: list[Line]
     period: Period | None
+    dates: str
+    """As written, even if they cannot be read."""
     phrases: list[Phrase]
+    places: list[Phrase]
     is_detail: bool
     """It describes an entry, and does not name one."""
+
+    @property
+    def is_dated(self) -> bool:
+        return bool(self.dates)
+
+    @property
+    def span(self) -> Span:
+        return self.lines[0].start, self.lines[-1].end
 
     @property
     def style(self) -> Style:
@@ -72,20 +59,22 @@ def read_rows(lines: list[Line]) -> list[Row]:
     ]
 
 
-def plain_words(text: str) -> int:
-    """How many words are in lower case, as few are in a name."""
-    return sum(word.islower() and word not in lexicon.CONNECTIVES for word in text.split())
-
-
 def _carries_on(above: Line, line: Line) -> bool:
     if line.is_bullet or line.spaced or line.style != above.runs[-1].style or "\t" in line.text:
         return False
     last_word = above.text.rpartition(" ")[2]
     if last_word.endswith((",", "&")) or _HYPHENATED.search(last_word):
         return True
-    if (last_word.islower() and last_word in lexicon.CONNECTIVES) or (line.wrapped and last_word[-1] != "."):
+    if last_word.islower() and last_word in lexicon.CONNECTIVES:
         return True
+    if line.wrapped and last_word[-1] != ".":
+        return not (_is_dated(above) and _is_dated(line))
     return line.text[0].islower() and len(above.text) > 50 and not find_period(line.text)
+
+
+def _is_dated(line: Line) -> bool:
+    period = find_period(line.text)
+    return period is not None and period.is_range
 
 
 def _row(lines: list[Line], number: int, *, is_bullet: bool) -> Row:
@@ -93,18 +82,25 @@ def _row(lines: list[Line], number: int, *, is_bullet: bool) -> Row:
     period = find_period(text)
     if period and not _stands_apart(period, text, styles):
         period = None
-    start, end = period.span if period else (0, 0)
-    is_own_cell = bool(period) and f"\t{text}"[start] == "\t" and text[end : end + 1] in "\t:"
-    text = text[:start] + "\t" * (end - start) + text[end:]
-    phrases = list(_phrases(text[:_MAX_PHRASED_LENGTH], styles, number))
+    unreadable = None if period else UNREADABLE_DATES.search(text)
+    start, end = period.span if period else unreadable.span() if unreadable else (0, 0)
+    is_own_cell = end > 0 and f"\t{text}"[start] == "\t" and text[end : end + 1] in "\t:"
     is_sentence = text.endswith((".", "!")) and not is_own_cell and not lexicon.LEGAL_FORMS.end(text)
-    is_prose = any(_is_prose(first.text, is_sentence) or _is_label(first, text) for first in phrases[:1])
-    if period and start < 3:
-        is_detail = is_bullet and not period.is_range
+    is_sentence = is_sentence and not (end > 0 and end >= len(text) - 2)
+    dates, text = text[start:end], text[:start] + "\t" * (end - start) + text[end:]
+    phrases = split_phrases(text[:_MAX_PHRASED_LENGTH], styles, number)
+    is_range = bool(unreadable or (period and period.is_range))
+    if end and start < 3:
+        is_detail = is_bullet and not is_range
     else:
-        is_detail = is_prose or len(text.split()) > 24 or (is_bullet and not (period and period.is_range))
-    names = [p for p in phrases if not _is_prose(p.text, is_sentence) and not _is_aside(p.text)]
-    return Row(lines, period if is_own_cell or not is_detail else None, names, is_detail)
+        is_prose = any(_is_prose(first.text, is_sentence) or _is_label(first, text) for first in phrases[:1])
+        is_paragraph = not end and len(set(styles)) == 1 and plain_words(text) > (2 if is_sentence else 6)
+        is_paragraph = is_paragraph and not styles[0].bold and not any(map(lexicon.SCHOOLS.occur_in, text.split()[:12]))
+        is_detail = is_prose or is_paragraph or len(text.split()) > 24 or (is_bullet and not is_range)
+    is_dated = end > 0 and (is_own_cell or not is_detail)
+    names = [phrase for phrase in phrases if not phrase.is_place and not _is_prose(phrase.text, is_sentence)]
+    places = [phrase for phrase in phrases if phrase.is_place]
+    return Row(lines, period if is_dated else None, dates if is_dated else "", names, places, is_detail)
 
 
 def _unwrapped(lines: list[Line]) -> tuple[str, list[Style]]:
@@ -128,38 +124,8 @@ def _stands_apart(period: Period, text: str, styles: list[Style]) -> bool:
     return period.is_range or ((opens or has_month) and (not after[:1].isalnum() or not before))
 
 
-def _phrases(text: str, styles: list[Style], row: int) -> Iterator[Phrase]:
-    last = None
-    for separator, start, end in _pieces(text, styles):
-        if not (words := _EDGES.sub("", text[start:end].rstrip())):
-            continue
-        if last and separator == "," and is_region(words):
-            last.before_region = True
-        elif last and separator == "," and words in lexicon.LEGAL_FORMS:
-            last.text += f", {words}"
-            continue
-        is_announced = separator in ("@", "at", "bei", "chez") or (last and last.text in lexicon.EMPLOYER_LABELS)
-        after = "at" if is_announced else separator if last else ""
-        yield (last := Phrase(words, styles[(start + end) // 2], after, row))
-
-
-def _pieces(text: str, styles: list[Style]) -> Iterator[tuple[str, int, int]]:
-    """The text between separators and changes of type, each with the separator before it."""
-    start, separator = 0, ""
-    for match in _SEPARATOR.finditer(f"{text}\t"):
-        for index in range(start + 1, match.start()):
-            before, after = styles[index - 1 : index + 1]
-            if before != after and " " in text[index - 1 : index + 1]:
-                is_small_capitals = before._replace(size=after.size) == after and text[start : match.start()].isupper()
-                if not is_small_capitals:
-                    yield separator, start, index
-                    start, separator = index, " "
-        yield separator, start, match.start()
-        start, separator = match.end(), match[0].strip(" ")
-
-
 def _is_prose(phrase: str, is_sentence: bool) -> bool:
-    if _DEED.match(phrase) and not lexicon.TITLES.end(phrase):
+    if _PLAIN_DEED.match(phrase) or (_DEED.match(phrase) and not lexicon.TITLES.end(phrase)):
         return True
     count, plain = len(phrase.split()), plain_words(phrase)
     is_clause = plain > 1 or (plain > 0 and count < 4) or phrase[0].isdigit()
@@ -172,12 +138,3 @@ def _is_label(first: Phrase, line: str) -> bool:
         return True
     is_alone = line == first.text and not lexicon.TITLES.occur_in(line)
     return first.text in lexicon.DETAIL_LABELS and (is_alone or f"{first.text}:" in line.replace(" :", ":"))
-
-
-def _is_aside(text: str) -> bool:
-    if sum(map(str.isalpha, text)) < 2 and not re.fullmatch(r"\d[A-Z]|[A-Z]\d", text):
-        return True
-    is_address = is_place(text) or text.startswith(("http", "www.")) or bool(EMAIL.search(text))
-    return (
-        is_address or text in lexicon.TERMS_OF_WORK or text in lexicon.FIELD_LABELS or bool(_DURATION.fullmatch(text))
-    )

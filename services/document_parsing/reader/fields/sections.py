@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from services.document_parsing.reader import lexicon
 from services.document_parsing.reader.dates import find_period
 from services.document_parsing.reader.document import Line, Run, Style
+from services.document_parsing.reader.fields.rows import Row, read_rows
 
 _LABEL = re.compile(r"\W*\w[^\t:]*(?:\t|:\s*|$)")
 _HISTORY = ("employment", "education")
@@ -46,6 +48,10 @@ class Section:
     """A kind of heading in the lexicon, or "top" for what opens the CV or a column under no heading."""
     look: Look | None = None
     lines: list[Line] = field(default_factory=list)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return read_rows(self.lines)
 
 
 def split_sections(lines: list[Line]) -> list[Section]:

@@ -2,7 +2,7 @@
 
 from services.candidate.dto import Span
 from services.config.dto import bundled_vocabulary
-from services.document_parsing.reader.fields.contacts import LINK
+from services.document_parsing.reader.fields.addresses import LINK
 from services.document_parsing.reader.fields.findings import Claim
 from services.document_parsing.reader.fields.sections import Section
 
