@@ -15,8 +15,11 @@ CREATE TABLE app.candidate (
     corrected_fields           text[] NOT NULL DEFAULT '{}',  -- set by staff, so no CV overwrites them
     current_document_id        bigint,
     created_from_raw_intake_id bigint NOT NULL REFERENCES app.raw_intake,
-    created_at                 timestamptz NOT NULL DEFAULT now()
+    merged_into_candidate_id   bigint REFERENCES app.candidate CHECK (merged_into_candidate_id <> id),  -- the last survivor
+    created_at                 timestamptz NOT NULL DEFAULT now(),
+    CHECK (status_key = 'erased' OR (status_key = 'merged') = (merged_into_candidate_id IS NOT NULL))
 );
+CREATE INDEX ON app.candidate (merged_into_candidate_id) WHERE merged_into_candidate_id IS NOT NULL;
 CREATE INDEX ON app.candidate USING gin (name_normalised public.gin_trgm_ops) WITH (fastupdate = off);
 GRANT INSERT, UPDATE (display_name, location_text, current_title, current_employer_name, total_experience_months,
                       corrected_fields, current_document_id) ON app.candidate TO talentflow_app;

@@ -86,6 +86,8 @@ class CandidateView(CandidateSummary):
     employment: Annotated[list[Employment], Untrusted()]
     education: Annotated[list[Education], Untrusted()]
     has_cv: bool
+    tags: list[str] = []
+    pools: list[str] = []
 
 
 class Cv(Result):
@@ -138,4 +140,9 @@ class Recognition:
 
 @dataclass(frozen=True)
 class CvChanged:
+    candidate_id: int
+
+
+@dataclass(frozen=True)
+class DetailsChanged:
     candidate_id: int

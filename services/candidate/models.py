@@ -1,11 +1,12 @@
 from datetime import date, datetime
 
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.dialects.postgresql import TSVECTOR
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy.orm import Mapped, aliased, mapped_column
 
 from services.kernel.access import Subject
 from services.kernel.dto import CandidateName
-from services.kernel.orm import Base, Record, Row, by_database
+from services.kernel.orm import Base, Record, Row, by_database, named_by
 
 
 class Candidate(Record):
@@ -22,6 +23,15 @@ class Candidate(Record):
     corrected_fields: Mapped[list[str]] = by_database()
     current_document_id: Mapped[int | None]
     created_from_raw_intake_id: Mapped[int]
+    status_key: Mapped[str] = by_database()
+    merged_into_candidate_id: Mapped[int | None]
+
+    @classmethod
+    def called(cls, reference: str) -> ColumnElement[bool]:
+        """A merged record's id and code lead to the record that it was merged into."""
+        named = aliased(cls)
+        survivor = select(func.coalesce(named.merged_into_candidate_id, named.id))
+        return cls.id == survivor.where(named_by(reference, named.public_id, named.reference_code)).scalar_subquery()
 
     @property
     def name(self) -> CandidateName:

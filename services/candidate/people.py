@@ -11,6 +11,7 @@ from services.candidate.dto import (
     CandidateUpdate,
     CvChanged,
     Details,
+    DetailsChanged,
     Employment,
     FieldChange,
     NewCv,
@@ -54,6 +55,7 @@ def create_candidate(ctx: Context, raw_intake_id: int, profile: Profile, typed: 
     person.corrected_fields = sorted(given)
     ctx.add(person)
     _set(ctx, person, _as_values(given))
+    ctx.emit(DetailsChanged(person.id))
     return person.id
 
 
@@ -119,6 +121,7 @@ def update_candidate(ctx: Context, args: UpdateCandidate) -> CandidateUpdate:
         FieldChange(field=name, before=", ".join(old) if isinstance(old, list) else old, after=getattr(args, name))
         for name, old in before.items()
     ]
+    ctx.emit(DetailsChanged(person.id))
     return CandidateUpdate(candidate=person.name, changes=changes)
 
 
@@ -127,6 +130,7 @@ def restore_details(ctx: Context, args: RestoreDetails) -> Undone:
     person = ctx.load(Candidate, args.candidate)
     person.corrected_fields = args.corrected_fields
     _set(ctx, person, args.values)
+    ctx.emit(DetailsChanged(person.id))
     return Undone(summary=f"{person.name} has the earlier {' and '.join(args.values)} again.", records=[person.name])
 
 
