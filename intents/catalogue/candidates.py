@@ -4,6 +4,7 @@ from intents.blocks import Action, File, Link, Row, Text, action
 from intents.catalogue.applications import about, entry_details, steps_for
 from intents.links import candidate_page, cv_file
 from intents.registry import Drawn, Read, Write
+from intents.scored import Provenance
 from intents.wording import (
     Viewer,
     counted,
@@ -18,7 +19,7 @@ from intents.wording import (
     warning,
 )
 from services.application.dto import Dossier, Timeline, TimelineEntry
-from services.application.service import show_candidate, show_timeline, standing, write_note
+from services.application.service import show_candidate, show_timeline, write_note
 from services.candidate.dto import CandidateSummary, CandidateUpdate, Cv, Note
 from services.candidate.service import (
     current_details,
@@ -45,19 +46,22 @@ def event_of(entry: TimelineEntry) -> str:
 
 def _dossier(person: Dossier, viewer: Viewer) -> Drawn:
     yield lead(", ".join(filter(None, (str(person.candidate), role_of(person)))))
+    scored = Provenance(person.applications, viewer)
     rows = (
         Row(
             cells=[
                 str(each.job),
-                standing(each).capitalize(),
+                each.stage if each.status == "active" else each.status.capitalize(),
                 points(each.score),
                 viewer.day(each.applied_at),
             ],
+            detail=scored.detail(each) or None,
             action=action("Explain", "score.explain", **about(each)),
         )
         for each in person.applications
     )
     yield table(["Job", "Stage", "Score", "Applied"], rows)
+    yield note(scored.note) if scored.note else None
     more_skills = len(person.skills) - _SKILLS_SHOWN
     yield facts(
         {
@@ -68,6 +72,8 @@ def _dossier(person: Dossier, viewer: Viewer) -> Drawn:
             "Education": "; ".join(", ".join(filter(None, (each.degree, each.school))) for each in person.education),
             "Skills": ", ".join(person.skills[:_SKILLS_SHOWN])
             + (f" and {more_skills} more" if more_skills > 0 else ""),
+            "Tags": ", ".join(person.tags),
+            "Pools": ", ".join(person.pools),
         }
     )
     yield heading("Latest notes") if person.notes else None

@@ -1,7 +1,7 @@
 from collections.abc import Collection
 from typing import TypeVar
 
-from sqlalchemy import select
+from sqlalchemy import column, select, table
 
 from services.candidate.contacts import contacts_of
 from services.candidate.dto import CandidateSummary, CandidateView, Cv, Education, Employment, ShowCandidate
@@ -23,6 +23,8 @@ from services.kernel.errors import Conflict
 from services.kernel.permissions import Permission
 
 Child = TypeVar("Child", bound=OfCandidate)
+
+_LABEL = table("v_candidate_label", *map(column, ("candidate_id", "kind", "label")), schema="app")
 
 
 @query(Permission.READ_CANDIDATES)
@@ -51,6 +53,7 @@ def view_candidate(ctx: Context, reference: str) -> CandidateView:
     def rows(model: type[Child]) -> list[Child]:
         return ctx.all(select(model).filter_by(candidate_id=person.id).order_by(model.id))
 
+    labels = _labels(ctx, person)
     return CandidateView(
         **dict(summary_of(person)),
         emails=[row.original for row in contacts_of(ctx, person.id, "email")],
@@ -60,6 +63,8 @@ def view_candidate(ctx: Context, reference: str) -> CandidateView:
         employment=[Employment.model_validate(row) for row in rows(CandidateEmployment)],
         education=[Education.model_validate(row) for row in rows(CandidateEducation)],
         has_cv=person.current_document_id is not None,
+        tags=[label for kind, label in labels if kind == "tag"],
+        pools=[label for kind, label in labels if kind == "pool"],
     )
 
 
@@ -71,3 +76,9 @@ def summary_of(person: Candidate) -> CandidateSummary:
         location=person.location_text,
         experience_months=person.total_experience_months,
     )
+
+
+def _labels(ctx: Context, person: Candidate) -> list[tuple[str, str]]:
+    may_see = ctx.visible(Subject.CANDIDATE, _LABEL.c.candidate_id, Permission.USE_POOLS)
+    theirs = select(_LABEL.c.kind, _LABEL.c.label).where(_LABEL.c.candidate_id == person.id, may_see)
+    return [(kind, label) for kind, label in ctx.session.execute(theirs.order_by(_LABEL.c.label))]
