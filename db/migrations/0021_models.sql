@@ -3,6 +3,7 @@
 INSERT INTO ai.capability VALUES
     ('conversation', 'Answering with a language model', false),
     ('text_reading', 'Reading outside text with a language model', false),
+    ('cv_second_reading', 'Reading a doubtful CV again with a language model', true),
     ('model_evaluation', 'Evaluating a language model', false);
 
 CREATE TABLE ai.capability_switch (
@@ -10,7 +11,7 @@ CREATE TABLE ai.capability_switch (
     capability_key text NOT NULL UNIQUE REFERENCES ai.capability,
     is_on          boolean NOT NULL DEFAULT true
 );
-INSERT INTO ai.capability_switch (capability_key) VALUES ('conversation'), ('text_reading');
+INSERT INTO ai.capability_switch (capability_key) VALUES ('conversation'), ('text_reading'), ('cv_second_reading');
 GRANT UPDATE (is_on) ON ai.capability_switch TO talentflow_app;
 CALL audit.watch('ai.capability_switch');
 

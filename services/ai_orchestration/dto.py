@@ -16,6 +16,7 @@ Verdict = Literal["right", "wrong"]
 
 class Capability(StrEnum):
     CV_FIELD_EXTRACTION = "cv_field_extraction"
+    CV_SECOND_READING = "cv_second_reading"
     REQUIREMENT_SUGGESTION = "requirement_suggestion"
     INTENT_CLASSIFICATION = "intent_classification"
     EMBEDDING = "embedding"
@@ -98,8 +99,9 @@ class MarkedAnswer(Result):
 
 class SwitchCapability(Input):
     state: Literal["on", "off"]
-    capability: Literal["conversation", "text_reading"] = "conversation"
-    """Conversation is answering messages. Text reading is sending CVs and notes to the model to be read."""
+    capability: Literal["conversation", "text_reading", "cv_second_reading"] = "conversation"
+    """Conversation is answering messages. Text reading is sending CVs and notes to the model to be read.
+    A second reading goes over the CVs that the rules were unsure of."""
 
 
 class Switch(Result):

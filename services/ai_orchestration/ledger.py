@@ -13,7 +13,7 @@ from services.kernel.permissions import Permission
 from services.kernel.queue import task
 
 _CHAT_KEPT_FOR = timedelta(days=30)
-_FROM_CHAT = (Capability.CONVERSATION, Capability.TEXT_READING)
+_EXPIRING = (Capability.CONVERSATION, Capability.TEXT_READING, Capability.CV_QUESTION, Capability.CV_SECOND_READING)
 
 
 def record_run(ctx: Context, run: AiRun) -> int:
@@ -64,10 +64,8 @@ def list_runs(ctx: Context, args: ListRuns) -> Runs:
 
 @task("maintenance", cron="27 3 * * *")
 def forget_old_prompts(caller: Caller) -> None:
-    """What was said expires like any other chat text. The runs themselves stay."""
-    old = select(RunRow.id).where(
-        RunRow.capability_key.in_(_FROM_CHAT), RunRow.created_at < func.now() - _CHAT_KEPT_FOR
-    )
+    """What was said, and the copies of CVs that were sent, expire like any other chat text. The runs themselves stay."""
+    old = select(RunRow.id).where(RunRow.capability_key.in_(_EXPIRING), RunRow.created_at < func.now() - _CHAT_KEPT_FOR)
     with caller.transaction("ai.forget") as ctx:
         ctx.session.execute(delete(RunContent).where(RunContent.run_id.in_(old)))
 
