@@ -10,8 +10,8 @@ from intents.registry import INTENTS
 from services.config.dto import bundled_vocabulary
 from services.kernel.context import Caller
 from services.kernel.errors import Refusal
-from services.requisition.dto import DraftJob, Requirement
-from services.requisition.service import amended, among
+from services.requisition.dto import AskedQuestion, DraftJob, Requirement, Terms
+from services.requisition.service import amended, among, with_answers_asked, with_questions_changed
 
 DRAFT, EDIT = "job.draft", "job.edit"
 
@@ -25,14 +25,19 @@ def amended_draft(draft: Request, edit: Request) -> Request:
     """The previewed draft, with an edit worked into it. Raises Invalid for one that does not fit."""
     changes = dict(edit.arguments)
     added, removed = (_parsed(changes.pop(name, [])) for name in ("add_requirements", "remove_requirements"))
+    asked, unasked = changes.pop("add_questions", []), changes.pop("remove_questions", [])
     cleared = changes.pop("clear", [])
     arguments = {name: value for name, value in draft.arguments.items() if name not in cleared} | changes
     current = _parsed(arguments.get("requirements", []))
     added += _reweighed(current, edit.reweighed)
-    if added or removed:
-        arguments["requirements"] = [
-            each.as_phrase() for each in amended(current, added, removed, bundled_vocabulary())
-        ]
+    if added or removed or asked or unasked:
+        terms = Terms.model_construct(
+            requirements=amended(current, added, removed, bundled_vocabulary()),
+            questions=_questions(arguments.get("questions", [])),
+        )
+        terms = with_questions_changed(with_answers_asked(terms), _questions(asked), unasked)
+        arguments["requirements"] = [each.as_phrase() for each in terms.requirements or []]
+        arguments["questions"] = [each.as_phrase() for each in terms.questions or []]
     return edit.model_copy(update={"intent": DRAFT, "arguments": arguments, "reweighed": {}, "is_exact": False})
 
 
@@ -57,6 +62,10 @@ def _reweighed(current: list[Requirement], factors: dict[str, float]) -> list[Re
         for each in _parsed([phrase])
     )
     return [each.model_copy(update={"weight": each.importance * Decimal(factor)}) for each, factor in found]
+
+
+def _questions(questions: list[Any]) -> list[AskedQuestion]:
+    return validate(DraftJob, {"questions": questions}).questions or []
 
 
 def _parsed(requirements: list[Any]) -> list[Requirement]:

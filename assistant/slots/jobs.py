@@ -4,7 +4,9 @@ import re
 from typing import get_args
 
 from assistant.request import Doubt
+from assistant.slots import approvals
 from assistant.slots.generic import choice_in, read_cleared
+from assistant.slots.questions import read_questions, read_removed_questions, read_whereabouts
 from assistant.slots.sheet import VALUE, Readers, Sheet, titled
 from assistant.words import quantities
 from assistant.words.marking import JOB_NOUN, POLITE
@@ -64,6 +66,8 @@ def read_draft(sheet: Sheet) -> None:
     if message.body_at is not None or len(message.text.split()) > _PASTED_WORDS:
         _read_pasted(sheet)
         return
+    read_questions(sheet, "requirements", "questions")
+    read_whereabouts(sheet, "requirements")
     asking = message.take(_ASKING) if not sheet.has("copy_of") and not sheet.given else None
     sheet.is_exact &= not asking or bool(asking[0])  # With no word of asking, any sentence would pass for a title.
     if asking and (count := message.take(rf"(?<={READ})({quantities.NUMBER}) (?=[a-z])")):
@@ -86,11 +90,13 @@ def read_draft(sheet: Sheet) -> None:
             .strip(" .?!")
         )
         sheet.put("title", titled(words.removesuffix("s") if sheet.arguments.get("vacancies", 1) > 1 else words))
-    sheet.put("requirements", _requirements(sheet))
+    sheet.put("requirements", [*_requirements(sheet), *sheet.arguments.get("requirements", ())])
 
 
 def _read_job_changed(sheet: Sheet) -> None:
     message = sheet.message
+    if message.body_at is None:
+        read_questions(sheet, "add_requirements", "add_questions")
     if jobs := message.unread(Kind.JOB):
         pointed = [job for job in jobs if re.search(r"\d{4}", message.typed(job))] or [
             job
@@ -99,12 +105,15 @@ def _read_job_changed(sheet: Sheet) -> None:
         ]
         sheet.put_record("job", (pointed or jobs)[0])
     _free_names(message)
+    if message.body_at is None:
+        read_whereabouts(sheet, "add_requirements")
 
 
 def read_edit(sheet: Sheet) -> None:
     message = sheet.message
     if message.body_at is not None:
         sheet.put("description", message.read(message.body_at))
+    read_removed_questions(sheet)
     sheet.put_phrase("title", rf"\b(?:(?:rename|retitle) (?:{READ}+|it) (?:to|as) |title{_BECOMES}|call it ){VALUE}")
     sheet.put("title", titled(sheet.arguments.get("title", "")))
     sheet.put_phrase("location", rf"\b(?:re)?(?:move|locate) (?:{READ}+|it) to (?:the |our )?{_PLACE}(?: office)?")
@@ -114,14 +123,19 @@ def read_edit(sheet: Sheet) -> None:
 def read_requirement_changes(sheet: Sheet) -> None:
     _read_reweighing(sheet)
     added, removed = _amendments(sheet)
-    sheet.put("add_requirements", [*added, *_requirements(sheet)])
+    sheet.put("add_requirements", [*added, *_requirements(sheet), *sheet.arguments.get("add_requirements", ())])
     sheet.put("remove_requirements", removed)
 
 
 def read_job_filter(sheet: Sheet) -> None:
     message = sheet.message
     _free_names(message)
-    sheet.put("status", choice_in(message, "status", ("awaiting_approval", "draft", "open")))
+    if message.take(r"\b(?:on[- ](?:hold|ice)|paused|frozen|shelved)\b"):
+        sheet.put("status", "on_hold")
+    elif message.take(r"\b(?:closed?|filled|cancell?ed|archived)\b"):
+        sheet.put("status", "closed")
+    else:
+        sheet.put("status", choice_in(message, "status", ("awaiting_approval", "draft", "open")))
     if message.take(r"\b(?:my|mine|(?:am|do) i|i own)\b") and sheet.arguments.get("status") != "awaiting_approval":
         sheet.put("mine", True)
     words = [word for word in message.words() if word[0].lower().replace("'", "") not in _JOB_FILLER.split()]
@@ -298,4 +312,5 @@ READERS: Readers = [
     (EditJob, read_edit),
     (RequirementChanges, read_requirement_changes),
     (ListJobs, read_job_filter),
+    *approvals.READERS,
 ]

@@ -6,20 +6,26 @@ CREATE TABLE app.job (
     id                           bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     public_id                    uuid NOT NULL UNIQUE DEFAULT app.uuidv7(),
     reference_code               text NOT NULL UNIQUE DEFAULT 'JOB-' || nextval('app.job_code'),
-    status_key                   text NOT NULL DEFAULT 'draft' CHECK (status_key IN ('draft', 'open', 'discarded')),
+    status_key                   text NOT NULL DEFAULT 'draft'
+                                 CHECK (status_key IN ('draft', 'open', 'on_hold', 'closed', 'discarded')),
+    closed_as                    text CHECK (closed_as IN ('filled', 'cancelled')),
     business_unit_id             bigint REFERENCES ref.business_unit,
     department_id                bigint REFERENCES ref.department,
     current_version_id           bigint,
     current_primary_recruiter_id bigint REFERENCES app.app_user,
     created_by_user_id           bigint NOT NULL REFERENCES app.app_user DEFAULT app.acting_user(),
     created_at                   timestamptz NOT NULL DEFAULT now(),
-    CHECK ((status_key = 'open') = (current_version_id IS NOT NULL))
+    CHECK ((status_key IN ('draft', 'discarded')) = (current_version_id IS NULL)),
+    CHECK ((status_key = 'closed') = (closed_as IS NOT NULL))
 );
 ALTER TABLE app.role_grant ADD FOREIGN KEY (job_id) REFERENCES app.job;
-GRANT INSERT (business_unit_id, department_id), UPDATE (status_key, business_unit_id, department_id)
+GRANT INSERT (business_unit_id, department_id), UPDATE (status_key, closed_as, business_unit_id, department_id)
     ON app.job TO talentflow_app;
 CALL audit.watch('app.job');
 CALL app.keep_history('job', 'status_key', 'text', 'job_status_history');
+CREATE TRIGGER closed_by_a_person BEFORE UPDATE ON app.job
+FOR EACH ROW WHEN (NEW.status_key IN ('closed', 'discarded') AND NEW.status_key <> OLD.status_key)
+EXECUTE FUNCTION app.require_person('close a job');
 
 CREATE TABLE app.job_draft (
     id                   bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -42,6 +48,7 @@ CREATE TABLE app.job_version (
     public_id          uuid NOT NULL UNIQUE DEFAULT app.uuidv7(),
     version_no         integer NOT NULL,
     change_reason      text NOT NULL,
+    submission_id      bigint NOT NULL UNIQUE,  -- its foreign key comes with the approvals
     created_by_user_id bigint NOT NULL REFERENCES app.app_user DEFAULT app.acting_user(),
     created_at         timestamptz NOT NULL DEFAULT now(),  -- in force from then until the next version
     PRIMARY KEY (id),
@@ -52,9 +59,9 @@ CREATE TABLE app.job_version (
 );
 ALTER TABLE app.job ADD FOREIGN KEY (current_version_id) REFERENCES app.job_version;
 ALTER TABLE app.job_draft
-    ADD submitted_at timestamptz,
-    ADD submitted_by_user_id bigint REFERENCES app.app_user,
-    ADD change_reason text;
+    ADD edited_by_user_id bigint REFERENCES app.app_user,
+    ADD waiting_step_id bigint,  -- the step of approval whose turn it is
+    ADD remind_at timestamptz;
 
 CREATE TABLE app.draft_requirement (
     id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

@@ -1,9 +1,9 @@
 -- Reads that cross modules. Joins are LEFT where they can be, so that the planner drops those a query does not use.
 
 CREATE VIEW app.v_job WITH (security_invoker) AS
-SELECT j.id, j.public_id, j.reference_code, j.status_key, j.current_version_id, j.created_at,
+SELECT j.id, j.public_id, j.reference_code, j.status_key, j.closed_as, j.current_version_id, j.created_at,
        coalesce(v.title, d.title) AS title, CASE WHEN v.id IS NULL THEN d.location ELSE v.location END AS location,
-       v.version_no, d.submitted_at IS NOT NULL AS awaits_approval, d.id IS NOT NULL AS has_draft,
+       v.version_no, d.waiting_step_id IS NOT NULL AS awaits_approval, d.id IS NOT NULL AS has_draft,
        dept.label AS department, brand.label AS brand, j.current_primary_recruiter_id AS owner_id, owner.name AS owner
 FROM app.job j
 LEFT JOIN app.job_version v ON v.id = j.current_version_id

@@ -1,32 +1,53 @@
 from collections.abc import Iterator
-from decimal import Decimal
 
-from intents.blocks import Action, Block, Link, Row, Text, action
-from intents.forms import label_of
+from intents.blocks import Action, Link, Row, Text, action
+from intents.job_history import after_history, history_blocks
+from intents.job_terms import differences, status_label, steps_table, terms_blocks
 from intents.links import job_page
 from intents.registry import Confirm, Drawn, Read, Write
 from intents.wording import Viewer, counted, facts, heading, lead, note, shown_of, table, warning
-from services.config.dto import alternatives, bundled_vocabulary
 from services.document_parsing.service import suggest_requirements
-from services.requisition.dto import (
-    Approval,
-    Jobs,
-    JobSummary,
-    JobView,
-    Salary,
-    TermsView,
-    WeightedRequirement,
-)
+from services.kernel.permissions import Permission
+from services.requisition.dto import Jobs, JobSummary, JobView, SavedDraft, StatusChange, TermsView
 from services.requisition.service import (
-    approve_job,
+    close_job,
     current_terms,
     draft_job,
     edit_job,
+    hold_job,
+    job_history,
     list_jobs,
+    reopen_job,
     restore_draft,
+    restore_status,
     show_job,
-    submit_job,
 )
+
+
+def draft_blocks(job: JobView) -> Drawn:
+    assert job.draft
+    if job.approved:
+        yield differences(job.approved, job.draft)
+        yield note(f"Version {job.version_no} stays in force until these changes are approved.")
+    else:
+        yield from _terms(job, job.draft)
+
+
+def next_steps(job: JobView) -> Iterator[Action]:
+    code = job.job.code
+    if job.is_my_turn:
+        yield action("Approve", "job.approve", job=code)
+        yield action("Send back", "job.send_back", job=code)
+    elif job.draft and job.draft.requirements and not job.awaits_approval and not job.closed_as:
+        yield action("Submit for approval", "job.submit", job=code)
+    if job.approved:
+        yield action("Top applicants", "application.list", job=code)
+    if job.status == "open":
+        yield action("Upload CVs", "intake.upload", job=code)
+    elif job.approved:
+        yield action("Reopen", "job.reopen", job=code)
+    if job.approved:
+        yield action("History", "job.history", job=code)
 
 
 def _job_list(found: Jobs, viewer: Viewer) -> Drawn:
@@ -37,7 +58,7 @@ def _job_list(found: Jobs, viewer: Viewer) -> Drawn:
     )
     rows = (
         Row(
-            cells=[str(job.job), job.location or "", _status(job), job.owner or "", _active(job)],
+            cells=[str(job.job), job.location or "", status_label(job), job.owner or "", _active(job)],
             action=action("Show", "job.show", job=job.job.code),
         )
         for job in found.jobs
@@ -46,115 +67,79 @@ def _job_list(found: Jobs, viewer: Viewer) -> Drawn:
 
 
 def _job(job: JobView, viewer: Viewer) -> Drawn:
-    yield lead(f"{job.job}: {_status(job).lower()}.")
+    yield lead(f"{job.job}: {status_label(job).lower()}.")
     terms = job.approved or job.draft
     if terms:
         yield from _terms(job, terms)
         yield Text(text=terms.description) if terms.description else None
     if job.approved and job.draft:
         yield heading("Changes not yet approved")
-        yield _differences(job.approved, job.draft)
+        yield differences(job.approved, job.draft)
+    if submission := job.submission:
+        submitted = f"{submission.submitted_by}, {viewer.time(submission.submitted_at)}"
+        yield facts({"Submitted by": submitted, "Reason": submission.reason})
+        yield steps_table(submission, viewer)
     if job.approved and job.active_applications is not None:
         yield Link(label="Open the pipeline", path=job_page(job.job))
+    yield _form_link(job, viewer)
 
 
-def _draft(job: JobView, viewer: Viewer) -> Drawn:
+def _draft(job: SavedDraft, viewer: Viewer) -> Drawn:
     assert job.draft
-    if job.approved:
-        yield _differences(job.approved, job.draft)
-        yield note(f"Version {job.version_no} stays in force until these changes are approved.")
-    else:
-        yield from _terms(job, job.draft)
-    skills = (name for each in job.draft.requirements if each.kind == "skill" for name in alternatives(each.term or ""))
-    if unknown := [f"“{name}”" for name in skills if not bundled_vocabulary().get(name)]:
-        yield note(f"Not in the skills vocabulary, so a CV must say it word for word: {', '.join(unknown)}.")
+    yield from draft_blocks(job)
+    if job.ended_approval:
+        yield warning("Editing takes it back from its approvers. Once it is submitted again, they start afresh.")
+    if unknown := ", ".join(f"“{name}”" for name in job.unknown_skills):
+        yield note(f"Not in the skills vocabulary, so a CV must say it word for word: {unknown}.")
     if not job.draft.requirements:
         yield warning("It has no requirements yet. Add at least one, such as “must have SQL”, before submitting it.")
-
-
-def _approval(job: Approval, viewer: Viewer) -> Drawn:
-    assert job.approved
-    if job.replaced:
-        yield _differences(job.replaced, job.approved)
-    else:
-        yield from _terms(job, job.approved)
-    yield facts({"Reason": job.change_reason})
-    if job.active_applications:
-        yield note(
-            f"Approval rescores its {counted(job.active_applications, 'active application')}. Earlier scores are kept."
-        )
+    yield _form_link(job, viewer)
 
 
 def _terms(job: JobView, terms: TermsView) -> Drawn:
-    about = {
+    about: dict[str, object] = {
         "Department": job.department,
         "Brand": job.brand,
         "Recruiter": job.owner,
         "Version": job.version_no,
+        "Active applicants": job.active_applications if job.approved else None,
     }
-    yield facts({**_details(terms), **about, "Active applicants": job.active_applications if job.approved else None})
-    rows = (Row(cells=[each.label, _priority(each), _share(each)]) for each in terms.requirements)
-    yield table(["Requirement", "Priority", "Weight"], rows)
+    return terms_blocks(terms, about)
 
 
-def _differences(old: TermsView, new: TermsView) -> Block | None:
-    before, after = (
-        {"Title": terms.title, **_details(terms), "Description": terms.description or ""}
-        | {each.label: f"{_priority(each)}, {_share(each)}" for each in terms.requirements}
-        for terms in (old, new)
-    )
-    changed = [name for name in before | after if before.get(name) != after.get(name)]
-    rows = (Row(cells=[name, f"{before.get(name) or 'none'} → {after.get(name) or 'none'}"]) for name in changed)
-    return table(["What", "Change"], rows) or note("The draft is the same as the approved version.")
-
-
-def _details(terms: TermsView) -> dict[str, str]:
-    return {
-        "Location": terms.location or "",
-        "Type": label_of(terms.employment_type or ""),
-        "Openings": str(terms.vacancies),
-        "Salary": _salary(terms.salary) if terms.salary else "",
-    }
-
-
-def _salary(salary: Salary) -> str:
-    def amount(value: Decimal) -> str:
-        return f"{value:,.2f}".removesuffix(".00")
-
-    if salary.min is None or salary.max is None:
-        bound = "up to" if salary.min is None else "from"
-        return f"{bound} {salary.currency} {amount(salary.min or salary.max or Decimal(0))}"
-    return f"{salary.currency} {' to '.join(map(amount, sorted({salary.min, salary.max})))}"
-
-
-def _priority(requirement: WeightedRequirement) -> str:
-    return "Must have" if requirement.must_have else "Nice to have"
-
-
-def _share(requirement: WeightedRequirement) -> str:
-    return f"{requirement.weight:.1%}".replace(".0%", "%")
-
-
-def _status(job: JobSummary) -> str:
-    if job.status == "open":
-        return "Open, with changes waiting for approval" if job.awaits_approval else "Open"
-    return "Waiting for approval" if job.awaits_approval else "Draft"
+def _form_link(job: JobView, viewer: Viewer) -> Link | None:
+    if viewer.is_preview or job.closed_as or not viewer.actor.can(Permission.EDIT_JOBS):
+        return None
+    return Link(label="Edit in the form", path=f"{job_page(job.job)}/edit")
 
 
 def _active(job: JobSummary) -> str:
     return "" if job.active_applications is None or job.status == "draft" else str(job.active_applications)
 
 
-def _next_steps(job: JobView) -> Iterator[Action]:
-    code = job.job.code
-    if job.awaits_approval:
-        yield action("Approve", "job.approve", job=code)
-    elif job.draft and job.draft.requirements:
-        yield action("Submit for approval", "job.submit", job=code)
-    if job.approved:
-        yield action("Top applicants", "application.list", job=code)
-        yield action("Upload CVs", "intake.upload", job=code)
-    yield action("Edit", "job.edit", job=code)
+def _status_change(change: StatusChange, viewer: Viewer) -> Drawn:
+    yield facts({"Reason": change.reason})
+    active = counted(change.active_applications, "active applicant") if change.active_applications else ""
+    if change.status == "on_hold":
+        kept = f" It keeps its {active}." if active else ""
+        yield note(f"Nobody can join it or be hired for it until it is reopened, and new CVs wait in the inbox.{kept}")
+    elif change.status == "closed" and active:
+        hire_first = " If one of them has the job, record the hire first." if viewer.is_preview else ""
+        yield warning(
+            f"It still has {active}. Closing rejects nobody.{hire_first if change.closed_as == 'filled' else ''}"
+        )
+    elif change.status == "open":
+        yield note("Any CVs that came in the meantime are waiting in the inbox.")
+    if change.ended_approval:
+        yield note("It is taken back from its approvers.")
+
+
+def _after_closing(change: StatusChange) -> Iterator[Action]:
+    code, reason = change.job.code, "Role filled" if change.closed_as == "filled" else "The job was cancelled"
+    if change.active_applications:
+        label = f"Reject the remaining {change.active_applications:,}"
+        yield action(label, "application.reject", job=code, matching={}, reason=reason)
+        yield action("Who is left?", "application.list", job=code)
 
 
 Read("job.list", list_jobs, title="List jobs", example="which jobs are open?", show=_job_list)
@@ -164,7 +149,7 @@ Read(
     title="Show a job",
     example="what does the nurse job ask for?",
     show=_job,
-    next_steps=_next_steps,
+    next_steps=next_steps,
 )
 Write(
     "job.draft",
@@ -176,7 +161,7 @@ Write(
     ask=lambda job: f"Draft a new job, {job.job.title}?",
     done=lambda job: f"Drafted {job.job}.",
     show=_draft,
-    next_steps=_next_steps,
+    next_steps=next_steps,
 )
 Write(
     "job.edit",
@@ -188,25 +173,48 @@ Write(
     ask=lambda job: f"Change the draft of {job.job}?",
     done=lambda job: f"Changed the draft of {job.job}.",
     show=_draft,
-    next_steps=_next_steps,
+    next_steps=next_steps,
+)
+Read(
+    "job.history",
+    job_history,
+    title="Show a job's versions",
+    example="what changed in JOB-1001 between versions 1 and 2?",
+    show=history_blocks,
+    next_steps=after_history,
 )
 Write(
-    "job.submit",
-    submit_job,
-    undo=restore_draft,
-    title="Submit a job for approval",
-    example="submit JOB-1001 for approval",
-    ask=lambda job: f"Submit {job.job} for approval?",
-    done=lambda job: f"{job.job} is waiting for a department head to approve it.",
-    next_steps=lambda job: [action("Approve", "job.approve", job=job.job.code)],
+    "job.hold",
+    hold_job,
+    undo=restore_status,
+    title="Put a job on hold",
+    example="put JOB-1001 on hold",
+    ask=lambda change: f"Put {change.job} on hold?",
+    done=lambda change: f"{change.job} is on hold.",
+    show=_status_change,
+)
+Write(
+    "job.reopen",
+    reopen_job,
+    undo=restore_status,
+    title="Reopen a job",
+    example="reopen JOB-1001",
+    ask=lambda change: f"Reopen {change.job}?",
+    done=lambda change: f"{change.job} is open again.",
+    show=_status_change,
+    next_steps=lambda change: [
+        action("Top applicants", "application.list", job=change.job.code),
+        action("Inbox", "intake.list"),
+    ],
 )
 Confirm(
-    "job.approve",
-    approve_job,
-    title="Approve a job",
-    example="approve JOB-1001",
-    ask=lambda job: f"Approve {job.job} as version {job.version_no}? A version can never be changed.",
-    done=lambda job: f"{job.job} is approved as version {job.version_no}, and open.",
-    show=_approval,
-    next_steps=_next_steps,
+    "job.close",
+    close_job,
+    undo=restore_status,
+    title="Close a job",
+    example="close JOB-1001, it is filled",
+    ask=lambda it: f"Close {it.job} as {it.closed_as}?" if it.closed_as else f"Discard the draft {it.job}?",
+    done=lambda it: f"{it.job} is closed as {it.closed_as}." if it.closed_as else f"Discarded the draft {it.job}.",
+    show=_status_change,
+    next_steps=_after_closing,
 )

@@ -8,7 +8,7 @@ from typing import Any
 from services.config.dto import alternatives
 
 QUOTED = r"""(?:“[^”]+”|"[^"]+"|(?<!\w)['‘].+?['’](?!\w))"""
-_WANTED = r"(?:[^,;\n]|,(?=\d{3}))+"
+_WANTED = r"(?:yes|no)\b(?! more| less| fewer)|(?:[^,;\n]|,(?=\d{3}))+"
 _MARKS = r"(?P<marks>(?: ?, ?(?:(?:must|nice to)[- ]have|weight [\d.]+%?|[\d.]+ ?%|x\d\b))*)"
 ASKED = re.compile(
     rf"\bask(?:ing)?(?: them| applicants| candidates)?:? (?P<wording>{QUOTED})[ ,:]*(?:and )?(?:(?:the "

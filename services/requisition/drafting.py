@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import delete, select
 
+from services.config.dto import alternatives
 from services.config.service import check_currency, current_vocabulary, unit_id
 from services.kernel.access import Subject
 from services.kernel.command import command
@@ -17,19 +18,22 @@ from services.requisition.dto import (
     DraftJob,
     EditJob,
     JobDrafted,
-    JobView,
+    JobStatusChanged,
     Requirement,
+    RequirementKind,
     RestoreDraft,
+    SavedDraft,
     Terms,
     WeightedRequirement,
 )
 from services.requisition.models import DraftQuestion, DraftRequirement, Job, JobDraft
 from services.requisition.reading import find_job, view_job
+from services.requisition.telling import hand_to
 from services.requisition.terms import columns, latest, question_columns, read_terms, requirement_columns, weighted
 
 
 @command(Permission.EDIT_JOBS)
-def draft_job(ctx: Context, args: DraftJob) -> JobView:
+def draft_job(ctx: Context, args: DraftJob) -> SavedDraft:
     """Start a new job, from its details, a pasted description or another job."""
     original = ctx.find(Job, args.copy_of) if args.copy_of else None
     terms = with_answers_asked(_overlaid(ctx, _latest_terms(ctx, original) if original else Terms(vacancies=1), args))
@@ -45,13 +49,13 @@ def draft_job(ctx: Context, args: DraftJob) -> JobView:
     _save(ctx, job, None, terms)
     ctx.emit(JobDrafted(job.id, original.id if original else None))
     ctx.undo_with(RestoreDraft(job=job.reference_code))
-    return view_job(ctx, job.id)
+    return _saved(ctx, job, terms)
 
 
 @command(Permission.EDIT_JOBS)
-def edit_job(ctx: Context, args: EditJob) -> JobView:
+def edit_job(ctx: Context, args: EditJob) -> SavedDraft:
     """Change a job's draft. An open job keeps its approved version until the changes are approved."""
-    job, draft = load_with_draft(ctx, args.job)
+    job, draft = load_to_edit(ctx, args.job)
     before = _latest_terms(ctx, job)
     terms = _overlaid(ctx, _cleared(before, args.clear), args)
     terms = with_questions_changed(terms, args.add_questions, args.remove_questions)
@@ -64,8 +68,9 @@ def edit_job(ctx: Context, args: EditJob) -> JobView:
         _require_reach(ctx, job)
     elif columns(terms) == columns(before):
         raise Invalid("add_requirements", f"What should change in {find_job(ctx, args.job)}?")
+    was_waiting = bool(draft and draft.waiting_step_id)
     _save(ctx, job, draft, terms)
-    return view_job(ctx, job.id)
+    return _saved(ctx, job, terms, ended_approval=was_waiting)
 
 
 @command(Permission.EDIT_JOBS)
@@ -74,14 +79,15 @@ def restore_draft(ctx: Context, args: RestoreDraft) -> Undone:
     job, draft = load_with_draft(ctx, args.job)
     if args.terms:
         draft = _save(ctx, job, draft, args.terms)
-        draft.submitted_at, draft.submitted_by_user_id = args.submitted_at, args.submitted_by_user_id
-        draft.change_reason = args.change_reason
         job.business_unit_id, job.department_id = args.business_unit_id, args.department_id
+        hand_to(ctx, draft, args.waiting_step_id)
+        draft.edited_by_user_id, draft.remind_at = args.edited_by_user_id, args.remind_at
         return Undone(summary=f"The draft of {name} is as it was before.", records=[name])
     if job.current_version_id:
         ctx.session.delete(draft)
     else:
         job.status_key = "discarded"
+        ctx.emit(JobStatusChanged(job.id, "draft", "discarded"))
     return Undone(summary=f"The draft of {name} is discarded.", records=[name])
 
 
@@ -103,8 +109,19 @@ def proposed_requirements(
 
 def load_with_draft(ctx: Context, reference: str) -> tuple[Job, JobDraft | None]:
     job = ctx.load(Job, reference)
-    draft = ctx.first(select(JobDraft).filter_by(job_id=job.id))
-    return job, ctx.lock(JobDraft, draft.id) if draft else None
+    return job, lock_draft(ctx, job.id)
+
+
+def load_to_edit(ctx: Context, reference: str) -> tuple[Job, JobDraft | None]:
+    job, draft = load_with_draft(ctx, reference)
+    if job.status_key == "closed":
+        raise Conflict(f"{find_job(ctx, reference)} is closed. Reopen it, or draft a new job as a copy of it.")
+    return job, draft
+
+
+def lock_draft(ctx: Context, job_id: int) -> JobDraft | None:
+    draft = ctx.first(select(JobDraft).filter_by(job_id=job_id))
+    return ctx.lock(JobDraft, draft.id) if draft else None
 
 
 def snapshot(ctx: Context, job: Job, draft: JobDraft | None) -> RestoreDraft:
@@ -113,9 +130,9 @@ def snapshot(ctx: Context, job: Job, draft: JobDraft | None) -> RestoreDraft:
     return RestoreDraft(
         job=job.reference_code,
         terms=read_terms(ctx, draft),
-        submitted_at=draft.submitted_at,
-        submitted_by_user_id=draft.submitted_by_user_id,
-        change_reason=draft.change_reason,
+        edited_by_user_id=draft.edited_by_user_id,
+        waiting_step_id=draft.waiting_step_id,
+        remind_at=draft.remind_at,
         business_unit_id=job.business_unit_id,
         department_id=job.department_id,
     )
@@ -160,17 +177,25 @@ def _require_reach(ctx: Context, job: Job) -> None:
 
 
 def _save(ctx: Context, job: Job, draft: JobDraft | None, terms: Terms) -> JobDraft:
-    """Any change takes the draft back from its approver."""
+    """Any change takes the draft back from its approvers, and their chain starts again."""
     _check_salary(ctx, terms)
     draft = draft or JobDraft(job_id=job.id)
-    for column, value in (columns(terms) | {"submitted_at": None, "submitted_by_user_id": None}).items():
+    for column, value in (columns(terms) | {"edited_by_user_id": ctx.actor.user_id}).items():
         setattr(draft, column, value)
+    hand_to(ctx, draft, None)
     ctx.add(draft)
     ctx.session.execute(delete(DraftRequirement).filter_by(job_draft_id=draft.id))
     ctx.session.add_all(DraftRequirement(job_draft_id=draft.id, **row) for row in requirement_columns(terms))
     ctx.session.execute(delete(DraftQuestion).filter_by(job_draft_id=draft.id))
     ctx.session.add_all(DraftQuestion(job_draft_id=draft.id, **row) for row in question_columns(terms))
     return draft
+
+
+def _saved(ctx: Context, job: Job, terms: Terms, *, ended_approval: bool = False) -> SavedDraft:
+    _, vocabulary = current_vocabulary(ctx)
+    skills = (each.term or "" for each in terms.requirements or [] if each.kind is RequirementKind.SKILL)
+    unknown = [name for term in skills for name in alternatives(term) if not vocabulary.get(name)]
+    return SavedDraft(**dict(view_job(ctx, job.id)), unknown_skills=unknown, ended_approval=ended_approval)
 
 
 def _check_salary(ctx: Context, terms: Terms) -> None:

@@ -17,7 +17,9 @@ class JobLabel(NamedTuple):
 
 
 def job_labels(ctx: Context) -> list[JobLabel]:
-    """What people may call the jobs that the actor can see."""
+    """What people may call the jobs that the actor can see. A closed job gives up its title to one that is not."""
     jobs = select(JobRow.id, JobRow.reference_code, JobRow.title, JobRow.location, JobRow.department)
-    visible = jobs.where(ctx.visible(Subject.JOB, JobRow.id, Permission.READ_JOBS))
-    return [JobLabel(*row) for row in ctx.session.execute(visible.order_by(JobRow.id))]
+    visible = jobs.add_columns(JobRow.closed_as).where(ctx.visible(Subject.JOB, JobRow.id, Permission.READ_JOBS))
+    rows = ctx.session.execute(visible.order_by(JobRow.id)).all()
+    taken = {row.title.casefold() for row in rows if not row.closed_as}
+    return [JobLabel(*row[:-1]) for row in rows if not row.closed_as or row.title.casefold() not in taken]

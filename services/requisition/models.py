@@ -13,9 +13,11 @@ class Job(Record):
     subject = Subject.JOB
 
     status_key: Mapped[str] = by_database()
+    closed_as: Mapped[str | None] = by_database()
     business_unit_id: Mapped[int | None]
     department_id: Mapped[int | None]
     current_version_id: Mapped[int | None] = by_database()
+    created_by_user_id: Mapped[int] = by_database()
 
     @classmethod
     def is_live(cls) -> ColumnElement[bool]:
@@ -40,9 +42,9 @@ class _Content(Row):
 class JobDraft(_Content):
     __tablename__ = "job_draft"
 
-    submitted_at: Mapped[datetime | None]
-    submitted_by_user_id: Mapped[int | None]
-    change_reason: Mapped[str | None]
+    edited_by_user_id: Mapped[int | None]
+    waiting_step_id: Mapped[int | None]
+    remind_at: Mapped[datetime | None]
 
 
 class JobVersion(_Content):
@@ -50,6 +52,8 @@ class JobVersion(_Content):
 
     version_no: Mapped[int]
     change_reason: Mapped[str]
+    submission_id: Mapped[int]
+    created_at: Mapped[datetime] = by_database()
 
 
 class _Requirement(Row):
@@ -105,6 +109,7 @@ class JobRow(Record):
     subject = Subject.JOB
 
     status_key: Mapped[str]
+    closed_as: Mapped[str | None]
     current_version_id: Mapped[int | None]
     title: Mapped[str]
     location: Mapped[str | None]
@@ -115,6 +120,78 @@ class JobRow(Record):
     brand: Mapped[str | None]
     owner_id: Mapped[int | None]
     owner: Mapped[str | None]
+
+
+class _Step(Row):
+    __abstract__ = True
+
+    step_no: Mapped[int]
+    role_key: Mapped[str | None]
+    user_id: Mapped[int | None]
+
+
+class ChainStep(_Step):
+    __tablename__ = "approval_chain_step"
+
+    department_id: Mapped[int | None]
+
+
+class ChainStepRow(_Step):
+    __tablename__ = "v_approval_chain_step"
+
+    department_id: Mapped[int | None]
+    department: Mapped[str | None]
+    user_name: Mapped[str | None]
+
+
+class Submission(Row):
+    __tablename__ = "job_submission"
+
+    job_id: Mapped[int]
+    content_hash: Mapped[bytes]
+    reason: Mapped[str | None]
+
+
+class Step(_Step):
+    __tablename__ = "approval_step"
+
+    submission_id: Mapped[int]
+
+
+class Decision(Row):
+    __tablename__ = "approval_decision"
+
+    step_id: Mapped[int]
+    decision: Mapped[str]
+    note: Mapped[str | None]
+    content_hash: Mapped[bytes]
+
+
+class StepRow(_Step):
+    __tablename__ = "v_approval_step"
+
+    user_name: Mapped[str | None]
+    submission_id: Mapped[int]
+    job_id: Mapped[int]
+    reason: Mapped[str | None]
+    submitted_at: Mapped[datetime]
+    submitted_by_user_id: Mapped[int]
+    submitted_by: Mapped[str]
+    decision: Mapped[str | None]
+    note: Mapped[str | None]
+    decided_at: Mapped[datetime | None]
+    decided_by_user_id: Mapped[int | None]
+    decided_by: Mapped[str | None]
+
+
+class StatusChangeRow(Row):
+    __tablename__ = "v_job_status_change"
+
+    job_id: Mapped[int]
+    status_key: Mapped[str]
+    valid_from: Mapped[datetime]
+    changed_by: Mapped[str | None]
+    reason: Mapped[str | None]
 
 
 class ActiveApplication(Row):

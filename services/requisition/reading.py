@@ -8,9 +8,19 @@ from services.kernel.context import Context
 from services.kernel.dto import JobName
 from services.kernel.errors import Conflict
 from services.kernel.permissions import Permission
-from services.requisition.dto import Jobs, JobSummary, JobView, ListJobs, Question, ShowJob, WeightedRequirement
-from services.requisition.models import ActiveApplication, JobDraft, JobRow, JobVersion
+from services.requisition.dto import (
+    Jobs,
+    JobSummary,
+    JobView,
+    ListJobs,
+    Question,
+    ShowJob,
+    SubmissionView,
+    WeightedRequirement,
+)
+from services.requisition.models import ActiveApplication, JobDraft, JobRow, JobVersion, StepRow
 from services.requisition.terms import questions, view_terms, weighted_requirements
+from services.requisition.turns import Turn, submissions, turn_of, turns, view_submission, was_sent_back
 
 
 @query(Permission.READ_JOBS)
@@ -18,14 +28,15 @@ def list_jobs(ctx: Context, args: ListJobs) -> Jobs:
     """List jobs, with their status, owner and number of active applicants."""
     jobs = select(JobRow).where(ctx.visible(Subject.JOB, JobRow.id))
     if args.status:
-        waiting = args.status == "awaiting_approval"
-        jobs = jobs.where(JobRow.awaits_approval if waiting else JobRow.status_key == args.status)
+        is_waiting = args.status == "awaiting_approval"
+        jobs = jobs.where(JobRow.awaits_approval if is_waiting else JobRow.status_key == args.status)
     # Only recruiters own jobs. Anyone else's jobs are simply the ones that they can see.
     if args.mine and ctx.actor.can(Permission.MANAGE_APPLICATIONS):
         jobs = jobs.where(JobRow.owner_id == ctx.actor.user_id)
     jobs = jobs.where(*map(_mentions, (args.matching or "").split()))
-    rows = ctx.all(jobs.order_by(JobRow.id).offset(args.offset).limit(args.limit))
-    return Jobs(jobs=_summaries(ctx, rows), total=ctx.count(jobs), offset=args.offset)
+    rows = ctx.all(jobs.order_by(JobRow.status_key == "closed", JobRow.id).offset(args.offset).limit(args.limit))
+    waiting = turns(ctx, [row.id for row in rows if row.awaits_approval])
+    return Jobs(jobs=_summaries(ctx, rows, waiting), total=ctx.count(jobs), offset=args.offset)
 
 
 @query(Permission.READ_JOBS)
@@ -38,13 +49,19 @@ def view_job(ctx: Context, job_id: int) -> JobView:
     row = ctx.get(JobRow, job_id)
     draft = ctx.first(select(JobDraft).filter_by(job_id=job_id))
     version = ctx.get(JobVersion, row.current_version_id) if row.current_version_id else None
-    latest = draft or version
+    turn = turn_of(ctx, job_id) if row.awaits_approval else None
+    submission = view_submission(turn.steps, turn) if turn else _sent_back(ctx, job_id, version) if draft else None
     return JobView(
-        **dict(_summaries(ctx, [row])[0]),
+        **dict(_summaries(ctx, [row], {job_id: turn} if turn else {})[0]),
         approved=view_terms(ctx, version) if version else None,
         draft=view_terms(ctx, draft) if draft else None,
-        change_reason=latest.change_reason if latest else None,
+        change_reason=version.change_reason if version and not draft else submission.reason if submission else None,
+        submission=submission,
     )
+
+
+def summarise_job(ctx: Context, job_id: int) -> JobSummary:
+    return _summaries(ctx, [ctx.get(JobRow, job_id)], turns(ctx, [job_id]))[0]
 
 
 def find_job(ctx: Context, reference: str) -> JobName:
@@ -61,7 +78,16 @@ def open_jobs(ctx: Context) -> list[JobName]:
 
 
 def require_open(ctx: Context, job_id: int) -> None:
+    """Before an application is added, reinstated or hired."""
     if (job := ctx.get(JobRow, job_id)).status_key != "open":
+        require_approved(ctx, job_id)
+        standing = f"closed, as {job.closed_as}" if job.closed_as else "on hold"
+        raise Conflict(f"{_name(job)} is {standing}, so nobody can join it or be hired for it until it is reopened.")
+
+
+def require_approved(ctx: Context, job_id: int) -> None:
+    """Before a CV is received. One for a job that is on hold or closed is kept, and waits in the inbox."""
+    if not (job := ctx.get(JobRow, job_id)).current_version_id:
         raise Conflict(f"{_name(job)} is not open yet. It takes applicants once it has been approved.")
 
 
@@ -87,12 +113,21 @@ def _mentions(word: str) -> ColumnElement[bool]:
     return func.strpos(func.app.normalise(about), func.app.normalise(word)) > 0
 
 
-def _summaries(ctx: Context, rows: list[JobRow]) -> list[JobSummary]:
+def _sent_back(ctx: Context, job_id: int, version: JobVersion | None) -> SubmissionView | None:
+    since = submissions(
+        ctx, StepRow.job_id == job_id, StepRow.submission_id > (version.submission_id if version else 0)
+    )
+    return next((view_submission(steps) for steps in reversed(since.values()) if was_sent_back(steps)), None)
+
+
+def _summaries(ctx: Context, rows: list[JobRow], waiting: dict[int, Turn]) -> list[JobSummary]:
     counted = select(ActiveApplication.job_id, func.count()).group_by(ActiveApplication.job_id)
     active = dict(ctx.session.execute(counted.where(ActiveApplication.job_id.in_(row.id for row in rows))).all())
     return [
         JobSummary.model_validate(
-            vars(row) | {"job": _name(row), "status": row.status_key, "active_applications": active.get(row.id, 0)}
+            vars(row)
+            | {"job": _name(row), "status": row.status_key, "active_applications": active.get(row.id, 0)}
+            | {"is_my_turn": row.id in waiting and ctx.actor.user_id in waiting[row.id].takers()}
         )
         for row in rows
     ]

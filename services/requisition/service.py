@@ -1,6 +1,8 @@
-from services.requisition.amending import amended, among
-from services.requisition.approval import approve_job, submit_job
+from services.requisition.amending import amended, among, with_answers_asked, with_questions_changed
+from services.requisition.approval import approve_job, list_approvals, send_back_job, submit_job
+from services.requisition.chain import configure_chain
 from services.requisition.drafting import current_terms, draft_job, edit_job, proposed_requirements, restore_draft
+from services.requisition.history import job_history
 from services.requisition.lookup import JobLabel, job_labels
 from services.requisition.reading import (
     current_version_id,
@@ -10,31 +12,46 @@ from services.requisition.reading import (
     list_jobs,
     open_jobs,
     questions_of,
+    require_approved,
     require_open,
     requirements_of,
     show_job,
 )
+from services.requisition.reminders import remind_of_waiting_drafts
+from services.requisition.status import close_job, hold_job, reopen_job, restore_status
 
 __all__ = [
     "JobLabel",
     "amended",
     "among",
     "approve_job",
+    "close_job",
+    "configure_chain",
     "current_terms",
     "current_version_id",
     "draft_job",
     "draft_requirements",
     "edit_job",
     "find_job",
+    "hold_job",
+    "job_history",
     "job_labels",
     "job_names",
+    "list_approvals",
     "list_jobs",
     "open_jobs",
     "proposed_requirements",
     "questions_of",
+    "remind_of_waiting_drafts",
+    "reopen_job",
+    "require_approved",
     "require_open",
     "requirements_of",
     "restore_draft",
+    "restore_status",
+    "send_back_job",
     "show_job",
     "submit_job",
+    "with_answers_asked",
+    "with_questions_changed",
 ]

@@ -93,6 +93,23 @@ def latest(ctx: Context, job_id: int) -> JobDraft | JobVersion:
     return row
 
 
+def add_version(ctx: Context, version: JobVersion, terms: Terms) -> None:
+    for column, value in columns(terms).items():
+        setattr(version, column, value)
+    ctx.add(version)
+    ctx.session.add_all(JobQuestion(job_version_id=version.id, **row) for row in question_columns(terms))
+    ctx.session.flush()
+    rows = requirement_columns(terms)
+    for row, weight in zip(rows, shares([row["importance"] for row in rows]), strict=True):
+        ctx.session.add(JobRequirement(job_version_id=version.id, weight=weight, **row))
+
+
+def changed_parts(old: Terms, new: Terms) -> list[str]:
+    changed = (name for name in Terms.model_fields if getattr(old, name) != getattr(new, name))
+    parts = ("salary" if name.startswith(("salary", "currency")) else name.replace("_", " ") for name in changed)
+    return list(dict.fromkeys(parts))
+
+
 def columns(terms: Terms) -> dict[str, Any]:
     values = {column: getattr(terms, name) for name, column in _COLUMNS.items()}
     rows = (values, *requirement_columns(terms), *question_columns(terms))

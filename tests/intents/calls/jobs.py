@@ -1,4 +1,6 @@
-from tests.intents.cast import EDITORS, INSIDERS
+from tests.intents.cast import EDITORS, INSIDERS, READERS, RECRUITERS
+
+PAUSERS = RECRUITERS | {"grace"}
 
 CALLS = {
     "job.list": (INSIDERS, {}),
@@ -7,6 +9,13 @@ CALLS = {
     "job.edit": (EDITORS, {"job": "JOB-1001", "add_requirements": ["Go"]}),
     "job.submit": (EDITORS, {"job": "JOB-1002"}),
     "job.approve": ({"grace"}, {"job": "JOB-1003"}),
+    "job.send_back": ({"grace"}, {"job": "JOB-1003", "reason": "Seven is too many"}),
+    "approval.list": (EDITORS, {}),
+    "approval.configure": ({"helen"}, {"steps": ["hiring manager", "grace@example.com"]}),
+    "job.history": (READERS, {"job": "JOB-1001"}),
+    "job.hold": (PAUSERS, {"job": "JOB-1001"}),
+    "job.reopen": (PAUSERS, {"job": "JOB-1005"}),
+    "job.close": (PAUSERS, {"job": "JOB-1003", "outcome": "cancelled"}),
 }
 SEEN = [("job.list", {}), ("job.show", {"job": "JOB-1001"})]
 
@@ -16,3 +25,4 @@ def set_the_scene(company):
     for job in ("JOB-1002", "JOB-1003"):
         maya.do("job.edit", job=job, vacancies=7)
     maya.do("job.submit", job="JOB-1003")
+    maya.do("job.hold", job="JOB-1005")

@@ -1,16 +1,20 @@
 INSERT = """
     app.draft_requirement app.job app.job_draft app.job_requirement app.job_version app.draft_question app.job_question
+    app.approval_chain_step app.approval_decision app.approval_step app.job_submission
 """
 DELETE = """
-    app.draft_requirement app.job_draft app.draft_question
+    app.draft_requirement app.job_draft app.draft_question app.approval_chain_step
 """
 UPDATE = {
     "app.draft_question": "*",
     "app.draft_requirement": "*",
-    "app.job": "status_key business_unit_id department_id",
+    "app.job": "status_key closed_as business_unit_id department_id",
     "app.job_draft": "*",
 }
 IMMUTABLE = {
+    "app.approval_decision": "",
+    "app.approval_step": "",
+    "app.job_submission": "",
     "app.job_question": "",
     "app.job_requirement": "",
     "app.job_status_history": "valid_to",
@@ -18,8 +22,19 @@ IMMUTABLE = {
 }
 WRITERS = ["app.put_version_in_force"]
 
-VERSION = """INSERT INTO app.job_version (job_id, version_no, title, vacancies, content_hash, change_reason)
-             VALUES (1, 2, 'x', 1, 'x', 'x')"""
+SUBMIT = """INSERT INTO app.job_submission (job_id, content_hash) VALUES (1, 'x');
+            INSERT INTO app.approval_step (submission_id, step_no, role_key)
+            SELECT max(id), step_no, 'department_head' FROM app.job_submission, generate_series(1, {0}) step_no
+            GROUP BY 2;
+            INSERT INTO app.job_draft (job_id, title, vacancies, content_hash, waiting_step_id)
+            SELECT 1, 'x', 1, 'x', id FROM app.v_approval_step WHERE content_hash = 'x' AND step_no = {1}"""
+DECIDE = """INSERT INTO app.approval_decision (step_id, decision, content_hash)
+            SELECT waiting_step_id, 'approved', '{}' FROM app.job_draft WHERE job_id = 1"""
+MINT = """INSERT INTO app.job_version
+          (job_id, version_no, title, vacancies, content_hash, change_reason, salary_max_amount, salary_currency_code,
+           submission_id)
+          SELECT 1, 2, 'x', 1, 'x', 'x', 5, 'JPY', max(id) FROM app.job_submission"""
+VERSION = f"{SUBMIT.format(1, 1)}; {DECIDE.format('x')}; {MINT}"
 REQUIREMENT = """INSERT INTO app.job_requirement
                  (job_version_id, kind, term, is_mandatory, importance, display_order, weight)
                  SELECT max(id), 'skill', 'x', true, 1, {0}, {1} FROM app.job_version"""
@@ -27,7 +42,7 @@ DRAFT = """INSERT INTO app.job_draft (job_id, title, vacancies, content_hash, sa
            VALUES (1, 'x', 1, 'x', {})"""
 
 FORBIDDEN = [
-    ("job_version.by_a_person", "ai_agent", VERSION, "Only a person can approve a job"),
+    ("job_version.by_a_person", "ai_agent", MINT, "Only a person can approve a job"),
     ("job_version.weights_sum_to_one", "user", VERSION, "JOB-1001 version 2 sum to 0"),
     (
         "job_requirement.weights_sum_to_one",
@@ -52,13 +67,24 @@ FORBIDDEN = [
     ),
     ("a version is fixed", "user", "UPDATE app.job_version SET title = 'x'", "permission denied"),
     ("job_draft.minor_units", "user", DRAFT.format("500000.5, 'JPY'"), "JPY amounts have 0 decimal places"),
+    ("job_version.minor_units", "user", VERSION.replace("5, 'JPY'", "0.5, 'JPY'"), "JPY amounts"),
+    ("job_version.fully_approved", "user", f"{SUBMIT.format(2, 1)}; {DECIDE.format('x')}; {MINT}", "at every step"),
+    ("a version is what was approved", "user", VERSION.replace("1, 'x', 'x', 5", "1, 'y', 'x', 5"), "at every step"),
+    ("approval_decision.by_a_person", "ai_agent", VERSION, "Only a person can decide an approval"),
+    ("a timer approves nothing", "system", VERSION, "Only a person can decide an approval"),
+    ("approval_decision.in_its_turn", "user", f"{SUBMIT.format(2, 2)}; {DECIDE.format('x')}", "in its turn"),
+    ("a decision is on the terms submitted", "user", f"{SUBMIT.format(1, 1)}; {DECIDE.format('y')}", "in its turn"),
     (
-        "job_version.minor_units",
+        "approval_step.with_its_parent",
         "user",
-        VERSION.replace("reason)", "reason, salary_max_amount, salary_currency_code)").replace(
-            "'x')", "'x', 0.5, 'JPY')"
-        ),
-        "JPY amounts",
+        "INSERT INTO app.approval_step (submission_id, step_no, user_id) SELECT max(id), 2, 1 FROM app.job_submission",
+        "nothing can be added",
+    ),
+    (
+        "job.closed_by_a_person",
+        "ai_agent",
+        "UPDATE app.job SET status_key = 'closed', closed_as = 'filled'",
+        "Only a person can close a job",
     ),
     ("money has a currency", "user", DRAFT.format("5, NULL"), "check constraint"),
 ]
