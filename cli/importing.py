@@ -5,7 +5,6 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from rich.console import Console
@@ -20,12 +19,14 @@ from services.intake.dto import MAX_FILES, MAX_UPLOAD_BYTES, Arrival, FollowUp, 
 from services.intake.service import count_unread, follow_up, is_litter
 from services.kernel.context import Caller, Runtime
 from services.kernel.errors import TooLarge
+from services.kernel.queue import Queue
 from services.kernel.worker import work
 from services.wiring import TASKS
 
 _ACTION = "intake.import"
 _BATCH_FILES = 25
 _BATCH_BYTES = 32 * 2**20
+_LANES: dict[Queue, int] = {"parse": 3, "slow_parse": 2}
 _CONTAINERS = (".zip", ".eml")
 
 
@@ -56,7 +57,8 @@ class _Import:
             yield from (file for file in files if not is_litter(str(file)))
 
     async def take_in(self, files: list[Path]) -> None:
-        reading = asyncio.create_task(_keep_reading(self._caller.runtime))
+        runtime = self._caller.runtime
+        readers = [asyncio.create_task(_keep_reading(runtime, *lane)) for lane in _LANES.items()]
         columns = *Progress.get_default_columns(), MofNCompleteColumn()
         try:
             with Progress(*columns, console=Console(stderr=True)) as progress:
@@ -67,13 +69,13 @@ class _Import:
                 read = progress.add_task("Reading and scoring", total=len(self._arrivals))
                 while unread := await asyncio.to_thread(self._unread):
                     progress.update(read, completed=len(self._arrivals) - unread)
-                    if (await asyncio.wait([reading], timeout=0.25))[0]:
-                        reading.result()
+                    for ended in (await asyncio.wait(readers, timeout=0.25, return_when=asyncio.FIRST_COMPLETED))[0]:
+                        ended.result()
                 progress.update(read, completed=len(self._arrivals))
         finally:
-            reading.cancel()
-            with suppress(asyncio.CancelledError):
-                await reading
+            for reader in readers:
+                reader.cancel()
+            await asyncio.wait(readers)
 
     def report(self) -> None:
         outcomes: Counter[str] = Counter()
@@ -129,11 +131,11 @@ class _Import:
             yield from items
 
 
-async def _keep_reading(runtime: Runtime) -> None:
+async def _keep_reading(runtime: Runtime, queue: Queue, slots: int) -> None:
     """So that an import needs no worker. Beside one, the two share the queue."""
     while True:
-        await work(runtime, TASKS, queues=["parse"], until_empty=True)
-        await asyncio.sleep(0.2)
+        await work(runtime, TASKS, queues=[queue], until_empty=True, concurrency=slots)
+        await asyncio.sleep(0.2 if queue == "parse" else 1)
 
 
 def _batches(files: list[Path]) -> Iterator[list[Path]]:

@@ -9,7 +9,7 @@ from assistant.words.message import Kind, pattern
 from assistant.words.spelling import fold
 from services.candidate.dto import Details, UpdateCandidate
 from services.identity.dto import GrantRole, RevokeRole
-from services.intake.dto import AddCandidate, ResolveIntake
+from services.intake.dto import AddCandidate, ResolveIntake, RetryIntake
 from services.search.dto import SearchCandidates
 
 _BECOMES = r"(?: (?:of|for|on) {candidate})?(?:\s*[:=]| (?:is now|is actually|is|to|as|should be|should read))\s*"
@@ -26,6 +26,10 @@ _OLD_CONTACT = (
     r"|(?:{email}|{phone}) (?:is (?:wrong|old|dead)|bounce[sd])\b"
 )
 _RENAMED = rf"\b(?:name(?: is \w+,? (?:it )?should be |{_BECOMES})|rename {{candidate}} (?:to|as) )"
+_OUTDATED = (
+    r"\b(?:outdated|(?:after|since) (?:the |an )?(?:parser )?up(?:grade|date)"
+    r"|(?:with |by )?(?:the |an? )?(?:old(?:er)?|new|latest|upgraded|updated) (?:parser|reader|version))\b"
+)
 _MAKE_CURRENT = (
     r"\b(?:use|make|set) (?:{item}|it|this|that)(?: one)? (?:as )?"
     r"(?:{candidate}|the) (?:current |main |latest )?(?:cv|r[eé]sum[eé])\b"
@@ -92,6 +96,11 @@ def read_owner(sheet: Sheet) -> None:
         read_new_name(sheet)
 
 
+def read_outdated(sheet: Sheet) -> None:
+    if not sheet.message.unread(Kind.ITEM) and sheet.message.take(_OUTDATED):
+        sheet.put("outdated", True)
+
+
 def read_scope(sheet: Sheet) -> None:
     """A department head "for engineering" heads a department, although a job may go by that name too."""
     if sheet.message.find(r"\b(?:department|dept) head|head of department"):
@@ -152,6 +161,7 @@ READERS: Readers = [
     (UpdateCandidate, read_rename),
     (AddCandidate, read_new_name),
     (ResolveIntake, read_owner),
+    (RetryIntake, read_outdated),
     (SearchCandidates, read_query),
     (GrantRole, read_scope),
     (GrantRole, read_new_colleague),

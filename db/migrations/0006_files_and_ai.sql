@@ -1,11 +1,14 @@
 CREATE TABLE app.stored_file (
-    id         bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    sha256     text NOT NULL UNIQUE CHECK (sha256 ~ '^[0-9a-f]{64}$'),
-    byte_size  bigint NOT NULL,
-    media_type text NOT NULL,
-    created_at timestamptz NOT NULL DEFAULT now()
+    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    sha256      text NOT NULL UNIQUE CHECK (sha256 ~ '^[0-9a-f]{64}$'),
+    byte_size   bigint NOT NULL,
+    media_type  text NOT NULL,
+    scan_status text NOT NULL DEFAULT 'unscanned' CHECK (scan_status IN ('unscanned', 'clean', 'infected')),
+    threat      text,  -- the virus scanner's name for what it found
+    created_at  timestamptz NOT NULL DEFAULT now(),
+    CHECK ((scan_status = 'infected') = (threat IS NOT NULL))
 );
-GRANT INSERT ON app.stored_file TO talentflow_app;
+GRANT INSERT, UPDATE (scan_status, threat) ON app.stored_file TO talentflow_app;
 
 CREATE TABLE ai.capability (
     key                 text PRIMARY KEY,

@@ -13,7 +13,7 @@ CREATE TABLE app.raw_intake (
     received_at          timestamptz NOT NULL DEFAULT clock_timestamp(),
     state                text NOT NULL DEFAULT 'received' CHECK (state IN (
         'received', 'needs_review', 'resolved_new_candidate', 'resolved_existing_candidate', 'rejected_unusable')),
-    problem              text,  -- why it needs review, in words that name nobody
+    problem              text,  -- why it needs review or could not be read again, in words that name nobody
     UNIQUE (channel_key, payload_sha256),
     CHECK (state <> 'needs_review' OR problem IS NOT NULL)
 );
@@ -41,11 +41,12 @@ CREATE TABLE app.raw_intake_attachment (
 CREATE INDEX ON app.raw_intake_attachment (stored_file_id);
 
 CREATE TABLE app.intake_parse_attempt (
-    id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    raw_intake_id bigint NOT NULL REFERENCES app.raw_intake,
-    ai_run_id     bigint NOT NULL REFERENCES ai.run,  -- which names the parser and its version
-    status        text NOT NULL CHECK (status IN ('succeeded', 'partial', 'failed')),
-    created_at    timestamptz NOT NULL DEFAULT now()
+    id               bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    raw_intake_id    bigint NOT NULL REFERENCES app.raw_intake,
+    ai_run_id        bigint NOT NULL REFERENCES ai.run,  -- which names the parser and its version
+    status           text NOT NULL CHECK (status IN ('succeeded', 'partial', 'failed')),
+    created_at       timestamptz NOT NULL DEFAULT now(),
+    second_ai_run_id bigint REFERENCES ai.run  -- a language model's reading of a doubtful CV
 );
 CREATE INDEX ON app.intake_parse_attempt (raw_intake_id);
 CALL app.make_immutable('app.intake_parse_attempt');
@@ -55,7 +56,9 @@ CREATE TABLE app.intake_parse_content (
     parse_attempt_id bigint PRIMARY KEY REFERENCES app.intake_parse_attempt,
     text             text NOT NULL,
     profile          jsonb NOT NULL,
-    issues           text[] NOT NULL
+    issues           text[] NOT NULL,
+    is_cover_letter  boolean NOT NULL DEFAULT false,
+    findings         jsonb NOT NULL DEFAULT '[]'  -- each value's confidence and place
 );
 CREATE TRIGGER immutable BEFORE UPDATE ON app.intake_parse_content
 FOR EACH STATEMENT EXECUTE FUNCTION app.refuse_change();

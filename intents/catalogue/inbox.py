@@ -1,8 +1,9 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from intents.blocks import Action, File, Link, Row, Table, action
+from intents.blocks import Action, File, Link, Row, action
 from intents.links import INBOX, intake_file
 from intents.registry import Confirm, Drawn, Read, Write
+from intents.scored import Provenance
 from intents.wording import Viewer, counted, facts, lead, note, points, shown_of, table, warning
 from services.intake.dto import Inbox, IntakeItem, Items, Receipt
 from services.intake.service import (
@@ -29,6 +30,8 @@ def outcome_of(item: IntakeItem) -> str:
         return item.problem or ""
     score = item.application and points(item.application.score)
     outcome = str(item.candidate) + (f", score {score}" if score else "")
+    if item.is_cover_letter:
+        return f"{outcome}; kept as a cover letter"
     return outcome + ("; another file is their current CV" if item.file and not item.is_current_cv else "")
 
 
@@ -42,12 +45,13 @@ def _inbox(inbox: Inbox, viewer: Viewer) -> Drawn:
             if inbox.total
             else "Nothing is waiting in the inbox."
         )
-        yield _item_table(inbox.items, inbox.offset + 1)
+        yield from _item_table(inbox.items, viewer, inbox.offset + 1)
     yield Link(label="Open the inbox", path=INBOX)
 
 
 def _item(inbox: Inbox, viewer: Viewer) -> Drawn:
     [item], read = inbox.items, inbox.read
+    scored = _provenance([item], viewer)
     yield lead(f"{item}: {STATES[item.state].lower()}.")
     yield warning(item.problem) if item.problem else None
     yield facts(
@@ -61,26 +65,38 @@ def _item(inbox: Inbox, viewer: Viewer) -> Drawn:
             "May be": inbox.likely_candidate,
         }
     )
-    yield from map(note, inbox.issues)
-    yield File(**item.file.model_dump(), path=intake_file(item)) if item.file else None
+    yield from map(note, filter(None, [_detail(item, scored), scored.note, *inbox.issues]))
+    yield File(**item.file.model_dump(), path=intake_file(item)) if item.file and not item.is_quarantined else None
 
 
-def _item_table(items: Iterable[IntakeItem], numbered_from: int = 1) -> Table | None:
+def _provenance(items: list[IntakeItem], viewer: Viewer) -> Provenance:
+    return Provenance([item.application for item in items if item.application], viewer)
+
+
+def _detail(item: IntakeItem, scored: Provenance) -> str:
+    return scored.detail(item.application) if item.application else ""
+
+
+def _item_table(items: list[IntakeItem], viewer: Viewer, numbered_from: int = 1) -> Drawn:
+    scored = _provenance(items, viewer)
     rows = (
         Row(
             cells=[str(item), str(item.job or ""), STATES[item.state]],
-            detail=outcome_of(item),
+            detail=". ".join(filter(None, [outcome_of(item), _detail(item, scored)])),
             action=action("Show", "intake.list", item=item.code),
         )
         for item in items
     )
-    return table(["File", "Job", "State"], rows, numbered_from)
+    yield table(["File", "Job", "State"], rows, numbered_from)
+    yield note(scored.note) if scored.note else None
 
 
 def _after_inbox(inbox: Inbox) -> Iterator[Action]:
     if inbox.total != 1 or not inbox.items:
         yield action("Show all recent", "intake.list", show="all")
-    elif (item := inbox.items[0]).state == "needs_review":
+    elif (item := inbox.items[0]).is_quarantined:
+        yield from [action("Discard", "intake.discard", item=item.code)] * (item.state == "needs_review")
+    elif item.state == "needs_review":
         if known := inbox.likely_candidate:
             yield action(f"It is {known.name}", "intake.resolve", item=item.code, candidate=known.code)
         yield action("Resolve", "intake.resolve", item=item.code)
@@ -89,7 +105,10 @@ def _after_inbox(inbox: Inbox) -> Iterator[Action]:
     elif item.candidate:
         yield action("Show the candidate", "candidate.show", candidate=item.candidate.code)
         if inbox.read and not item.is_current_cv:
-            yield action("Use as their CV", "intake.resolve", item=item.code, make_current=True)
+            label = "It is their CV" if item.is_cover_letter else "Use as their CV"
+            yield action(label, "intake.resolve", item=item.code, make_current=True)
+        if item.file:
+            yield action("Read again", "intake.retry", item=item.code)
 
 
 def _files(receipt: Receipt) -> str:
@@ -120,6 +139,8 @@ def _after_upload(receipt: Receipt) -> Iterator[Action]:
 
 
 def _which(items: Items) -> str:
+    if not items.items:
+        return "every CV that an older version read"
     return str(items.items[0]) if len(items.items) == 1 else counted(len(items.items), "inbox item")
 
 
@@ -167,9 +188,9 @@ Write(
     example="retry IN-7001",
     ask=lambda items: f"Read {_which(items)} again?",
     done=lambda items: f"Sent {_which(items)} to be read again.",
-    show=lambda items, viewer: [_item_table(items.items)],
+    show=lambda items, viewer: _item_table(items.items, viewer) if items.items else [note(items.reason or "")],
     next_steps=lambda items: [action("Inbox", "intake.list")],
-    preview_when=lambda items: len(items.items) > 1,
+    preview_when=lambda items: len(items.items) != 1,
 )
 Confirm(
     "intake.discard",

@@ -1,36 +1,43 @@
 """Reads CVs in child processes, so that a hostile or broken file costs only its own reading."""
 
+import json
 import os
 import queue
-import resource
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from contextlib import suppress
 from multiprocessing import Pipe
-from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Self
 
 from pydantic import ValidationError
 
-from services.document_parsing.reader import MAX_BYTES, read_cv
+from services.document_parsing.confinement import Guard
+from services.document_parsing.reader import MAX_BYTES
+from services.document_parsing.tesseract import Tesseract
 from services.intake.dto import Reading
 
 TOO_SLOW = "Reading this file took too long. Ask for a simpler copy, such as a plain PDF or DOCX."
 CRASHED = "This file made the reader stop or run out of memory. Ask for a plain PDF or DOCX of it."
 _STARTUP_SECONDS = 60
+_FILES_A_CHILD = 500
+"""Then it is replaced, so that what parsers leak is never charged to an innocent file."""
 _PROJECT_ROOT = Path(__file__).parents[2]
 
 
 class Sandbox:
     """A pool of children that start on first need and are reused until they fail."""
 
-    def __init__(self, processes: int = 2, seconds: float = 20, memory_bytes: int = 1024**3) -> None:
+    def __init__(
+        self, processes: int = 2, seconds: float = 20, memory_bytes: int = 1024**3, tesseract: Tesseract | None = None
+    ) -> None:
         self._seconds = seconds
         self._memory_bytes = memory_bytes
+        self._tesseract = tesseract
         self._slots = threading.Semaphore(processes)
         self._idle: queue.LifoQueue[_Child] = queue.LifoQueue()
         self._closed = False
@@ -51,6 +58,12 @@ class Sandbox:
             self.close()
         return reading
 
+    def guards(self) -> list[Guard]:
+        """Those that a child reports having put on itself."""
+        with self._slots:
+            self._idle.put(child := self._take())
+        return child.guards
+
     def close(self) -> None:
         """A reading under way is finished first; its child ends with it."""
         self._closed = True
@@ -60,34 +73,42 @@ class Sandbox:
 
     def _take(self) -> "_Child":
         with suppress(queue.Empty):
-            while (child := self._idle.get_nowait()).process.poll() is not None:
+            while (child := self._idle.get_nowait()).process.poll() is not None or child.files >= _FILES_A_CHILD:
                 child.end()
             return child
-        return _Child(self._memory_bytes)
+        return _Child(self._memory_bytes, self._tesseract)
 
 
 class _Child:
     """Files go in as bytes and readings come back as JSON: nothing from a child is ever unpickled."""
 
-    def __init__(self, memory_bytes: int) -> None:
+    def __init__(self, memory_bytes: int, tesseract: Tesseract | None) -> None:
+        self.files = 0
+        self._scratch = tempfile.TemporaryDirectory(prefix="talentflow-reader-", ignore_cleanup_errors=True)
         self._pipe, theirs = Pipe()
+        arguments = [os.getpid(), memory_bytes, *([tesseract.program, *tesseract.files] if tesseract else [])]
+        environment = {name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ}
+        environment |= {"TMPDIR": self._scratch.name, "OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
+        environment |= {"TESSDATA_PREFIX": str(tesseract.language_folder)} if tesseract else {}
         with theirs:
             self.process = subprocess.Popen(
-                [sys.executable, "-m", __name__, str(os.getpid()), str(memory_bytes)],
+                [sys.executable, "-m", f"{__package__}.child", *map(str, arguments)],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 cwd=_PROJECT_ROOT,
-                env={name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ},
+                env=environment,
                 start_new_session=True,  # Ctrl-C is for the parent, and must not fail the file in hand.
             )
         with suppress(EOFError):
-            if self._pipe.poll(_STARTUP_SECONDS) and self._pipe.recv_bytes():
+            if self._pipe.poll(_STARTUP_SECONDS):
+                self.guards = list(map(Guard, json.loads(self._pipe.recv_bytes())))
                 return
         self.end()
         raise ChildProcessError("The process that reads CVs did not start.")
 
     def read(self, content: bytes, seconds: float) -> Reading:
-        deadline = threading.Timer(seconds, self.process.kill)
+        self.files += 1
+        deadline = threading.Timer(seconds, self._kill)
         began = time.monotonic()
         deadline.start()
         try:
@@ -100,28 +121,13 @@ class _Child:
             deadline.cancel()
 
     def end(self) -> None:
-        self.process.kill()
+        self._kill()
         self.process.wait()
         self._pipe.close()
+        self._scratch.cleanup()
 
-
-def _serve(parent: int, memory_bytes: int) -> None:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    with suppress(ValueError):  # macOS has no such limit.
-        resource.setrlimit(resource.RLIMIT_AS, (memory_bytes, memory_bytes))
-    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
-    with Connection(sys.stdin.fileno()) as pipe, suppress(EOFError, ConnectionError):
-        pipe.send_bytes(b"ready")
-        while True:
-            pipe.send_bytes(read_cv(pipe.recv_bytes()).model_dump_json().encode())
-
-
-def _end_with(parent: int) -> None:
-    """An idle child sees its pipe close; this ends one that is stuck in a file."""
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    signal.raise_signal(signal.SIGKILL)
-
-
-if __name__ == "__main__":
-    _serve(*map(int, sys.argv[1:]))
+    def _kill(self) -> None:
+        """With what it started. Once it has been waited for, its number may be another's."""
+        if self.process.returncode is None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.process.pid, signal.SIGKILL)

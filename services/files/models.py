@@ -1,6 +1,6 @@
 from sqlalchemy.orm import Mapped
 
-from services.kernel.orm import Row
+from services.kernel.orm import Row, by_database
 
 
 class StoredFile(Row):
@@ -9,3 +9,5 @@ class StoredFile(Row):
     sha256: Mapped[str]
     byte_size: Mapped[int]
     media_type: Mapped[str]
+    scan_status: Mapped[str] = by_database()
+    threat: Mapped[str | None]

@@ -56,11 +56,14 @@ def receive_files(ctx: Context, args: ReceiveFiles) -> Receipt:
     return Receipt(job=job, arrivals=arrivals, refused=args.refused)
 
 
-def send_for_reading(ctx: Context, intake: RawIntake, filename: str) -> None:
-    intake.problem = why_not_a_cv(filename)
+def send_for_reading(ctx: Context, intake: RawIntake, *, for_sender: bool = False) -> None:
+    """It is read with the rights of whoever asks, or, when nobody did, with those of its sender."""
+    intake.problem = why_not_a_cv(
+        ctx.session.scalar(select(Attachment.filename).filter_by(raw_intake_id=intake.id)) or ""
+    )
     intake.state = "needs_review" if intake.problem else "received"
     if not intake.problem:
-        ctx.emit(FileReceived(intake.id))
+        ctx.emit(FileReceived(intake.id, sender_id=intake.submitted_by_user_id if for_sender else None))
 
 
 def _open_job(ctx: Context, reference: str | None) -> JobName | None:
@@ -89,5 +92,5 @@ def _receive(ctx: Context, file: KeptFile, job: JobName | None) -> tuple[int, bo
         )
     )
     ctx.add(Attachment(raw_intake_id=intake.id, stored_file_id=file.stored_file_id, filename=file.filename))
-    send_for_reading(ctx, intake, file.filename)
+    send_for_reading(ctx, intake)
     return intake.id, False

@@ -49,7 +49,7 @@ class UploadedFile(Input):
 
 class UploadFiles(Input):
     files: Annotated[list[UploadedFile], Field(min_length=1, max_length=MAX_FILES)]
-    """CVs as PDF, DOCX or text, or zips and .eml files that hold them."""
+    """CVs as PDF, Word, RTF, ODT, HTML, text or scans, or zips and .eml files that hold them."""
     job: JobRef | None = None
     """The job that they are applying to."""
 
@@ -101,6 +101,8 @@ class ResolveIntake(Details, OneItem):
 class RetryIntake(Input):
     item: IntakeRef | None = None
     """Left out, everything that needs review."""
+    outdated: bool = False
+    """Instead, every filed CV that an older version of TalentFlow read. For administrators, after an upgrade."""
 
 
 class DiscardIntake(OneItem):
@@ -130,6 +132,9 @@ class IntakeItem(Named):
     candidate: CandidateName | None
     application: ApplicationView | None
     is_current_cv: bool
+    is_cover_letter: bool
+    is_quarantined: bool
+    """The virus scanner found something in its file."""
 
     def __str__(self) -> str:
         return f"{self.file.filename} ({self.code})" if self.file else self.code
@@ -179,6 +184,14 @@ class Entry(Result):
 @dataclass(frozen=True)
 class FileReceived:
     intake_id: int
+    again: bool = False
+    """It is already filed under a candidate."""
+    sender_id: int | None = None
+
+
+@dataclass(frozen=True)
+class RereadingRequested:
+    """Of every filed CV that another version of the parser read."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@ from collections.abc import Sequence
 from sqlalchemy import select
 
 from services.application.service import view_applications
-from services.candidate.dto import Profile
 from services.candidate.service import candidate_names, recognise
 from services.files.dto import FileView
 from services.intake.dto import FollowUp, Inbox, IntakeItem, Items, ListIntake, Reading, State
@@ -72,6 +71,8 @@ def view_items(ctx: Context, ids: Sequence[int]) -> list[IntakeItem]:
             state=_STATES[row.state],
             problem=row.problem,
             is_current_cv=row.is_current_cv,
+            is_cover_letter=row.is_cover_letter,
+            is_quarantined=row.scan_status == "infected",
             job=jobs.get(row.job_id or 0),
             candidate=people.get(row.candidate_id or 0),
             application=applications.get(row.job_application_id or 0),
@@ -82,9 +83,7 @@ def view_items(ctx: Context, ids: Sequence[int]) -> list[IntakeItem]:
 
 def latest_reading(ctx: Context, item: IntakeRow) -> Reading | None:
     content = ctx.first(select(ParseContent).filter_by(parse_attempt_id=item.parse_attempt_id))
-    if content is None:
-        return None
-    return Reading(text=content.text, profile=Profile.model_validate(content.profile), issues=content.issues)
+    return None if content is None else Reading.model_validate(content)
 
 
 def _one_item(ctx: Context, row: IntakeRow) -> Inbox:

@@ -1,5 +1,6 @@
 from datetime import datetime
 
+from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
 from services.kernel.access import Subject
@@ -12,6 +13,7 @@ class _Intake(Record):
 
     channel_key: Mapped[str]
     job_id: Mapped[int | None]
+    submitted_by_user_id: Mapped[int | None] = by_database()
     state: Mapped[str] = by_database()
     problem: Mapped[str | None]
 
@@ -34,7 +36,10 @@ class IntakeRow(_Intake):
     sha256: Mapped[str | None]
     media_type: Mapped[str | None]
     byte_size: Mapped[int | None]
+    scan_status: Mapped[str | None]
+    is_cover_letter: Mapped[bool]
     parse_attempt_id: Mapped[int | None]
+    parser_version: Mapped[str | None]
     candidate_id: Mapped[int | None]
     job_application_id: Mapped[int | None]
 
@@ -59,6 +64,7 @@ class ParseAttempt(Row):
 
     raw_intake_id: Mapped[int]
     ai_run_id: Mapped[int]
+    second_ai_run_id: Mapped[int | None]
     status: Mapped[str]
 
 
@@ -69,6 +75,8 @@ class ParseContent(Base):
     text: Mapped[str]
     profile: Mapped[Json]
     issues: Mapped[list[str]]
+    is_cover_letter: Mapped[bool]
+    findings: Mapped[list[Json]] = mapped_column(JSONB)
 
 
 class Resolution(Row):

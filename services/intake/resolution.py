@@ -10,56 +10,26 @@ from services.candidate.service import (
     find_candidate,
     may_change,
     recognise,
-    usable_emails,
     use_cv,
 )
 from services.intake.arrival import send_for_reading
-from services.intake.dto import DiscardIntake, FileToRead, Items, Reading, ResolveIntake, RetryIntake
+from services.intake.dto import (
+    DiscardIntake,
+    FileReceived,
+    Items,
+    Reading,
+    RereadingRequested,
+    ResolveIntake,
+    RetryIntake,
+)
 from services.intake.inbox import latest_reading, view_items
-from services.intake.models import IntakeRow, ParseAttempt, ParseContent, RawIntake, Resolution
+from services.intake.models import IntakeRow, RawIntake, Resolution
 from services.kernel.access import ActorKind, Subject
 from services.kernel.command import command
 from services.kernel.context import Context
-from services.kernel.errors import Conflict, Invalid
+from services.kernel.errors import Conflict, Forbidden, Invalid
 from services.kernel.permissions import Permission
 from services.requisition.service import find_job
-
-
-def file_to_read(ctx: Context, intake_id: int) -> FileToRead | None:
-    item = ctx.get(IntakeRow, intake_id)
-    if item.state != "received" or item.sha256 is None:
-        return None
-    return FileToRead(item.sha256, item.subjects)
-
-
-def accept_reading(ctx: Context, intake_id: int, reading: Reading) -> None:
-    """Takes the parser's suggestion, if it is enough to act on. Otherwise the item waits, and says why."""
-    intake = ctx.lock(RawIntake, intake_id)
-    if intake.state != "received":
-        return
-    reading.profile.emails = usable_emails(reading.profile.emails)
-    status = "failed" if reading.failure else "partial" if reading.issues else "succeeded"
-    attempt = ctx.add(ParseAttempt(raw_intake_id=intake.id, ai_run_id=ctx.caller.ai_run_id, status=status))
-    if reading.failure:
-        hold_for_review(ctx, intake.id, reading.failure)
-        return
-    profile = reading.profile.model_dump(mode="json")
-    ctx.add(ParseContent(parse_attempt_id=attempt.id, text=reading.text, profile=profile, issues=reading.issues))
-    try:
-        with ctx.session.begin_nested():
-            _resolve(ctx, intake, ResolveIntake(item=intake.reference_code), reading)
-    except (Invalid, Conflict) as problem:
-        hold_for_review(ctx, intake_id, str(problem))
-    else:
-        outcome = "Added a new candidate" if intake.state == "resolved_new_candidate" else "Added to a known candidate"
-        ctx.audit("command", ctx.get(IntakeRow, intake_id).subjects, outcome)
-
-
-def hold_for_review(ctx: Context, intake_id: int, problem: str) -> None:
-    intake = ctx.lock(RawIntake, intake_id)
-    if intake.state == "received":
-        intake.state, intake.problem = "needs_review", problem
-        ctx.audit("command", ctx.get(IntakeRow, intake_id).subjects, f"Needs review: {problem}")
 
 
 @command(Permission.WORK_INBOX)
@@ -68,14 +38,18 @@ def resolve_intake(ctx: Context, args: ResolveIntake) -> Items:
     if args.make_current:
         return _make_current(ctx, ctx.load(RawIntake, args.item), args.candidate)
     intake = _load_unresolved(ctx, args.item)
-    _resolve(ctx, intake, args, latest_reading(ctx, ctx.get(IntakeRow, intake.id)))
+    resolve(ctx, intake, args, latest_reading(ctx, ctx.get(IntakeRow, intake.id)))
     overridden = args.override_reason and f"Cooling-off period overridden: {args.override_reason}"
     return Items(items=view_items(ctx, [intake.id]), reason=overridden)
 
 
 @command(Permission.WORK_INBOX)
 def retry_intake(ctx: Context, args: RetryIntake) -> Items:
-    """Read an inbox item again, or all that need review."""
+    """Read an inbox item or a filed CV again, or all that need review. Corrections by staff are kept."""
+    if args.outdated:
+        return _reread_outdated(ctx, args)
+    if args.item and (item := ctx.find(IntakeRow, args.item)).candidate_id:
+        return _reread(ctx, item, item.candidate_id)
     if args.item:
         intakes = [_load_unresolved(ctx, args.item)]
     else:
@@ -84,7 +58,7 @@ def retry_intake(ctx: Context, args: RetryIntake) -> Items:
     if not intakes:
         raise Conflict("Nothing in the inbox needs review.")
     for intake in intakes:
-        send_for_reading(ctx, intake, ctx.get(IntakeRow, intake.id).filename or "")
+        send_for_reading(ctx, intake)
     return Items(items=view_items(ctx, [intake.id for intake in intakes]))
 
 
@@ -112,6 +86,22 @@ def record_resolution(ctx: Context, intake: RawIntake, kind: str, **outcome: obj
     )
 
 
+def _reread(ctx: Context, item: IntakeRow, candidate_id: int) -> Items:
+    if not (item.stored_file_id and may_change(ctx, candidate_id)):
+        raise Conflict(f"{item.reference_code} is not a file of one of your candidates.")
+    ctx.emit(FileReceived(item.id, again=True))
+    return Items(items=view_items(ctx, [item.id]))
+
+
+def _reread_outdated(ctx: Context, args: RetryIntake) -> Items:
+    if not ctx.actor.can(Permission.MANAGE_SETTINGS, everywhere=True):
+        raise Forbidden("Only an administrator of the whole company can have every CV read again.")
+    if args.item:
+        raise Invalid("item", "Name one item, or ask for all outdated CVs, but not both.")
+    ctx.emit(RereadingRequested())
+    return Items(items=[], reason="Corrections by staff are kept. Those people's active applications are rescored.")
+
+
 def _make_current(ctx: Context, intake: RawIntake, whose: str | None) -> Items:
     item = ctx.get(IntakeRow, intake.id)
     reading = latest_reading(ctx, item)
@@ -137,15 +127,23 @@ def _load_unresolved(ctx: Context, reference: str) -> RawIntake:
     return intake
 
 
-def _resolve(ctx: Context, intake: RawIntake, args: ResolveIntake, reading: Reading | None) -> None:
+def resolve(ctx: Context, intake: RawIntake, args: ResolveIntake, reading: Reading | None) -> None:
     """An error becomes the item's stated problem, so none may name a person."""
     item, profile = ctx.get(IntakeRow, intake.id), reading.profile if reading else Profile()
+    if item.scan_status == "infected" or (item.scan_status == "unscanned" and ctx.caller.runtime.settings.clamd):
+        raise Conflict(f"{item.reference_code} has not passed the virus scanner, so it cannot be filed.")
     job_id = find_job(ctx, args.job).pk if args.job else intake.job_id
-    known = find_candidate(ctx, args.candidate).pk if args.candidate else _recognise(ctx, profile, args)
+    is_letter = bool(reading and reading.is_cover_letter)
+    if args.candidate:
+        known: int | None = find_candidate(ctx, args.candidate).pk
+    else:
+        known = _writer(ctx, profile) if is_letter and not args.name else _recognise(ctx, profile, args)
     candidate_id = known or create_candidate(ctx, intake.id, profile, args)
     assert item.stored_file_id
     attempt_id = item.parse_attempt_id if reading else None
-    attach_cv(ctx, candidate_id, NewCv(item.stored_file_id, item.filename or "", intake.id, attempt_id, profile))
+    attach_cv(
+        ctx, candidate_id, NewCv(item.stored_file_id, item.filename or "", item.id, attempt_id, profile, is_letter)
+    )
     application_id = open_application(ctx, candidate_id, job_id, intake.id, args.override_reason)[0] if job_id else None
     intake.state, intake.problem = "resolved_existing_candidate" if known else "resolved_new_candidate", None
     record_resolution(
@@ -156,6 +154,14 @@ def _resolve(ctx: Context, intake: RawIntake, args: ResolveIntake, reading: Read
         job_application_id=application_id,
         auto_create_evidence=[field for field in ("name", "emails", "phones") if getattr(profile, field)],
     )
+
+
+def _writer(ctx: Context, letter: Profile) -> int:
+    """A cover letter makes no candidate by itself."""
+    found = recognise(ctx, letter)
+    if not (found.candidate_id and found.is_certain and may_change(ctx, found.candidate_id)):
+        raise Invalid("candidate", "This is a cover letter, not a CV. Upload its writer's CV, or say whose it is.")
+    return found.candidate_id
 
 
 def _recognise(ctx: Context, profile: Profile, typed: Details) -> int | None:

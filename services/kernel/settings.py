@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -29,6 +30,7 @@ class Settings(BaseSettings):
     database_url: SecretStr | None = None
     base_url: Origin = "http://127.0.0.1:8000"
     widget_origins: Annotated[list[Origin], NoDecode] = []
+    clamd: str | None = None
     rate_burst: int = Field(600, ge=1)
     rate_per_second: float = Field(20, gt=0)
 
@@ -44,6 +46,13 @@ class Settings(BaseSettings):
         except ProgrammingError:
             raise ValueError("it must look like postgresql://user:password@host/database") from None
         return url
+
+    @field_validator("clamd")
+    @classmethod
+    def _a_socket(cls, value: str | None) -> str | None:
+        if value and not re.fullmatch(r"/.+|[\w.\-:\[\]]+:\d{1,5}", value):
+            raise ValueError("it must be the path of clamd's socket, or host:port")
+        return value
 
     @field_validator("widget_origins", mode="before")
     @classmethod

@@ -6,7 +6,7 @@
 import hashlib
 from pathlib import Path
 
-from services.document_parsing.reader.document import MAX_BYTES, Unreadable
+from services.document_parsing.reader.document import HIDDEN_TEXT, MAX_BYTES, NeedsOcr, Unreadable
 from services.document_parsing.reader.fields import read_fields
 from services.document_parsing.reader.formats import read_document
 from services.intake.dto import Reading
@@ -14,12 +14,16 @@ from services.intake.dto import Reading
 __all__ = ["MAX_BYTES", "PARSER_VERSION", "read_cv"]
 
 
-def read_cv(content: bytes) -> Reading:
-    """A file that cannot be read gives a `failure`, never an exception."""
+def read_cv(content: bytes, tesseract: str | None = None) -> Reading:
+    """A file that cannot be read gives a `failure`, never an exception. `tesseract` is that program's path."""
     try:
-        return read_fields(read_document(content))
+        document = read_document(content, tesseract)
     except Unreadable as reason:
-        return Reading(failure=str(reason))
+        return Reading(failure=str(reason), needs_ocr=isinstance(reason, NeedsOcr))
+    reading = read_fields(document)
+    reading.needs_ocr = document.needs_ocr
+    reading.profile.has_hidden_text = HIDDEN_TEXT in document.issues
+    return reading
 
 
 def _hash_of_sources() -> str:

@@ -8,11 +8,15 @@ from typing import NamedTuple
 
 MAX_BYTES = 25 * 1024**2
 MAX_PAGES = 50
+MAX_SCANNED_PAGES = 15
+MAX_PIXELS = 80_000_000
 MAX_UNPACKED_BYTES = 20 * 1024**2
 MAX_CHARACTERS = 250_000
 MIN_VISIBLE_POINTS = 3.0
 
 HIDDEN_TEXT = "The file holds text that a person would not see, such as white or tiny text. It was left out."
+RECOGNISED = "The text was recognised from a scan and may differ from the page. Check it against the file."
+ILLEGIBLE = "No text could be made out in this scan or picture. Ask for a sharper copy, or the original PDF or DOCX."
 
 _PRESENTATION_FORMS = re.compile("[\u2e80-\u2fdf\ufb00-\ufdff\ufe70-\ufefc\uff01-\uff5e]+")
 _UNPRINTED = re.compile(
@@ -27,6 +31,10 @@ _BULLET = re.compile(r"[•·▪▫◦‣⁃∙●○■□◆◇►▸➢➤✓
 
 class Unreadable(Exception):
     """Its message names the cause and says what to do."""
+
+
+class NeedsOcr(Unreadable):
+    """Tesseract might read it."""
 
 
 class OtherFormat(Unreadable):
@@ -122,6 +130,7 @@ def tidy(runs: list[Run]) -> list[Run]:
 
 
 def clean(text: str) -> str:
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")  # PDF and RTF give UTF-16 halves.
     text = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
     text = unicodedata.normalize("NFC", _ICON.sub("•", _UNPRINTED.sub("", text)))
     text = _LETTER_SPACED.sub(lambda letters: re.sub(r" ( *)", r"\1", letters[0]), text)

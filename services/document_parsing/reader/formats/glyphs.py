@@ -198,8 +198,7 @@ def _spaces(glyphs: list[_Glyph]) -> Iterator[str]:
 
 
 def _compose(text: str) -> str:
-    """Joins UTF-16 halves, and the accents that TeX draws before their letters."""
-    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    """Joins the accents that TeX draws before their letters."""
     return re.sub(r"([´`¨ˆ˜¸ˇ˘˚])([aeiouyıcnszrgAEIOUYCNSZ])", lambda m: m[2].replace("ı", "i") + _ACCENTS[m[1]], text)
 
 

@@ -1,9 +1,11 @@
-"""PDF: visible text from each page, put into reading order."""
+"""PDF: visible text from each page, put into reading order. Pages that are pictures of text are recognised."""
 
 import ctypes
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -11,45 +13,122 @@ from anyascii import anyascii
 
 from services.document_parsing.reader.document import (
     HIDDEN_TEXT,
+    ILLEGIBLE,
     MAX_PAGES,
+    MAX_SCANNED_PAGES,
+    RECOGNISED,
     Document,
+    NeedsOcr,
     Unreadable,
     check_length,
 )
 from services.document_parsing.reader.formats.glyphs import read_fragments
-from services.document_parsing.reader.formats.layout import Page, reading_order
-from services.document_parsing.reader.formats.tables import with_table_cells
+from services.document_parsing.reader.formats.layout import Fragment, Page, reading_order
+from services.document_parsing.reader.formats.ocr import PAGE_PIXELS, recognise
+from services.document_parsing.reader.formats.plumbing import regrouped, with_table_cells
 from services.document_parsing.reader.lexicon import heading_kind
 
 _SCANNED = "The PDF is a scan or a picture, with no text to read. Ask for the original PDF or DOCX."
 _PARTLY_SCANNED = "Some pages of the PDF are pictures, and were not read. Look at the file itself."
-_RECOGNISED = "The text was recognised from a scan and may differ from the page. Check it against the file."
 _GARBLED = "The PDF may look right, but the text inside it is garbled. Ask for a DOCX or a newly exported PDF."
+_STAMP_CHARACTERS = 120
+"""A scanning app may write this much on a page."""
+_OUTLINE_SEGMENTS = 1000
 
 
-def read_pdf(content: bytes) -> Document:
-    pages, issues, characters = [], [], 0
-    targets: list[str] = []
+class _Sheet(NamedTuple):
+    page: Page
+    """Its visible text."""
+    characters: int
+    is_picture: bool
+    hides_text: bool
+    layer: list[Fragment]
+    """What the scanner recognised, and laid invisibly over or under its picture."""
+    links: list[str]
+
+
+def read_pdf(content: bytes, tesseract: str | None) -> Document:
     with closing(_open(content)) as pdf:
-        for number in range(len(pdf)):
-            with closing(pdf[number]) as page, closing(page.get_textpage()) as text:
-                characters += text.count_chars()
-                check_length(characters)
-                fragments = read_fragments(page, text)
-                shown = [fragment for fragment in fragments if not fragment.hidden]
-                if not shown and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
-                    shown = [fragment for fragment in fragments if fragment.unpainted]
-                    issues.append(_RECOGNISED if shown else _PARTLY_SCANNED)
-                if sum(len(f.text) for f in fragments) - sum(len(f.text) for f in shown) > 2:
-                    issues.append(HIDDEN_TEXT)
-                pages.append(Page(with_table_cells(shown, page, content, number), *page.get_size()))
-                targets += _link_targets(pdf, page)
-    document = Document(reading_order(pages), targets, list(dict.fromkeys(issues)))
-    if _PARTLY_SCANNED in issues and len(document.text) < 50:
-        raise Unreadable(_SCANNED)
-    if HIDDEN_TEXT not in issues and _is_garbled(document, characters):
-        raise Unreadable(_GARBLED)
+        sheets = list(_sheets(pdf, content))
+        document = _document(sheets, [sheet.page for sheet in sheets])
+        if HIDDEN_TEXT not in document.issues and _is_garbled(document, sum(sheet.characters for sheet in sheets)):
+            if tesseract is None:
+                raise NeedsOcr(_GARBLED)
+            sheets = [sheet._replace(page=sheet.page._replace(fragments=[]), is_picture=True) for sheet in sheets]
+        if not any(sheet.is_picture for sheet in sheets):
+            return document
+        return _recognised(pdf, sheets, tesseract) if tesseract else _unrecognised(sheets)
+
+
+def _sheets(pdf: pdfium.PdfDocument, content: bytes) -> Iterator[_Sheet]:
+    characters = 0
+    for number in range(len(pdf)):
+        with closing(pdf[number]) as page, closing(page.get_textpage()) as text:
+            characters += text.count_chars()
+            check_length(characters)
+            fragments = read_fragments(page, text)
+            shown, hidden = [f for f in fragments if not f.hidden], [f for f in fragments if f.hidden]
+            is_picture = _length(shown) < _STAMP_CHARACTERS and _is_picture(page, has_text=bool(shown))
+            if not hidden:
+                shown = regrouped(shown, content, number)
+            yield _Sheet(
+                Page(with_table_cells(shown, page, content, number), *page.get_size()),
+                characters=0 if is_picture else text.count_chars(),
+                is_picture=is_picture,
+                hides_text=not is_picture and _length(hidden) > 2,
+                layer=[fragment for fragment in hidden if fragment.unpainted] if is_picture else [],
+                links=list(_link_targets(pdf, page)),
+            )
+
+
+def _is_picture(page: pdfium.PdfPage, *, has_text: bool) -> bool:
+    """Design programs may also turn every letter into a drawing."""
+    objects = list(page.get_objects())
+    pictures = [each for each in objects if each.type == raw.FPDF_PAGEOBJ_IMAGE]
+    if not has_text:
+        outlines = sum(raw.FPDFPath_CountSegments(each) for each in objects if each.type == raw.FPDF_PAGEOBJ_PATH)
+        return bool(pictures) or outlines > _OUTLINE_SEGMENTS
+    bounds = (picture.get_bounds() for picture in pictures)
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
+    return bool(area > 0.4 * page.get_width() * page.get_height())
+
+
+def _recognised(pdf: pdfium.PdfDocument, sheets: list[_Sheet], tesseract: str) -> Document:
+    """A scanner's own layer is passed over, because nothing ties it to what the page shows."""
+    pictures = [number for number, sheet in enumerate(sheets) if sheet.is_picture]
+    pages, is_recognised = [sheet.page for sheet in sheets], False
+    for number in pictures[:MAX_SCANNED_PAGES]:
+        with closing(pdf[number]) as page:
+            picture = page.render(PAGE_PIXELS / max(page.get_size()), grayscale=True).to_pil()
+        found = recognise(picture, tesseract)
+        # A page that is only decorated with a picture keeps its exact text.
+        if _length(found.fragments) > 1.2 * _length(pages[number].fragments):
+            pages[number], is_recognised = found, True
+    document = _document(sheets, pages, is_recognised=is_recognised)
+    if not document.lines:
+        raise Unreadable(ILLEGIBLE)
+    document.issues += [_PARTLY_SCANNED] * (len(pictures) > MAX_SCANNED_PAGES)
     return document
+
+
+def _unrecognised(sheets: list[_Sheet]) -> Document:
+    """The best that can be had without Tesseract."""
+    pages = [sheet.page._replace(fragments=sheet.page.fragments + sheet.layer) for sheet in sheets]
+    if all(sheet.is_picture and not sheet.layer for sheet in sheets if sheet.is_picture or sheet.page.fragments):
+        raise NeedsOcr(_SCANNED)
+    document = _document(sheets, pages, is_recognised=any(sheet.layer for sheet in sheets))
+    document.issues += [_PARTLY_SCANNED] * any(sheet.is_picture and not sheet.layer for sheet in sheets)
+    return replace(document, needs_ocr=True)
+
+
+def _document(sheets: list[_Sheet], pages: list[Page], *, is_recognised: bool = False) -> Document:
+    issues = [RECOGNISED] * is_recognised + [HIDDEN_TEXT] * any(sheet.hides_text for sheet in sheets)
+    links = [link for sheet in sheets for link in sheet.links]
+    return Document(reading_order(pages), links, issues, is_recognised=is_recognised)
+
+
+def _length(fragments: list[Fragment]) -> int:
+    return sum(len(fragment.text) for fragment in fragments)
 
 
 def _open(content: bytes) -> pdfium.PdfDocument:

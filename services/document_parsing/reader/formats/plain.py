@@ -16,7 +16,7 @@ from services.document_parsing.reader.document import (
 
 _NOT_PROSE = {
     "a script": re.compile(r"\s*(?:#!/|<\?php|<%|@echo off)", re.IGNORECASE),
-    "a web page or XML": re.compile(r"\s*<(?:!doctype|!--|\?xml|html|head|body|div|script|svg)", re.IGNORECASE),
+    "XML or other markup": re.compile(r"\s*<(?:!doctype|\?xml|script|svg)", re.IGNORECASE),
     "binary data": re.compile(r"(?:[^\0-\x08]{0,200}+[\0-\x08]+){8}"),
 }
 _RULE = re.compile(r"[-=_*~#|:+─═\s]*")
@@ -24,11 +24,14 @@ _MARKDOWN_HEADING = re.compile(r"(#{1,6}) +")
 _MARKDOWN_EMPHASIS = re.compile(r"(?<![\w*])(\*\*|__|\*|_)([^\s*_][^*_]*)\1(?![\w*])")
 
 
-def read_plain(content: bytes) -> Document:
+def decode(content: bytes) -> str:
     found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=10**6)
     if found["encoding"] is None:
         raise OtherFormat("binary data")
-    text = content.decode(found["encoding"], errors="replace")
+    return content.decode(found["encoding"], errors="replace")
+
+
+def read_plain(text: str) -> Document:
     for kind, pattern in _NOT_PROSE.items():
         if pattern.match(text):
             raise OtherFormat(kind)

@@ -1,27 +1,24 @@
 """DOCX: paragraphs, tables, text boxes, headers and footers, read straight from the XML."""
 
-import io
 import re
 from collections.abc import Iterator
-from itertools import chain, zip_longest
 from zipfile import ZipFile
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from services.document_parsing.reader.document import (
-    HIDDEN_TEXT,
-    MAX_UNPACKED_BYTES,
-    MIN_VISIBLE_POINTS,
-    Document,
-    Line,
-    OtherFormat,
-    Run,
-    Style,
-    Unreadable,
-    tidy,
+from services.document_parsing.reader.document import Document, Line, Run, Style, tidy
+from services.document_parsing.reader.formats.flow import (
+    WHITE,
+    Look,
+    assemble,
+    blend,
+    is_colour,
+    local_name,
+    points,
+    table_lines,
 )
-from services.document_parsing.reader.lexicon import heading_kind
+from services.document_parsing.reader.formats.package import xml_parts
 
 Properties = dict[str, str]
 
@@ -29,41 +26,34 @@ _PART = re.compile(r"word/(?:_rels/)?(document|header|footer|styles)\d*\.xml(\.r
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": " • "}
 _NEVER_SHOWN = ("{*}Fallback", "{*}del", "{*}moveFrom", "{*}rPrChange", "{*}pPrChange")
 _OFF = ("0", "false", "off")
-_NEARLY_WHITE = re.compile(r"(?:f[0-9a-f]){3}", re.IGNORECASE)
+_BACKDROP_POINTS = 100
+_UNITS_A_POINT = 12_700
 
 
-def read_word(content: bytes) -> Document:
-    parts = _unpack(content)
+def is_word(archive: ZipFile) -> bool:
+    return any(re.fullmatch(r"word/document\d*\.xml", name) for name in archive.namelist())
+
+
+def read_word(archive: ZipFile) -> Document:
+    parts = _parts(archive)
     reader = _Reader(parts)
     headers, body, footers = (
         [line for root in parts.get(kind, []) for line in reader.lines(root)]
         for kind in ("header", "document", "footer")
     )
-    headers, footers = (list({line.text: line for line in lines}.values()) for lines in (headers, footers))
-    for line in (*body[:1], *footers[:1]):
-        line.opens_column = True
-    targets = [link.get("Target", "") for root in parts.get("rels", []) for link in root if link.get("TargetMode")]
-    for field in parts["document"][0].iter("{*}instrText"):
-        targets += re.findall(r'HYPERLINK "([^"]+)"', field.text or "")
-    return Document(headers + body + footers, targets, [HIDDEN_TEXT] if reader.hid_text else [])
+    links = [link.get("Target", "") for root in parts.get("rels", []) for link in root if link.get("TargetMode")]
+    for root in (root for roots in parts.values() for root in roots):
+        for field in root.iter("{*}instrText", "{*}fldSimple"):
+            links += re.findall(r'HYPERLINK +"([^"]+)"', field.text or _attribute(field, "instr"))
+    return assemble(headers, body, footers, links, hid_text=reader.hid_text)
 
 
-def _unpack(content: bytes) -> dict[str, list[Element]]:
-    """Pictures are never unpacked, and no part is read past the size that it declares."""
-    with ZipFile(io.BytesIO(content)) as archive:
-        wanted = [(entry, part) for entry in archive.infolist() if (part := _PART.fullmatch(entry.filename))]
-        if not any(part[1] == "document" and not part[2] for _, part in wanted):
-            kinds = {"xl/workbook.xml": "a spreadsheet", "ppt/presentation.xml": "a presentation"}
-            raise OtherFormat(next((kinds[name] for name in archive.namelist() if name in kinds), "an archive"))
-        if sum(entry.file_size for entry, _ in wanted) > MAX_UNPACKED_BYTES:
-            limit = MAX_UNPACKED_BYTES // 1024**2
-            raise Unreadable(f"The document's text unpacks to more than {limit} MB. Ask for a PDF of it.")
-        parts: dict[str, list[Element]] = {}
-        for entry, part in wanted:
-            with archive.open(entry) as stream:
-                root = etree.fromstring(stream.read(entry.file_size), etree.XMLParser(resolve_entities=False))
-            etree.strip_elements(root, *_NEVER_SHOWN)
-            parts.setdefault("rels" if part[2] else part[1], []).append(root)
+def _parts(archive: ZipFile) -> dict[str, list[Element]]:
+    wanted = list(filter(None, map(_PART.fullmatch, archive.namelist())))
+    parts: dict[str, list[Element]] = {}
+    for part, root in zip(wanted, xml_parts(archive, [part[0] for part in wanted]), strict=True):
+        etree.strip_elements(root, *_NEVER_SHOWN)
+        parts.setdefault("rels" if part[2] else part[1], []).append(root)
     return parts
 
 
@@ -79,15 +69,12 @@ class _Reader:
                 self._styles[_attribute(style, "styleId")] = _values(style) | _properties(style)
                 if _attribute(style, "default") and _attribute(style, "type") == "paragraph":
                     self._defaults |= _properties(style)
-        # What lies behind white text cannot be known once shapes float on the page.
-        pages = (root for kind in ("document", "header") for root in parts.get(kind, []))
-        self._has_backdrop = any(
-            next(root.iter("{*}anchor", "{*}pict", "{*}background"), None) is not None for root in pages
-        )
+        pages = [root for kind in ("document", "header", "footer") for root in parts.get(kind, [])]
+        self._page = None if any(map(_has_backdrop, pages)) else WHITE
 
     def lines(self, container: Element) -> Iterator[Line]:
         for block in _nearest(container, "p", "tbl"):
-            yield from self._paragraph(block) if _name(block) == "p" else self._table(block)
+            yield from self._paragraph(block) if local_name(block) == "p" else self._table(block)
 
     def _paragraph(self, paragraph: Element) -> Iterator[Line]:
         own = _values(paragraph.find("{*}pPr"))
@@ -97,11 +84,11 @@ class _Reader:
             properties = _properties(run)
             properties = inherited | self._resolve(properties.get("rStyle")) | properties
             text = "".join(
-                (part.text or "") if _name(part) == "t" else _CHARACTERS.get(_name(part), "") for part in run
+                (part.text or "") if local_name(part) == "t" else _CHARACTERS.get(local_name(part), "") for part in run
             )
             style = _style(properties)
-            if text.strip() and self._is_hidden(run, properties, style):
-                self.hid_text = True
+            if text.strip() and self._look(run, properties, style).is_unseen:
+                self.hid_text |= any(map(str.isalnum, text))
                 continue
             first, *others = text.split("\n")
             rows[-1].append(Run(first, style))
@@ -114,40 +101,52 @@ class _Reader:
             yield from self.lines(box)
 
     def _table(self, table: Element) -> Iterator[Line]:
-        rows = [[list(self.lines(cell)) for cell in _nearest(row, "tc")] for row in _nearest(table, "tr")]
-        columns = [list(chain(*cells)) for cells in zip_longest(*rows, fillvalue=[])]
-        if sum(any(heading_kind(line.text) for line in column) for column in columns) > 1:
-            for column in filter(None, columns[1:]):
-                column[0].opens_column = True
-            yield from chain(*columns)
-            return
-        for cells in rows:
-            lines = list(chain(*cells))
-            if lines and all(len(cell) < 2 for cell in cells):
-                yield Line(tidy([run for line in lines for run in (Run("\t"), *line.runs)]))
-            else:
-                yield from lines
+        rows = _nearest(table, "tr")
+        return table_lines([list(self.lines(cell)) for cell in _nearest(row, "tc")] for row in rows)
 
     def _resolve(self, style_id: str | None, depth: int = 0) -> Properties:
         style = self._styles.get(style_id or "")
         return self._resolve(style.get("basedOn"), depth + 1) | style if style and depth < 10 else {}
 
-    def _is_hidden(self, run: Element, properties: Properties, style: Style) -> bool:
-        if _is_on(properties, "vanish") or style.size < MIN_VISIBLE_POINTS:
-            return True
-        if not _NEARLY_WHITE.fullmatch(style.colour) or self._has_backdrop or "highlight" in properties:
-            return False
-        surroundings = [_values(around.find(f"{{*}}{_name(around)}Pr")) for around in run.iterancestors()]
-        fills = (around.get("shd", "auto") for around in (properties, *surroundings))
-        return all(fill in ("auto", "") or _NEARLY_WHITE.fullmatch(fill) for fill in fills) and not any(
-            "tblStylePr" in self._resolve(around.get("tblStyle")) for around in surroundings
-        )
+    def _look(self, run: Element, properties: Properties, style: Style) -> Look:
+        background = self._background(run, properties) if is_colour(style.colour) else None
+        return Look(style, background, _is_on(properties, "vanish"))
+
+    def _background(self, run: Element, properties: Properties) -> str | None:
+        if (highlight := properties.get("highlight", "none")) != "none":
+            return {"white": WHITE, "black": "000000"}.get(highlight)
+        if is_colour(properties.get("shd")):
+            return properties["shd"]
+        for around in run.iterancestors():
+            own = _values(around.find(f"{{*}}{local_name(around)}Pr"))
+            if is_colour(own.get("shd")):
+                return own["shd"]
+            if local_name(around) == "txbxContent" or {"tblStylePr", "tcPr"} & set(self._resolve(own.get("tblStyle"))):
+                return None
+        return self._page
+
+
+def _has_backdrop(part: Element) -> bool:
+    """A coloured page, or a shape or picture behind the text that is wide enough to write on."""
+    if any(not blend(_attribute(page, "color"), WHITE) for page in part.iterfind("{*}background")):
+        return True
+    in_margin = local_name(part) != "document"
+    widths = [
+        int(extent.get("cx", 0)) / _UNITS_A_POINT
+        for anchor in part.iter("{*}anchor")
+        for extent in anchor.iterfind("{*}extent")
+        if in_margin or anchor.get("behindDoc", "0") not in _OFF
+    ]
+    for style in (shape.get("style", "") for shape in part.iterfind(".//{*}pict/*")):
+        if (in_margin or "z-index:-" in style) and (width := re.search(r"(?<!-)width:([^;]+)", style)):
+            widths.append(points(width[1]) or 0)
+    return any(width > _BACKDROP_POINTS for width in widths)
 
 
 def _nearest(element: Element, *names: str) -> Iterator[Element]:
     """Descendants with these names, through wrappers such as links and content controls."""
     for child in element.iterchildren("{*}*"):
-        if _name(child) in names:
+        if local_name(child) in names:
             yield child
         else:
             yield from _nearest(child, *names)
@@ -169,12 +168,8 @@ def _properties(element: Element | None) -> Properties:
 
 def _values(element: Element | None) -> Properties:
     children = () if element is None else element.iterchildren("{*}*")
-    return {_name(child): _attribute(child, "fill" if _name(child) == "shd" else "val") for child in children}
+    return {local_name(child): _attribute(child, "fill" if local_name(child) == "shd" else "val") for child in children}
 
 
 def _attribute(element: Element, name: str) -> str:
-    return element.get(element.tag.removesuffix(_name(element)) + name, "")
-
-
-def _name(element: Element) -> str:
-    return str(element.tag).rpartition("}")[2]
+    return element.get(element.tag.removesuffix(local_name(element)) + name, "")
