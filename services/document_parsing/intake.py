@@ -9,6 +9,7 @@ from functools import partial
 from services.ai_orchestration.dto import AiRun, Capability
 from services.ai_orchestration.service import record_run
 from services.document_parsing.readers import read_quickly, read_with_ocr
+from services.document_parsing.second_reading import read_again
 from services.files.service import cleared_path
 from services.identity.service import caller_by_id
 from services.intake.dto import FileReceived, Reading, RereadingRequested
@@ -78,7 +79,7 @@ def _read(caller: Caller, intake_id: int, again: bool, read: Callable[[bytes], R
             read_scan.defer(ctx, intake_id=intake_id, again=again)
             return
         run_id = record_run(ctx, _run(reading, file.subjects, time.perf_counter() - started))
-    second_run_id = None
+    reading, second_run_id = read_again(caller, reading, file.subjects)
     with replace(_with_senders_rights(caller), ai_run_id=run_id).transaction(_ACTION) as ctx:
         (accept_rereading if again else accept_reading)(ctx, intake_id, reading, second_run_id)
 

@@ -43,13 +43,23 @@ UNREADABLE = {
     "large": (lambda: bytes(MAX_BYTES + 1), "25 MB"),
     "long": (lambda: CV.encode() * 900, "250,000 characters"),
     "zip bomb": (lambda: archive({"word/document.xml": b" " * 30_000_000}), "unpacks"),
-    "doc": (lambda: OFFICE, "DOC"),
-    "rtf": (lambda: rb"{\rtf1\ansi Nadia Rahman}", "RTF"),
-    "odt": (
-        lambda: archive({"mimetype": "application/vnd.oasis.opendocument.text"}, zipfile.ZIP_STORED),
-        "ODT",
+    "xls": (lambda: OFFICE, "not a Word document"),
+    "cut rtf": (lambda: rb"{\rtf1\ansi Nadia Rahman", "incomplete"),
+    "ods": (
+        lambda: archive({"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "content.xml": ""}),
+        "sheet",
     ),
-    "html": (lambda: b"<!DOCTYPE html><h1>Nadia Rahman</h1>", "web page"),
+    "locked odt": (
+        lambda: archive(
+            {
+                "mimetype": "application/vnd.oasis.opendocument.text",
+                "META-INF/manifest.xml": "<m><encryption-data/></m>",
+            }
+        ),
+        "password",
+    ),
+    "web page of scripts": (lambda: b"<!DOCTYPE html><script>document.write('Nadia')</script>", "no visible text"),
+    "svg": (lambda: b"<svg><text>Nadia Rahman</text></svg>", "markup"),
     "png": (png, "picture"),
     "xlsx": (lambda: archive({"xl/workbook.xml": "<workbook/>"}), "spreadsheet"),
     "zip": (lambda: archive({"cv.pdf": pdf(write)}, zipfile.ZIP_STORED), "archive"),

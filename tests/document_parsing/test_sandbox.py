@@ -76,7 +76,7 @@ def test_children_end_when_their_parent_is_killed():
 
 
 def test_the_reader_imports_nothing_of_the_database():
-    script = "import sys, services.document_parsing.sandbox; print(*sys.modules)"
+    script = "import sys, services.document_parsing.child, services.document_parsing.reader; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=ROOT).split()
     assert "pypdfium2" in modules
     assert not {"sqlalchemy", "psycopg", "db"} & set(modules)

@@ -11,11 +11,9 @@ _TOKEN = re.compile(
     r"(?P<bytes>(?:\\'[0-9a-fA-F]{2}|[^\\{}])++)|\\(?P<word>[a-zA-Z]+)(?P<number>-?\d{1,10})? ?|\\?(?P<sign>.)",
     re.DOTALL,
 )
-_CHARACTERS = {
-    **{"tab": "\t", "line": "\n", "emdash": "—", "endash": "–", "bullet": "•", "emspace": " ", "enspace": " "},
-    **{"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "pmartabqr": "\t"},
-    **{"\\~": " ", "\\_": "-", "\\\\": "\\", "\\{": "{", "\\}": "}"},
-}
+_CHARACTERS = {"tab": "\t", "line": "\n", "emdash": "—", "endash": "–", "bullet": "•", "emspace": " ", "enspace": " "}
+_CHARACTERS |= {"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "pmartabqr": "\t"}
+_CHARACTERS |= {"\\~": " ", "\\_": "-", "\\\\": "\\", "\\{": "{", "\\}": "}"}
 _NEVER_SHOWN = re.compile(
     "fonttbl|colortbl|stylesheet|info|pict|objdata|sp|shprslt|nonesttables|listtext|pntext|annotation|xe|tc"
 )
