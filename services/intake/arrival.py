@@ -23,7 +23,7 @@ from services.kernel.command import command
 from services.kernel.context import Caller, Context
 from services.kernel.dto import JobName
 from services.kernel.permissions import Permission
-from services.requisition.service import find_job, require_open
+from services.requisition.service import find_job, require_approved
 
 
 def keep_files(caller: Caller, args: UploadFiles) -> ReceiveFiles:
@@ -70,7 +70,7 @@ def _open_job(ctx: Context, reference: str | None) -> JobName | None:
     if reference is None:
         return None
     job = find_job(ctx, reference)
-    require_open(ctx, job.pk)
+    require_approved(ctx, job.pk)
     return job
 
 
