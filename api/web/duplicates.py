@@ -1,3 +1,40 @@
-from fastapi import APIRouter
+"""The queue of likely duplicates, and two records side by side. Their buttons and form call the same intents as chat."""
+
+from fastapi import APIRouter, Response
+from starlette.responses import RedirectResponse
+
+from api.web.records import PAGE_SIZE, Offset
+from api.web.visit import SignedIn
+from intents.catalogue.duplicates import DUPLICATES, comparison_page, evidence, verdict
+from intents.links import candidate_page
+from services.application.dto import Dossier
+from services.duplicate_review.dto import Duplicates
+from services.kernel.dto import MAX_ROWS
+
+_WORDING = {"comparison_page": comparison_page, "evidence": evidence, "verdict": verdict, "queue": DUPLICATES}
 
 router = APIRouter()
+
+
+@router.get(DUPLICATES)
+def duplicates(visit: SignedIn, show: str = "waiting", offset: Offset = 0) -> Response:
+    found = visit.read(Duplicates, "duplicate.list", show=show, limit=PAGE_SIZE, offset=offset)
+    return visit.page("duplicates", found=found, size=PAGE_SIZE, **_WORDING)
+
+
+@router.get(DUPLICATES + "/{kept}/{other}")
+def comparison(visit: SignedIn, kept: str, other: str) -> Response:
+    """The first is the record that a merge would keep."""
+    left, right = (visit.read(Dossier, "candidate.show", candidate=each) for each in (kept, other))
+    if left.candidate == right.candidate:
+        return RedirectResponse(candidate_page(left.candidate), 303)
+    pairs = (
+        pair
+        for show in ("waiting", "dismissed")
+        for pair in visit.read(Duplicates, "duplicate.list", candidate=kept, show=show, limit=MAX_ROWS).pairs
+        if pair.duplicate == right.candidate
+    )
+    mine, theirs = ({each.job.code for each in side.applications if each.status == "active"} for side in (left, right))
+    return visit.page(
+        "comparison", people=[left, right], pair=next(pairs, None), collide=mine & theirs, back=DUPLICATES, **_WORDING
+    )

@@ -47,8 +47,12 @@ def recognise(ctx: Context, profile: Profile) -> Recognition:
     reached = owners or sorted({row.candidate_id for row in (*by_email, *by_phone)})
     if not reached:
         return Recognition()
-    people = ctx.all(select(Candidate).where(Candidate.id.in_(reached)).order_by(Candidate.id))
-    named = [person.id for person in people if _has_name(person, profile.name or "", exactly=not owners)]
+    # A person goes by the name on any record that was merged into theirs.
+    records = ctx.all(
+        select(Candidate).where(Candidate.id.in_(reached) | Candidate.merged_into_candidate_id.in_(reached))
+    )
+    fitting = (each for each in records if _has_name(each, profile.name or "", exactly=not owners))
+    named = sorted({each.merged_into_candidate_id or each.id for each in fitting})
     if owners:
         return Recognition((named or owners)[0], is_certain=len(owners) == len(named) == 1)
     return Recognition(named[0], is_certain=len(named) == 1) if named else Recognition()
@@ -70,12 +74,18 @@ def add_contacts(ctx: Context, candidate_id: int, kind: Kind, values: Sequence[s
 
 
 def replace_contacts(ctx: Context, candidate_id: int, kind: Kind, values: Sequence[str]) -> None:
+    """One that they have, or once had, keeps its row, so that an unmerge can still tell whose it was."""
     for row in contacts_of(ctx, candidate_id, kind):
         ctx.lock(type(row), row.id)
         row.deleted_at = func.now()
-    if kind == "email":
-        for address in values:
-            require_unclaimed(ctx, address)
+    model: type[Any] = CandidateEmail if kind == "email" else CandidatePhone
+    for value in values:
+        if kind == "email":
+            require_unclaimed(ctx, value)
+        if held := ctx.first(
+            select(model).filter_by(candidate_id=candidate_id, original=value).order_by(model.id.desc())
+        ):
+            ctx.lock(model, held.id).deleted_at = None
     add_contacts(ctx, candidate_id, kind, values)
 
 

@@ -1,8 +1,12 @@
-"""Finding people by the words of their name, among those whom the actor may see."""
+"""Finding people by the words of their name, among those whom the actor may see.
+
+The name on a merged record finds the person whom it was merged into.
+"""
 
 from collections.abc import Collection, Sequence
 
 from sqlalchemy import ARRAY, ColumnElement, SQLColumnExpression, Text, cast, column, func, select, table, text
+from sqlalchemy.orm import aliased
 
 from services.candidate.models import Candidate
 from services.kernel.access import Subject
@@ -11,6 +15,8 @@ from services.kernel.dto import CandidateName
 from services.kernel.permissions import Permission
 
 _NAME_WORDS = func.app.name_words(Candidate.name_normalised)
+_PERSON_ID = func.coalesce(Candidate.merged_into_candidate_id, Candidate.id)
+_PERSON = aliased(Candidate)
 _APPLICATION = table("job_application", *map(column, ("id", "candidate_id", "job_id")), schema="app")
 _STANDING = table(
     "v_application", *map(column, ("id", "candidate_id", "job_title", "stage", "status_key")), schema="app"
@@ -33,23 +39,25 @@ def people_named(
     ctx: Context, words: Sequence[Collection[str]], *, among: Collection[str] = (), job_id: int = 0, limit: int
 ) -> list[CandidateName]:
     """Whoever has, for every word, one of its spellings. `among` narrows that to some codes, `job_id` to applicants."""
-    people = select(Candidate.id, Candidate.public_id, Candidate.reference_code, Candidate.display_name).where(
+    ids = select(_PERSON_ID.label("id")).where(
         *(_NAME_WORDS.op("&&")(cast(list(spellings), ARRAY(Text))) for spellings in words), _visible(ctx)
     )
     if among:
-        people = people.where(Candidate.reference_code.in_(among))
+        ids = ids.where(_PERSON_ID.in_(select(_PERSON.id).where(_PERSON.reference_code.in_(among))))
     if job_id:
         applicants = select(_APPLICATION.c.candidate_id).where(_APPLICATION.c.job_id == job_id)
-        people = people.where(Candidate.id.in_(applicants.where(_visible(ctx, Subject.APPLICATION, _APPLICATION.c.id))))
-    # Sorting by an expression keeps the planner from walking the primary key in search of a rare name.
-    rows = ctx.session.execute(people.order_by(Candidate.id + 0).limit(limit))
+        ids = ids.where(_PERSON_ID.in_(applicants.where(_visible(ctx, Subject.APPLICATION, _APPLICATION.c.id))))
+    found = ids.distinct().order_by("id").limit(limit).subquery()
+    people = select(_PERSON.id, _PERSON.public_id, _PERSON.reference_code, _PERSON.display_name)
+    rows = ctx.session.execute(people.join(found, found.c.id == _PERSON.id).order_by(_PERSON.id))
     return [CandidateName(pk=pk, id=id, code=code, name=name) for pk, id, code, name in rows]
 
 
 def tell_apart(ctx: Context, people: Sequence[CandidateName]) -> dict[str, str]:
     """For each code, a label with the person's latest job and stage."""
     latest = select(_STANDING).where(_STANDING.c.candidate_id.in_(person.pk for person in people))
-    latest = latest.where(_visible(ctx, Subject.APPLICATION, _STANDING.c.id)).order_by(_STANDING.c.id)
+    latest = latest.where(_STANDING.c.status_key != "merged", _visible(ctx, Subject.APPLICATION, _STANDING.c.id))
+    latest = latest.order_by(_STANDING.c.id)
     standing = {
         row.candidate_id: f", {row.job_title}, {row.stage if row.status_key == 'active' else row.status_key}"
         for row in ctx.session.execute(latest)
@@ -58,6 +66,6 @@ def tell_apart(ctx: Context, people: Sequence[CandidateName]) -> dict[str, str]:
 
 
 def _visible(
-    ctx: Context, subject: Subject = Subject.CANDIDATE, id: SQLColumnExpression[int] = Candidate.id
+    ctx: Context, subject: Subject = Subject.CANDIDATE, id: SQLColumnExpression[int] = _PERSON_ID
 ) -> ColumnElement[bool]:
     return ctx.visible(subject, id, Permission.READ_CANDIDATES)
