@@ -17,7 +17,7 @@ CREATE TABLE app.candidate_reference (
 );
 
 INSERT INTO app.candidate_reference (table_name, column_name, on_merge, same_when, ended_by, noun, described_as) VALUES
-    ('candidate', 'merged_into_candidate_id', 'move', NULL, NULL, 'earlier merged record', 'reference_code'),
+    ('candidate', 'merged_into_candidate_id', 'move', NULL, NULL, 'earlier merged record', NULL),
     ('candidate_email', 'candidate_id', 'move', 'address_normalised, is_identifying', 'deleted_at', 'e-mail', 'address_original'),
     ('candidate_phone', 'candidate_id', 'move', 'last_digits', 'deleted_at', 'phone number', 'original'),
     ('candidate_document', 'candidate_id', 'move', 'stored_file_id', NULL, 'file', 'filename'),

@@ -7,7 +7,7 @@ DECLARE
     m    app.candidate_merge := (SELECT whole FROM app.candidate_merge whole WHERE id = merge_id);
     rule app.candidate_reference;
 BEGIN
-    FOR rule IN SELECT * FROM app.candidate_reference WHERE on_merge = 'move' ORDER BY table_name LOOP
+    FOR rule IN SELECT * FROM app.candidate_reference WHERE on_merge = 'move' AND table_name <> 'candidate' ORDER BY table_name LOOP
         RETURN QUERY EXECUTE format(
             'SELECT $3, $4, (%s)::text FROM app.%I t WHERE %I = $1 AND id + 0 > $2 AND %s IS NULL ORDER BY id + 0',
             coalesce(rule.described_as, 'NULL'), rule.table_name, rule.column_name, coalesce(quote_ident(rule.ended_by), 'NULL'))

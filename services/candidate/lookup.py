@@ -21,6 +21,8 @@ _APPLICATION = table("job_application", *map(column, ("id", "candidate_id", "job
 _STANDING = table(
     "v_application", *map(column, ("id", "candidate_id", "job_title", "stage", "status_key")), schema="app"
 )
+_DUPLICATE = table("v_duplicate", *map(column, ("candidate_id", "other_id", "state", "match_score")), schema="app")
+_MOST_DUPLICATES = 3
 
 
 def name_words_among(ctx: Context, words: Collection[str]) -> dict[str, str]:
@@ -63,6 +65,15 @@ def tell_apart(ctx: Context, people: Sequence[CandidateName]) -> dict[str, str]:
         for row in ctx.session.execute(latest)
     }
     return {person.code: f"{person}{standing.get(person.pk, '')}" for person in people}
+
+
+def likely_duplicates(ctx: Context, candidate_id: int) -> list[str]:
+    """As labels rather than records, so that a reply about one person stays about that person."""
+    others = select(Candidate).join(_DUPLICATE, _DUPLICATE.c.other_id == Candidate.id)
+    waiting = _DUPLICATE.c.state.in_(("open", "confirmed_duplicate"))
+    others = others.where(_DUPLICATE.c.candidate_id == candidate_id, waiting, _visible(ctx, id=Candidate.id))
+    likeliest = others.order_by(_DUPLICATE.c.match_score.desc(), Candidate.id).limit(_MOST_DUPLICATES)
+    return [str(other.name) for other in ctx.all(likeliest)]
 
 
 def _visible(

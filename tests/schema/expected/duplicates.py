@@ -32,7 +32,7 @@ LATE_ROWS = {
 FORBIDDEN = [
     *(("candidate_merge.merged_by_a_person", kind, BECKERS, "Only a person") for kind in ("system", "ai_agent")),
     ("candidate_merge.reversed_by_a_person", "user", f"{BECKERS}; {AS.format('ai_agent')}; {UNMERGE}", "Only a person"),
-    ("candidate_merge.reversed_last_first", "user", f"{BECKERS}; {MERGE.format(2, 4)}; {UNMERGE}", "CAN-5004 first"),
+    ("candidate_merge.reversed_last_first", "user", f"{BECKERS}; {MERGE.format(2, 8)}; {UNMERGE}", "CAN-5008 first"),
     ("a merge is undone once", "user", f"{BECKERS}; {UNMERGE}; {UNMERGE}", "already been undone"),
     ("a record is merged once", "user", f"{BECKERS}; {MERGE.format(4, 11)}", "current records"),
     (
