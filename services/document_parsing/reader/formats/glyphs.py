@@ -16,6 +16,7 @@ from PIL import Image
 
 from services.document_parsing.reader.document import MIN_VISIBLE_POINTS, Run, Style, tidy
 from services.document_parsing.reader.formats.layout import Fragment
+from services.document_parsing.reader.formats.shapes import Shape
 
 _BOLD = re.compile(r"bold|black|heavy|demi|medi|cmbx|sfbx", re.IGNORECASE)
 _ITALIC = re.compile(r"ital|oblique|-\w*It\b|cmti|sfti", re.IGNORECASE)
@@ -52,10 +53,14 @@ class _Glyph(NamedTuple):
     bottom: float
 
 
-def read_fragments(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> list[Fragment]:
+def read_fragments(page: pdfium.PdfPage, text: pdfium.PdfTextPage, walls: list[Shape]) -> list[Fragment]:
     stretches: list[list[_Glyph]] = []
     for glyph in _glyphs(page, text):
-        if stretches and _follows(stretches[-1][-1], glyph):
+        if (
+            stretches
+            and _follows(stretches[-1][-1], glyph)
+            and not (walls and _parted(stretches[-1][-1], glyph, walls))
+        ):
             stretches[-1].append(glyph)
         else:
             stretches.append([glyph])
@@ -139,6 +144,13 @@ def _follows(last: _Glyph, glyph: _Glyph) -> bool:
     if last.left - size / 2 <= glyph.left < last.right + size * (1.2 if last.pen == glyph.pen else 0.8):
         return True
     return _runs_leftwards(last) and _runs_leftwards(glyph)
+
+
+def _parted(last: _Glyph, glyph: _Glyph, walls: list[Shape]) -> bool:
+    middle = (glyph.top + glyph.bottom) / 2
+    return glyph.left - last.right > 1 and any(
+        last.right - 1 < wall.left < glyph.left and wall.top < middle < wall.bottom for wall in walls
+    )
 
 
 def _runs_leftwards(glyph: _Glyph) -> bool:

@@ -17,6 +17,7 @@ _PAGE_NUMBER = re.compile(
     r"\b(?:page|seite|página) ?\d|(?<![\d/])\d\d? ?(?:/|of|von|sur|de) ?\d\d?$|^\W*\d\d?\W*$", re.IGNORECASE
 )
 _CONTACT = re.compile(r"@|(?:\d\W{0,2}){8}")
+_ADDRESS = re.compile(r"\S+@\S+\.\w{2,}|[^\s.]+\.\S+/\S+|\+?[\d ()./-]{9,}")
 _MIN_GUTTER_POINTS = 5
 _MAX_DEPTH = 4
 _SEARCH_BUDGET = 20_000
@@ -104,8 +105,8 @@ def reading_order(pages: list[Page]) -> list[Line]:
     return [line for band in bands for column in band for line in column.lines]
 
 
-def joined(stack: list[Fragment], level_with: Fragment) -> Fragment:
-    runs = tidy([run for fragment in stack for run in (Run(" "), *fragment.runs)])
+def joined(stack: list[Fragment], level_with: Fragment, by: str = " ") -> Fragment:
+    runs = tidy([run for fragment in stack for run in (Run(by), *fragment.runs)])
     return replace(level_with, runs=runs, left=min(f.left for f in stack), right=max(f.right for f in stack))
 
 
@@ -161,6 +162,7 @@ def _bands(fragments: list[Fragment], margin: float, depth: int = 0) -> Iterator
     if split is None:
         yield [_column(fragments, _lines(fragments, margin))]
         return
+    split = _trimmed(*split)
     inside = set(chain(*split))
     first = next(index for index, fragment in enumerate(fragments) if fragment in inside)
     yield from _bands(fragments[:first], margin, depth + 1)
@@ -169,6 +171,12 @@ def _bands(fragments: list[Fragment], margin: float, depth: int = 0) -> Iterator
         for side, reach in zip(split, (0, margin), strict=True)
     ]
     yield from _bands([f for f in fragments[first:] if f not in inside], margin, depth + 1)
+
+
+def _trimmed(left: list[Fragment], right: list[Fragment]) -> _Split:
+    """A block with no heading, such as contact details at the top right, comes before the next section."""
+    later = (index for index, f in enumerate(left) if index and f.is_heading and f.top > right[-1].bottom)
+    return (left, right) if any(f.is_heading for f in right) else (left[: next(later, None)], right)
 
 
 def _column(fragments: list[Fragment], lines: list[Line]) -> _Column:
@@ -258,4 +266,9 @@ def _wraps(above: Fragment, row: list[Fragment], edge: float) -> bool:
     word = (first.right - first.left) * (len(first.text.split()[0]) + 1) / len(first.text)
     is_aligned = -2 < first.left - above.left < 2 * first.size
     is_alike = above.runs[-1].style == first.runs[0].style and not above.is_dated and not first.is_dated
-    return len(row) == 1 and is_aligned and is_alike and above.right + word > edge
+    stands_alone = (
+        first.text.startswith("•")
+        or "\t" in first.text[2:]
+        or any(_ADDRESS.fullmatch(each.text) for each in (above, first))
+    )
+    return len(row) == 1 and is_aligned and is_alike and not stands_alone and above.right + word > edge

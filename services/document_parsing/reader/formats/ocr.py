@@ -15,7 +15,8 @@ from PIL import Image, ImageChops, ImageFilter, ImageOps
 from services.document_parsing.reader.document import Run, Style, tidy
 from services.document_parsing.reader.formats.layout import Fragment, Page
 
-LANGUAGES = ("eng", "deu", "fra", "spa")
+LANGUAGES = ("spa", "deu", "fra", "eng")
+"""Tesseract keeps the first one's reading of a word when it is fairly sure, and English would drop accents."""
 PAGE_PIXELS = 2800
 """Along the longer side, which for A4 is 240 to the inch."""
 
@@ -54,7 +55,7 @@ def recognise(picture: Image.Image, tesseract: str) -> Page:
         ink = ink.rotate(math.degrees(math.atan(slope)), Image.Resampling.BICUBIC, expand=True, fillcolor=255)
         rows, slope = _rows(ink, tesseract), 0
     scale = _PAGE_POINTS / PAGE_PIXELS
-    rows = [row for row in rows if _confidence([row]) > _LEGIBLE / 2] if _confidence(rows) > _LEGIBLE else []
+    rows = [row for row in rows if not _is_noise(row)] if _confidence(rows) > _LEGIBLE else []
     usual = median([row.size for row in rows for _ in row.words] or [0])
     fragments = [fragment for row in rows for fragment in _fragments(row, usual, slope, scale)]
     return Page([fragment for fragment in fragments if fragment.runs], ink.width * scale, ink.height * scale)
@@ -112,6 +113,12 @@ def _confidence(rows: list[_Row]) -> float:
     """Out of 100, by letter. Text on its side counts for nothing."""
     words = [(len(word.text), word.confidence * row.is_upright) for row in rows for word in row.words]
     return sum(length * confidence for length, confidence in words) / (sum(length for length, _ in words) or 1)
+
+
+def _is_noise(row: _Row) -> bool:
+    """Icons, photos and the corners of boxes come as a few doubtful letters."""
+    letters = sum(char.isalnum() for word in row.words for char in word.text)
+    return not letters or _confidence([row]) < (_SURE if letters < 4 else _LEGIBLE / 2)
 
 
 def _fragments(row: _Row, usual: float, page_slope: float, scale: float) -> Iterator[Fragment]:

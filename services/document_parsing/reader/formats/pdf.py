@@ -25,7 +25,8 @@ from services.document_parsing.reader.document import (
 from services.document_parsing.reader.formats.glyphs import read_fragments
 from services.document_parsing.reader.formats.layout import Fragment, Page, reading_order
 from services.document_parsing.reader.formats.ocr import PAGE_PIXELS, recognise
-from services.document_parsing.reader.formats.plumbing import regrouped, with_table_cells
+from services.document_parsing.reader.formats.plumbing import regrouped, with_table_rows
+from services.document_parsing.reader.formats.shapes import cell_walls, shapes_on, with_bullets
 from services.document_parsing.reader.lexicon import heading_kind
 
 _SCANNED = "The PDF is a scan or a picture, with no text to read. Ask for the original PDF or DOCX."
@@ -66,13 +67,14 @@ def _sheets(pdf: pdfium.PdfDocument, content: bytes) -> Iterator[_Sheet]:
         with closing(pdf[number]) as page, closing(page.get_textpage()) as text:
             characters += text.count_chars()
             check_length(characters)
-            fragments = read_fragments(page, text)
+            walls = cell_walls(shapes := shapes_on(page))
+            fragments = read_fragments(page, text, walls)
             shown, hidden = [f for f in fragments if not f.hidden], [f for f in fragments if f.hidden]
             is_picture = _length(shown) < _STAMP_CHARACTERS and _is_picture(page, has_text=bool(shown))
-            if not hidden:
-                shown = regrouped(shown, content, number)
+            # pdfplumber would bring hidden letters back.
+            shown = with_bullets(shown if hidden else regrouped(shown, content, number), shapes)
             yield _Sheet(
-                Page(with_table_cells(shown, page, content, number), *page.get_size()),
+                Page(with_table_rows(shown, content, number) if walls and shown else shown, *page.get_size()),
                 characters=0 if is_picture else text.count_chars(),
                 is_picture=is_picture,
                 hides_text=not is_picture and _length(hidden) > 2,

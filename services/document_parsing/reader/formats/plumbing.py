@@ -1,13 +1,10 @@
 """What pdfplumber reads better than PDFium: ruled tables and scattered letters. It is slow, so it sees little else."""
 
-import ctypes
 import io
 import logging
 from contextlib import suppress
 
 import pdfplumber
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
 
 from services.document_parsing.reader.document import Run, Style, tidy
 from services.document_parsing.reader.formats.layout import Fragment, joined
@@ -38,10 +35,8 @@ def regrouped(fragments: list[Fragment], content: bytes, number: int) -> list[Fr
     return fragments
 
 
-def with_table_cells(fragments: list[Fragment], page: pdfium.PdfPage, content: bytes, number: int) -> list[Fragment]:
-    """Makes each short cell one fragment at the top of its row, so that wrapped cells do not interleave."""
-    if not fragments or not _has_grid(page):
-        return fragments
+def with_table_rows(fragments: list[Fragment], content: bytes, number: int) -> list[Fragment]:
+    """Makes each row of short cells one fragment, so that it is not cut into columns, nor its cells interleaved."""
     rows = []
     # What pdfplumber cannot parse is still read, only without its cells.
     with suppress(Exception), pdfplumber.open(io.BytesIO(content), pages=[number + 1]) as pdf:
@@ -53,7 +48,7 @@ def with_table_cells(fragments: list[Fragment], page: pdfium.PdfPage, content: b
             taken = {fragment for cell in cells for fragment in cell}
             first = min(taken, key=lambda fragment: fragment.top)
             fragments = [fragment for fragment in fragments if fragment not in taken]
-            fragments += [joined(cell, level_with=first) for cell in cells]
+            fragments.append(joined([joined(cell, first) for cell in cells], level_with=first, by="\t"))
     return fragments
 
 
@@ -66,19 +61,3 @@ def _with_neighbours(words: list[Fragment]) -> list[Fragment]:
         else:
             stretches.append([word])
     return [joined(stretch, level_with=stretch[0]) for stretch in stretches]
-
-
-def _has_grid(page: pdfium.PdfPage) -> bool:
-    """At least three upright rules and three level ones."""
-    upright, level = set(), set()
-    left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-    for index in range(raw.FPDFPage_CountObjects(page)):
-        shape = raw.FPDFPage_GetObject(page.raw, index)
-        if raw.FPDFPageObj_GetType(shape) == raw.FPDF_PAGEOBJ_PATH:
-            raw.FPDFPageObj_GetBounds(shape, left, bottom, right, top)
-            width, height = right.value - left.value, top.value - bottom.value
-            if width < 3 and height > 10:
-                upright.add(round(left.value / 5))
-            elif height < 3 and width > 30:
-                level.add(round(top.value / 5))
-    return len(upright) > 2 and len(level) > 2
