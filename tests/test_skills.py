@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from services.config.skills import Vocabulary, bundled_vocabulary, fold, mentions, read_skill
+from services.config.bundled import bundled_vocabulary, read_skill
+from services.config.protected import protected_trait_in
+from services.config.skills import Vocabulary, fold, mentions
 
 VOCABULARY = bundled_vocabulary()
-NAMES = [(name.lstrip("=?"), skill) for skill in VOCABULARY.skills for name in skill.aliases]
+NAMES = [(name, skill) for skill in VOCABULARY.skills for name in skill.names]
 
 
 def test_no_name_belongs_to_two_skills():
@@ -33,6 +35,15 @@ def test_every_name_is_found_in_a_list():
         ("Go Python React", ["Go", "Python", "React"]),
         ("sql, excel, tableau", ["SQL", "Excel", "Tableau"]),
         ("machine\nlearning", ["Machine learning"]),
+        ("Lives in West Java. Java developer", ["Java"]),
+        (
+            "Health & Safety, data modeling, driver’s license",
+            ["Health and safety", "Data modelling", "Driving licence"],
+        ),
+        ("Skills: sales, teaching", ["Sales", "Teaching"]),
+        ("CPA, Ontario", ["CPA"]),
+        ("Registered Nurse, Royal Navy", ["Registered Nurse"]),
+        ("Kreditorenbuchhaltung und gestion des stocks", ["Accounts payable", "Inventory management"]),
         ("熟悉Python和Docker", ["Python", "Docker"]),
     ],
 )
@@ -53,10 +64,32 @@ def test_skills_are_found_in_order(text, labels):
         "Maths, grade C",
         "Led the Go-Live and the rest of the launch",
         "We learn, excel, and grow",
+        "Driver, Swift Haulage. C'est tout.",
+        "Sat with the sales team in a teaching hospital",
+        "Cut CPA by a third and doubled ROAS",
+        "Ran the weekly bug triage",
+        "Born in West Java",
+        "github.com/dana, www.example.org/python and dana@debian.org",
+        "Fluent English, German, Polish and British Sign Language",
     ],
 )
 def test_ordinary_words_are_not_skills(text):
     assert VOCABULARY.skills_in(text) == []
+
+
+def test_a_skill_beside_a_line_of_business_is_a_firms_name():
+    assert VOCABULARY.skills_in("Driver, Swift Logistics") == ["Logistics"]
+
+
+@pytest.mark.parametrize(
+    ("name", "other"), [("C", "C++ and C#"), ("C++", "C, C#"), ("C#", "C/C++"), ("R", "R&D, Ruby")]
+)
+def test_the_shortest_names_match_only_themselves(name, other):
+    assert name not in VOCABULARY.skills_in(f"Skills: {other}")
+
+
+def test_no_name_is_a_protected_trait():
+    assert [name for name, _ in NAMES if protected_trait_in(name)] == []
 
 
 def test_a_skill_outside_the_vocabulary_is_found_by_its_own_name():

@@ -42,6 +42,8 @@ class VocabularyVersion(Row):
     __table_args__ = in_schema("ref")
 
     content_hash: Mapped[bytes]
+    bundled_hash: Mapped[bytes]
+    imported_through: Mapped[int]
 
 
 class SkillRow(Row):
@@ -53,3 +55,14 @@ class SkillRow(Row):
     aliases: Mapped[list[str]]
     implies: Mapped[list[str]]
     is_certificate: Mapped[bool]
+    unless_near: Mapped[list[str]]
+
+
+class ImportedSkill(Row):
+    __tablename__ = "imported_skill"
+    __table_args__ = in_schema("ref")
+
+    filename: Mapped[str]
+    concept: Mapped[str]
+    label: Mapped[str]
+    other_names: Mapped[list[str]]

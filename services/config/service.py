@@ -1,21 +1,18 @@
-import hashlib
 import re
-from functools import cache
 from typing import Literal
 
 from sqlalchemy import select
-from sqlalchemy.dialects.postgresql import insert
 
-from services.config.models import (
-    Brand,
-    Currency,
-    Department,
-    RejectionReason,
-    SkillRow,
-    TimeZone,
-    VocabularyVersion,
-)
-from services.config.skills import Skill, Vocabulary, bundled_vocabulary
+from services.config.models import Brand, Currency, Department, RejectionReason, TimeZone
+from services.config.taxonomies import MAX_FILE_BYTES as MAX_FILE_BYTES
+from services.config.taxonomies import Taxonomy as Taxonomy
+from services.config.taxonomies import read_taxonomy as read_taxonomy
+from services.config.vocabularies import ImportSkills as ImportSkills
+from services.config.vocabularies import SkillsImport as SkillsImport
+from services.config.vocabularies import current_vocabulary as current_vocabulary
+from services.config.vocabularies import import_skills as import_skills
+from services.config.vocabularies import preview_skills_import as preview_skills_import
+from services.config.vocabularies import stored_vocabulary as stored_vocabulary
 from services.kernel.context import Context
 from services.kernel.errors import Invalid
 
@@ -54,26 +51,3 @@ def check_currency(ctx: Context, code: str) -> None:
 def check_time_zone(ctx: Context, name: str) -> None:
     if not ctx.session.get(TimeZone, name):
         raise Invalid("time_zone", f"{name} is not a time zone. Use a name such as Europe/London.")
-
-
-def current_vocabulary(ctx: Context) -> tuple[int, Vocabulary]:
-    """The bundled vocabulary and its version, which is stored the first time that anything is matched with it."""
-    vocabulary, digest = bundled_vocabulary(), _bundled_digest()
-    stored = select(VocabularyVersion.id).where(VocabularyVersion.content_hash == digest)
-    if version := ctx.session.scalar(stored):
-        return version, vocabulary
-    new = insert(VocabularyVersion).values(content_hash=digest).on_conflict_do_nothing()
-    if version := ctx.session.scalar(new.returning(VocabularyVersion.id)):
-        rows = ((version, s.label, list(s.aliases), list(s.implies), s.is_certificate) for s in vocabulary.skills)
-        ctx.add_in_bulk(SkillRow, ("vocabulary_version_id", "label", "aliases", "implies", "is_certificate"), rows)
-    return ctx.session.scalars(stored).one(), vocabulary
-
-
-def stored_vocabulary(ctx: Context, version: int) -> Vocabulary:
-    rows = ctx.all(select(SkillRow).where(SkillRow.vocabulary_version_id == version).order_by(SkillRow.id))
-    return Vocabulary(Skill(row.label, tuple(row.aliases), tuple(row.implies), row.is_certificate) for row in rows)
-
-
-@cache
-def _bundled_digest() -> bytes:
-    return hashlib.sha256(repr(bundled_vocabulary().skills).encode()).digest()

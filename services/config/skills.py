@@ -1,20 +1,25 @@
-"""The skills vocabulary, and finding a skill's names in text."""
+"""A skills vocabulary, and finding a skill's names in text. docs/skills.md explains the marks."""
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from graphlib import TopologicalSorter
-from importlib.resources import files
+from itertools import pairwise
 
-_EXACT, _ORDINARY = "=", "?"
-_MARKS = _EXACT + _ORDINARY
-_TOKEN = re.compile(r"[a-z0-9]+")
+EXACT, ORDINARY, LISTED = "=", "?", "~"
+MARKS = EXACT + ORDINARY + LISTED
+_TOKEN = re.compile(r"[0-9a-zß-öø-ɏά-ώа-яء-ي]+")
+_NEARBY = 60
+_ITEM_START = re.compile(r"(?:^|[\n\t,;:|/(•·▪●◦*–]|(?<!\S)-) *\Z")
+_ITEM_END = re.compile(r" *(?:$|[\n\t,;|/()•·▪●◦]|\.(?!\S))")
+_ADDRESS_BEFORE = re.compile(r"(?:@|www\.|://|\.(?:com|org)/)[\w./-]*\Z")
+_ADDRESS_AFTER = re.compile(r"@\w|\.(?:com|org|io)/")
 _OR = re.compile(" or ", re.IGNORECASE)
 _JOINS = "[A-Za-z0-9_+#&]"
 _WORD_BEFORE = re.compile(r"([\w+#]+(?:\.\w+)*)([,/|•· ]+)\Z")
 _WORD_AFTER = re.compile(r"([,/|•· ]+)([\w+#]+(?:\.\w+)*)")
-_PART_OF_MORE = re.compile(r"-(?!based)\w|['’]s|\.\w| (?:19|20)\d\d\b| (?:live|to market|term|semester)\b")
+_PART_OF_MORE = re.compile(r"-(?!based)\w|['’]\w|\.\w| (?:19|20)\d\d\b| (?:live|to market|term|semester)\b")
 _LEADS_TO_SKILL = re.compile(
     r"in|with|using|and|or|mit|und|en|avec|et|con|y|advanced|expert|senior|junior|lead|modern|embedded|strong"
     r"|microsoft|apache|adobe",
@@ -26,6 +31,7 @@ _FOLLOWS_SKILL = re.compile(
     r"|boot|native|advanced",
     re.IGNORECASE,
 )
+_LINE_OF_BUSINESS = re.compile(r"[A-Z]\w{3,}(?:ing|ments?|ics|ik|tions?|care|ance|ancy|graphy|therapy)|Payroll")
 _VERB = re.compile(r"\w+(?:ed|ing)|Built|Wrote|Ran|Taught|Use")
 
 
@@ -33,36 +39,50 @@ _VERB = re.compile(r"\w+(?:ed|ing)|Built|Wrote|Ran|Taught|Use")
 class Skill:
     label: str
     aliases: tuple[str, ...]
-    """Every name, the label included. The top of skills.txt explains a leading `=` or `?`."""
+    """Every name, the label included, each with its mark if it has one."""
     implies: tuple[str, ...] = ()
     """The labels of the skills that anyone with this one has too."""
     is_certificate: bool = False
     """A certificate, licence or professional registration: held, rather than used in a job."""
+    unless_near: tuple[str, ...] = ()
+    """Words that show a name to mean something else, as "ROAS" does for CPA."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The aliases without their marks."""
+        return tuple(alias.lstrip(MARKS) for alias in self.aliases)
 
     @property
     def is_ordinary_word(self) -> bool:
-        return _ORDINARY + self.label in self.aliases
+        return ORDINARY + self.label in self.aliases or LISTED + self.label in self.aliases
 
 
 class Vocabulary:
     def __init__(self, skills: Iterable[Skill]) -> None:
         self.skills = tuple(skills)
-        self._by_name = {fold(name.lstrip(_MARKS)): skill for skill in self.skills for name in skill.aliases}
-        self._by_token: dict[str, set[Skill]] = {}
-        for name, skill in self._by_name.items():
-            self._by_token.setdefault(max(_TOKEN.findall(name), key=len, default=""), set()).add(skill)
+        self._by_name = {fold(name): skill for skill in self.skills for name in skill.names}
         self._implying = _invert_implications(self.skills)
 
     def get(self, name: str) -> Skill | None:
         return self._by_name.get(fold(name))
+
+    def is_plainly_a_skill(self, word: str) -> bool:
+        """Not so of an everyday word that counts only in a list."""
+        skill = self.get(word)
+        return skill is not None and LISTED + fold(word) not in map(fold, skill.aliases)
 
     def names(self) -> Iterable[str]:
         """Every alias, folded."""
         return self._by_name.keys()
 
     def resolve(self, name: str) -> Skill:
-        """A skill that the vocabulary lacks is still found under the name given."""
-        return self.get(name) or Skill(name, (name,))
+        """What to look for when a job asks for this name. One that the vocabulary lacks is found word for word.
+
+        So is an everyday word that would otherwise count only in a list, such as "sales".
+        """
+        skill = self.get(name) or Skill(name, (name,))
+        asked = LISTED + fold(name)
+        return replace(skill, aliases=tuple(alias[1:] if fold(alias) == asked else alias for alias in skill.aliases))
 
     def implying(self, skill: Skill) -> tuple[Skill, ...]:
         """Every other skill that implies this one, directly or not, in the vocabulary's order."""
@@ -74,21 +94,25 @@ class Vocabulary:
 
     def first_mentions(self, text: str) -> list[tuple[tuple[int, int], str]]:
         folded = fold(text)
-        likely = {skill for token in {"", *_TOKEN.findall(folded)} for skill in self._by_token.get(token, ())}
-        found = ((min(mentions(skill, text, folded, self), default=None), skill.label) for skill in likely)
-        return sorted((span, label) for span, label in found if span)
+        words = _TOKEN.findall(folded)
+        runs = {(), *zip(words), *pairwise(words), *zip(words, words[1:], words[2:], strict=False)}
+        found = sorted(
+            (span, skill.label)
+            for run in self._by_opening.keys() & runs
+            for skill, alias in self._by_opening[run]
+            if (span := next(_mentions_of(alias, skill, text, folded, self), None))
+        )
+        first = {label: span for span, label in reversed(found)}
+        return sorted((span, label) for label, span in first.items())
 
-
-@cache
-def bundled_vocabulary() -> Vocabulary:
-    lines = files(__package__).joinpath("skills.txt").read_text(encoding="utf-8").splitlines()
-    return Vocabulary(read_skill(line) for line in lines if line and not line.startswith("#"))
-
-
-def read_skill(line: str) -> Skill:
-    names, _, implied = line.removeprefix("* ").partition(" > ")
-    aliases = tuple(names.split(" | "))
-    return Skill(aliases[0].lstrip(_MARKS), aliases, tuple(filter(None, implied.split(" | "))), line.startswith("* "))
+    @cached_property
+    def _by_opening(self) -> dict[tuple[str, ...], list[tuple[Skill, str]]]:
+        """Aliases by their first three words, so that a text costs the same however large the vocabulary."""
+        index: dict[tuple[str, ...], list[tuple[Skill, str]]] = {}
+        for skill in self.skills:
+            for alias in skill.aliases:
+                index.setdefault(tuple(_TOKEN.findall(fold(alias))[:3]), []).append((skill, alias))
+        return index
 
 
 def alternatives(term: str) -> list[str]:
@@ -106,14 +130,8 @@ def fold(text: str) -> str:
 def mentions(skill: Skill, text: str, folded: str, vocabulary: Vocabulary) -> Iterator[tuple[int, int]]:
     """Where `text` names the skill. `folded` is `fold(text)`, passed in because callers reuse it."""
     for alias in skill.aliases:
-        needle, pattern = _search_for(alias)
-        haystack = text if alias.startswith(_EXACT) else folded
-        if (first := haystack.find(needle)) >= 0:
-            for match in pattern.finditer(haystack, first):
-                if not _touches_letter(text, *match.span()) and (
-                    not alias.startswith(_ORDINARY) or _stands_as_skill(alias[1:], text, *match.span(), vocabulary)
-                ):
-                    yield match.span()
+        if _needle(alias) in (text if alias.startswith(EXACT) else folded):
+            yield from _mentions_of(alias, skill, text, folded, vocabulary)
 
 
 def _invert_implications(skills: tuple[Skill, ...]) -> dict[str, list[Skill]]:
@@ -130,12 +148,52 @@ def _invert_implications(skills: tuple[Skill, ...]) -> dict[str, list[Skill]]:
     return implying
 
 
+def _mentions_of(alias: str, skill: Skill, text: str, folded: str, vocabulary: Vocabulary) -> Iterator[tuple[int, int]]:
+    for match in _pattern(alias).finditer(text if alias.startswith(EXACT) else folded):
+        start, end = match.span()
+        if (
+            not _touches_letter(text, start, end)
+            and (not alias.startswith(ORDINARY) or _stands_as_skill(alias[1:], text, start, end, vocabulary))
+            and (not alias.startswith(LISTED) or _is_list_item(text, start, end))
+            and not _is_in_an_address(text, start, end)
+            and not (skill.unless_near and _means_something_else(skill, folded, start, end))
+        ):
+            yield start, end
+
+
 @lru_cache(maxsize=8192)
-def _search_for(alias: str) -> tuple[str, re.Pattern[str]]:
+def _needle(alias: str) -> str:
+    return alias[1:] if alias.startswith(EXACT) else fold(alias[1:] if alias[:1] in (ORDINARY, LISTED) else alias)
+
+
+@lru_cache(maxsize=8192)
+def _pattern(alias: str) -> re.Pattern[str]:
     """Java is not in JavaScript, nor C in C++. The name comes first in the pattern because that is quick."""
-    needle = alias[1:] if alias.startswith(_EXACT) else fold(alias.removeprefix(_ORDINARY))
-    name = re.escape(needle)
-    return needle, re.compile(rf"{name}(?<!{_JOINS}{name})(?!{_JOINS})")
+    name = re.escape(_needle(alias))
+    return re.compile(rf"{name}(?<!{_JOINS}{name})(?!{_JOINS})")
+
+
+def _is_in_an_address(text: str, start: int, end: int) -> bool:
+    """A link to github.com/dana says nothing of Git."""
+    return bool(_ADDRESS_AFTER.match(text, end) or _ADDRESS_BEFORE.search(text, max(start - _NEARBY, 0), start))
+
+
+def _means_something_else(skill: Skill, folded: str, start: int, end: int) -> bool:
+    """A phrase such as "West Java" rules out only the name inside it. Other words rule out a one-word name nearby."""
+    name = folded[start:end]
+    return any(
+        (found.start() < end and start < found.end()) or (" " not in name and name not in found[0].split())
+        for found in _any_of(skill.unless_near).finditer(folded, start - _NEARBY, end + _NEARBY)
+    )
+
+
+@lru_cache(maxsize=1024)
+def _any_of(words: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(re.escape(fold(word)) for word in words)})s?\b")
+
+
+def _is_list_item(text: str, start: int, end: int) -> bool:
+    return bool(_ITEM_END.match(text, end) and _ITEM_START.search(text, max(start - 10, 0), start))
 
 
 def _touches_letter(text: str, start: int, end: int) -> bool:
@@ -144,7 +202,7 @@ def _touches_letter(text: str, start: int, end: int) -> bool:
 
 
 def _stands_as_skill(name: str, text: str, start: int, end: int, vocabulary: Vocabulary) -> bool:
-    """True of "services in Go" and "sql, excel", but not of "Go further", "Taylor Swift" or "Series C"."""
+    """True of "services in Go" and "sql, excel", but not of "Go further", "Swift Logistics" or "Series C"."""
     if _PART_OF_MORE.match(text, end) or (start > 1 and text[start - 1] in "-.'’" and text[start - 2].isalnum()):
         return False
     left, right = _WORD_BEFORE.search(text, max(start - 30, 0), start), _WORD_AFTER.match(text, end)
@@ -152,8 +210,11 @@ def _stands_as_skill(name: str, text: str, start: int, end: int, vocabulary: Voc
     before = left[1] if left and left[2] == " " else ""
     after = right[2] if right and right[1] == " " else ""
     if text[start:end] not in (name, name.upper()):
-        return not before and not after and any(map(vocabulary.get, neighbours))
-    if any(map(vocabulary.get, (before, after) if len(name) == 1 else neighbours)):
+        return not before and not after and any(map(vocabulary.is_plainly_a_skill, neighbours))
+    telling = [word for word in (before, after) if not _LINE_OF_BUSINESS.fullmatch(word)]
+    if len(name) > 1:
+        telling += [word for word in neighbours if word not in (before, after)]
+    if any(map(vocabulary.is_plainly_a_skill, telling)):
         return True
     is_led, is_followed = bool(_LEADS_TO_SKILL.fullmatch(before)), bool(_FOLLOWS_SKILL.fullmatch(after))
     if len(name) == 1:

@@ -1,7 +1,8 @@
 INSERT = """
-    ref.skill ref.vocabulary_version
+    ref.imported_skill ref.skill ref.vocabulary_version
 """
 IMMUTABLE = {
+    "ref.imported_skill": "",
     "ref.skill": "",
     "ref.vocabulary_version": "",
 }
