@@ -1,11 +1,11 @@
-"""The queue of likely duplicates, and two records side by side. Their buttons and form call the same intents as chat."""
+"""The queue of likely duplicates, and two records side by side. They call the same intents as chat."""
 
 from fastapi import APIRouter, Response
 from starlette.responses import RedirectResponse
 
 from api.web.records import PAGE_SIZE, Offset
 from api.web.visit import SignedIn
-from intents.catalogue.duplicates import DUPLICATES, comparison_page, evidence, verdict
+from intents.catalogue.duplicates import DUPLICATES, by_age, comparison_page, evidence, verdict
 from intents.links import candidate_page
 from services.application.dto import Dossier
 from services.duplicate_review.dto import Duplicates
@@ -17,8 +17,10 @@ router = APIRouter()
 
 
 @router.get(DUPLICATES)
-def duplicates(visit: SignedIn, show: str = "waiting", offset: Offset = 0) -> Response:
-    found = visit.read(Duplicates, "duplicate.list", show=show, limit=PAGE_SIZE, offset=offset)
+def duplicates(visit: SignedIn, show: str = "waiting", candidate: str = "", offset: Offset = 0) -> Response:
+    found = visit.read(Duplicates, "duplicate.list", candidate=candidate, show=show, limit=PAGE_SIZE, offset=offset)
+    if candidate and len(found.pairs) == found.total == 1:
+        return RedirectResponse(comparison_page(*by_age(found.pairs[0])), 303)
     return visit.page("duplicates", found=found, size=PAGE_SIZE, **_WORDING)
 
 

@@ -6,6 +6,7 @@ from assistant.request import Doubt
 from assistant.slots.reasons import read_reason
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words.message import READ, Kind, Mention, pattern
+from intents.registry import Confirm
 from services.duplicate_review.dto import ListDuplicates, MergeCandidates, TwoRecords, UnmergeCandidates
 
 _DETAILS = {
@@ -34,17 +35,18 @@ _SWAPPED = r"\b(?:the )?other way(?: a?round)?\b|\bswap(?: them)?\b"
 _EXPLICIT_REASON = r"\b(?:because|reason|due to|b?cos|b?coz)\b"
 # A phrase that says why, without "because".
 _GROUNDS = (
-    r"\b(?:(?:they(?:'re| are)|it'?s|these are) )?(?:the |two )?"
+    r"(?P<why>\b(?:(?:they(?:'re| are)|it'?s|these are) )?(?:the |two )?"
     r"(?:same|identical|different|separate|wrong) (?!way\b)[\w-]+(?: (?:and|&) [\w-]+| (?:number|address|history))*"
     r"|\b(?:applied (?:twice|again|with)|re-?applied|confirmed|changed|married|maiden|twins|brothers|sisters|mistake)\b"
-    rf"[^,;.{READ}\ue000-\ue0fe]*"
+    rf"[^,;.{READ}\ue000-\ue0fe]*)"
 )
+_AFTERTHOUGHT = r"(?:[,;:]|\s-)\s+(?!.*\b(?:merge|combine|split|undo|please|thanks)\b)(?P<why>\w+ [^\ue000-\ue0ff]*\w)\W*$"
 
 
 def read_choices(sheet: Sheet) -> None:
     message = sheet.message
     while found := message.find(_TAKEN):
-        [source] = message.within(found.span(), Kind.CANDIDATE) or [None]
+        source = next(iter(message.within(found.span(), Kind.CANDIDATE)), None)
         for name, words in _DETAILS.items():
             if source and pattern(rf"\b(?:{words})\b").search(found[0]):
                 sheet.put_record(name, source)
@@ -110,19 +112,11 @@ def _read_reason(sheet: Sheet) -> None:
     """Before the names are read, because a name in it is not one of the two."""
     message = sheet.message
     if message.find(_EXPLICIT_REASON):
-        before = message.unread(Kind.CANDIDATE)
         read_reason(sheet, "reason")
-        if not message.unread(Kind.CANDIDATE) and before and not sheet.given:
-            sheet.is_exact = False
-    elif not issubclass(sheet.intent.input_model, MergeCandidates | UnmergeCandidates):
-        return
-    elif found := message.find(_GROUNDS):
-        sheet.put("reason", message.read(*found.span()))
-    elif (found := message.find(r"(?:[,;:]|\s-)\s+([^\ue000-\ue0ff]*\w)\W*$")) and not sheet.given:
-        if len(found[1].split()) > 1 and not pattern(r"\b(?:merge|combine|split|undo|please)\b").search(found[1]):
-            sheet.put("reason", message.read(*found.span(1)))
-    # Otherwise the rest of the request, such as "into one record", would pass for its reason.
-    sheet.arguments.setdefault("reason", sheet.given.get("reason"))
+    elif isinstance(sheet.intent, Confirm):
+        found = message.find(_GROUNDS) or (not sheet.given and message.find(_AFTERTHOUGHT))
+        # Even if empty, or the rest of the request, such as "into one record", would pass for its reason.
+        sheet.arguments["reason"] = message.read(*found.span("why")) if found else sheet.given.get("reason")
 
 
 def _people(mentions: list[Mention]) -> tuple[list[str], list[Mention]]:

@@ -60,8 +60,13 @@ def verdict(pair: Pair) -> str:
     return f"{'Dismissed' if pair.state == 'confirmed_distinct' else 'Flagged'} by {pair.reviewed_by}"
 
 
+def by_age(pair: Pair) -> list[CandidateName]:
+    """The older record first, since that is the one to keep unless someone says otherwise."""
+    return sorted((pair.candidate, pair.duplicate), key=lambda person: person.pk)
+
+
 def _both(pair: Pair) -> dict[str, str]:
-    older, newer = sorted((pair.candidate, pair.duplicate), key=lambda person: person.pk)
+    older, newer = by_age(pair)
     return {"candidate": older.code, "duplicate": newer.code}
 
 
@@ -91,8 +96,7 @@ def _after_list(found: Duplicates) -> Iterator[Action]:
 
 
 def _side_by_side(pair: Pair) -> Link:
-    older, newer = sorted((pair.candidate, pair.duplicate), key=lambda person: person.pk)
-    return Link(label="Compare side by side", path=comparison_page(older, newer))
+    return Link(label="Compare side by side", path=comparison_page(*by_age(pair)))
 
 
 def _flagged(pair: Pair, viewer: Viewer) -> Drawn:
@@ -127,9 +131,10 @@ def _merge(merge: Merge, viewer: Viewer) -> Drawn:
         }
     )
     rows = (
-        Row(cells=[_detail(each.detail), each.value or "none", each.source], detail=f"Not: {each.passed_over}")
-        if each.passed_over
-        else Row(cells=[_detail(each.detail), each.value or "none", each.source])
+        Row(
+            cells=[_detail(each.detail), each.value or "none", each.source],
+            detail=each.passed_over and f"Rather than {each.passed_over}",
+        )
         for each in merge.choices
     )
     yield table(["Detail", "Kept", "From"], rows)

@@ -41,13 +41,13 @@ def _holders(name: SignalName) -> str:
 
 _FACTS = text(f"""
     SELECT c.id, c.display_name, c.location_text, c.current_employer_name, c.current_title,
-           public.similarity(c.name_normalised, (SELECT name_normalised FROM app.candidate WHERE id = :of)) AS trigram,
+           (SELECT public.similarity(c.name_normalised, name_normalised) FROM app.candidate WHERE id = :of) AS trigram,
            (SELECT count(*) FROM app.candidate
             WHERE app.name_words(name_normalised) @> nullif(app.name_words(c.name_normalised), '{{}}')
               AND merged_into_candidate_id IS NULL) AS namesakes,
            (SELECT json_agg(json_build_array(employer_name, title, start_date, end_date) ORDER BY id)
             FROM app.candidate_employment WHERE candidate_id = c.id) AS posts,
-           ARRAY(SELECT school FROM app.candidate_education WHERE candidate_id = c.id AND school IS NOT NULL) AS schools,
+           ARRAY(SELECT school FROM app.candidate_education WHERE candidate_id = c.id AND school <> '') AS schools,
            {", ".join(map(_unshared, _KEYS))}
     FROM app.candidate c WHERE c.id = ANY (:ids) AND c.status_key = 'active'
 """)

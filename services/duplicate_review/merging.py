@@ -17,7 +17,7 @@ from services.kernel.permissions import ROLE_PERMISSIONS, Permission
 
 _REASONS = ("Same contact details and work history", "They applied twice", "The candidate confirmed it")
 _MOVED = text("""
-    SELECT r.noun, count(*) FROM app.candidate_merge_operation o
+    SELECT r.noun, count(*) AS moved FROM app.candidate_merge_operation o
     JOIN app.candidate_reference r ON (r.table_name, r.column_name) = (o.target_table, o.column_name)
     WHERE o.merge_id = :id AND o.op_kind = 'reparent_row' AND r.noun IS NOT NULL
       AND app.read_row(o.target_table, o.target_row_pk) ->> r.ended_by IS NULL
@@ -60,7 +60,7 @@ def merge_candidates(ctx: Context, args: MergeCandidates) -> Merge:
         signals=match.signals,
         was_marked_distinct=bool(pair and pair.state == "confirmed_distinct"),
         choices=chosen.choices,
-        moved={noun: count for noun, count in ctx.session.execute(_MOVED, {"id": merge_id})},
+        moved={row.noun: row.moved for row in ctx.session.execute(_MOVED, {"id": merge_id})},
         collisions=collisions,
         new_readers=new_readers,
     )

@@ -22,7 +22,7 @@ _REASONS = ("They are different people", "The wrong record or details were kept"
 _EXCERPT = 160
 _LATER_ROWS = text("SELECT * FROM app.rows_since_merge(:id)")
 _DETAILS_GIVEN = text("""
-    SELECT column_name, new_value ->> column_name FROM app.candidate_merge_operation
+    SELECT column_name, new_value ->> column_name AS value FROM app.candidate_merge_operation
     WHERE (merge_id, target_table, target_row_pk) = (:id, 'candidate', :survivor)
 """)
 _PROFILE = text("SELECT profile FROM app.v_cv WHERE candidate_id = :id")
@@ -83,7 +83,8 @@ def _excerpt(description: str) -> str:
 
 
 def _details_changed_again(ctx: Context, merge: StoredMerge, survivor: Candidate) -> list[LaterRow]:
-    given = dict(ctx.session.execute(_DETAILS_GIVEN, {"id": merge.id, "survivor": survivor.id}).all())
+    rows = ctx.session.execute(_DETAILS_GIVEN, {"id": merge.id, "survivor": survivor.id})
+    given = {row.column_name: row.value for row in rows}
     return [
         LaterRow(kind=detail, description=getattr(survivor, column) or "Emptied")
         for detail, column in COLUMNS.items()

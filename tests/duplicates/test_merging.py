@@ -85,7 +85,7 @@ def test_the_timeline_and_the_audit_trail_follow_both_records(helen, maya):
 
 
 def test_details_are_the_kept_records_unless_empty_or_chosen(company, helen, maya):
-    ida = arrive(maya, cv("Ida Frost", "a@example.org", posts=[BIRCH[:3] + ("Present",)]), "JOB-1001")
+    ida = arrive(maya, cv("Ida Frost", "a@example.org", posts=[(*BIRCH[:3], "Present")]), "JOB-1001")
     lund = arrive(maya, cv("Ida Lund", "b@example.org", posts=[ALDER, BIRCH], skills="Python, PostgreSQL"))
     maya.do("candidate.update", candidate=lund, location="Oslo")
     before = show(maya, ida)

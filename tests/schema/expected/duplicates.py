@@ -19,6 +19,7 @@ AS = "SET LOCAL app.actor_kind = '{}'"
 DISMISS = """UPDATE app.duplicate_candidate_pair
              SET state = 'confirmed_distinct', reviewed_by_user_id = app.acting_user(), reviewed_at = now()"""
 REOPEN = "UPDATE app.duplicate_candidate_pair SET state = 'open', reviewed_by_user_id = NULL, reviewed_at = NULL"
+POOL = "INSERT INTO app.talent_pool (name) VALUES ('x')"
 LATE_ROWS = {
     "candidate_email": "address_original, address_normalised, is_identifying) VALUES (11, 'x', 'x@example.org', true)",
     "candidate_phone": "original) VALUES (11, '555 0100')",
@@ -26,7 +27,7 @@ LATE_ROWS = {
     "candidate_note": "body) VALUES (11, 'x')",
     "candidate_tag": "label) VALUES (11, 'x')",
     "talent_pool_membership": "talent_pool_id) SELECT 11, max(id) FROM app.talent_pool",
-    "job_application": "job_id, raw_intake_id, stage_id) SELECT 11, job_id, 1, stage_id FROM app.job_application WHERE id = 8",
+    "job_application": "job_id, raw_intake_id, stage_id) VALUES (11, 4, 1, 1)",
 }
 
 FORBIDDEN = [
@@ -64,7 +65,7 @@ FORBIDDEN = [
         (
             f"{table}.not_for_the_merged",
             "user",
-            f"{BECKERS}; INSERT INTO app.talent_pool (name) VALUES ('x'); INSERT INTO app.{table} (candidate_id, {rest}",
+            f"{BECKERS}; {POOL}; INSERT INTO app.{table} (candidate_id, {rest}",
             "has just been merged",
         )
         for table, rest in LATE_ROWS.items()
