@@ -8,12 +8,13 @@ from sqlalchemy import text
 from cli.installation import installation, load_settings
 from db.errors import SetupError
 from services.audit.service import check_chain, drifted_columns
-from services.files.service import missing_files
+from services.document_parsing.service import diagnose as diagnose_reading
+from services.files.service import diagnose_scanner, missing_files
 from services.identity.service import company
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller, Runtime
 from services.kernel.settings import Settings
-from services.scoring.service import replay_scores
+from services.scoring.service import paused_jobs, replay_scores
 
 Finding = tuple[str, bool, str]
 """What was checked, whether it is well, and the details."""
@@ -69,6 +70,8 @@ def _diagnosis(settings: Settings) -> Iterator[Finding]:
         True,
         f"{settings.base_url}; the widget may be embedded in: {', '.join(settings.widget_origins) or 'no other site'}",
     )
+    yield from diagnose_reading(settings)
+    yield "Virus scanner", *diagnose_scanner(settings)
     yield "Understanding", *diagnose_understanding(settings)
     yield "Language model", *diagnose_model()
     yield "Teams", *diagnose_teams()
@@ -82,6 +85,9 @@ def _database(runtime: Runtime) -> Iterator[Finding]:
     yield "Database", True, f"PostgreSQL {version} ({where}), schema up to date, running as {role}"
     if found := company(runtime):
         yield "Company", True, found.name + (" (the sample company)" if found.is_demo else "")
+    with Caller(runtime, SYSTEM).transaction("doctor") as ctx:
+        paused = [f"{job} is not scored since an upgrade. Run `talentflow backfill`." for job in paused_jobs(ctx)]
+    yield _finding("Scoring", paused, "every job uses the running scorer")
     advice = "" if workers else ". Start `talentflow worker`, or no CV is read"
     yield (
         "Worker",

@@ -136,6 +136,19 @@ def parse(files: Annotated[list[Path], typer.Argument(metavar="FILE...")]) -> No
 
 
 @app.command()
+def backfill(
+    email: As,
+    job: Annotated[str | None, typer.Option(metavar="CODE", help="Only this job.")] = None,
+    reason: Annotated[str | None, typer.Option(help="It is kept with the new scoring configuration.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Confirm without asking.")] = False,
+) -> None:
+    """After an upgrade or a new skills vocabulary, rescore active applications with it."""
+    from cli.backfill import backfill_scores
+
+    raise typer.Exit(backfill_scores(email, job, reason, yes=yes))
+
+
+@app.command()
 def verify() -> None:
     """Check the audit chain, replay stored scores and reconcile denormalised columns."""
     from cli.checks import verify_everything

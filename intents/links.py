@@ -25,3 +25,7 @@ def intake_file(item: Named) -> str:
 
 def confirmation_page(confirmation: UUID) -> str:
     return f"/confirmations/{confirmation}"
+
+
+def fairness_page(audit: UUID | None = None) -> str:
+    return "/fairness" + (f"?audit={audit}" if audit else "")

@@ -49,6 +49,17 @@ class Company:
         jobs = "SELECT 'queue', count(*)::text FROM procrastinate_jobs"
         return dict(self.sql(" UNION ALL ".join([*digests, jobs])))
 
+    def upgrade_from_an_earlier_scorer(self, job):
+        """Leaves the job's configuration, and its scores, as an earlier release would have written them."""
+        bound = f"""(SELECT scoring_config_version_id FROM app.job_scoring_assignment JOIN app.job j ON j.id = job_id
+                     WHERE reference_code = '{job}' AND valid_to IS NULL)"""
+        self.sql(f"""
+            SET session_replication_role = replica;
+            UPDATE app.scoring_config_version SET algorithm_code_version = 'old', config_hash = 'old'
+            WHERE id = {bound};
+            UPDATE app.ats_result SET algorithm_code_version = 'old', input_fingerprint = 'old'
+            WHERE scoring_config_version_id = {bound}""")
+
     def standing(self, candidate):
         """The stage of their latest application, or how it ended."""
         latest = """SELECT CASE status_key WHEN 'active' THEN stage ELSE status_key END FROM app.v_application

@@ -13,6 +13,8 @@ from services.kernel.context import Context
 _BACKDATE_JOBS = """
     WITH job AS (UPDATE app.job SET created_at = created_at - %(by)s WHERE id = ANY (%(jobs)s)),
          version AS (UPDATE app.job_version SET created_at = created_at - %(by)s WHERE job_id = ANY (%(jobs)s)),
+         scoring AS (UPDATE app.job_scoring_assignment SET valid_from = valid_from - %(by)s
+                     WHERE job_id = ANY (%(jobs)s)),
          owner AS (UPDATE app.job_assignment SET valid_from = valid_from - %(by)s WHERE job_id = ANY (%(jobs)s))
     UPDATE app.job_status_history SET valid_from = valid_from - %(by)s, valid_to = valid_to - %(by)s
     WHERE job_id = ANY (%(jobs)s)

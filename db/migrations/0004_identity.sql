@@ -14,10 +14,16 @@ CREATE TABLE app.app_user (
 GRANT INSERT, UPDATE (name, time_zone, date_order, entra_tenant_id, entra_object_id) ON app.app_user TO talentflow_app;
 CALL audit.watch('app.app_user');
 
-CREATE TABLE ref.role (key text PRIMARY KEY);
-INSERT INTO ref.role VALUES
-    ('recruiter'), ('hr_administrator'), ('hiring_manager'), ('department_head'),
-    ('interviewer'), ('compliance'), ('executive');
+CREATE TABLE ref.role (
+    id          bigint GENERATED ALWAYS AS IDENTITY UNIQUE,
+    key         text PRIMARY KEY,
+    sees_scores boolean NOT NULL CHECK (key <> 'executive' OR NOT sees_scores)
+);
+INSERT INTO ref.role (key, sees_scores) VALUES
+    ('recruiter', true), ('hr_administrator', true), ('hiring_manager', true), ('department_head', true),
+    ('interviewer', false), ('compliance', true), ('executive', false);
+GRANT UPDATE (sees_scores) ON ref.role TO talentflow_app;
+CALL audit.watch('ref.role');
 
 -- With no brand, department or job, a grant covers the whole company.
 CREATE TABLE app.role_grant (

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, func, select, text, update
 from sqlalchemy.orm import Session
 
 from services.identity.dto import CredentialKind
-from services.identity.models import Credential, LiveGrant, User
+from services.identity.models import Credential, LiveGrant, RoleRow, User
 from services.kernel.access import Actor, ActorKind, Grant
 from services.kernel.context import Caller, Runtime
 from services.kernel.errors import RateLimited, Unauthenticated
@@ -110,11 +110,12 @@ def _revoke(caller: Caller, which: ColumnElement[bool]) -> int:
 
 
 def _caller(runtime: Runtime, session: Session, which: ColumnElement[bool], who: str) -> Caller:
-    rows = session.execute(select(User, LiveGrant).join(LiveGrant, LiveGrant.user_id == User.id).where(which)).all()
+    held = select(User, LiveGrant, RoleRow.sees_scores).join(LiveGrant, LiveGrant.user_id == User.id)
+    rows = session.execute(held.join(RoleRow, RoleRow.key == LiveGrant.role_key).where(which)).all()
     if not rows:
         raise Unauthenticated(f"{who} has no access to TalentFlow.")
     user = rows[0][0]
-    grants = tuple(Grant(grant.id, Role(grant.role_key), grant.scope, grant.is_company_wide) for _, grant in rows)
+    grants = tuple(Grant(row.id, Role(row.role_key), row.scope, row.is_company_wide, sees) for _, row, sees in rows)
     return Caller(
         runtime,
         Actor(ActorKind.USER, user.id, user.name, user.email, user.time_zone, user.date_order, grants),

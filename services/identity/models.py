@@ -3,7 +3,7 @@ from uuid import UUID
 
 from sqlalchemy.orm import Mapped
 
-from services.kernel.orm import Row, by_database
+from services.kernel.orm import Row, by_database, in_schema
 
 
 class CompanyRow(Row):
@@ -23,6 +23,14 @@ class User(Row):
     date_order: Mapped[str] = by_database()
     entra_tenant_id: Mapped[UUID | None]
     entra_object_id: Mapped[UUID | None]
+
+
+class RoleRow(Row):
+    __tablename__ = "role"
+    __table_args__ = in_schema("ref")
+
+    key: Mapped[str]
+    sees_scores: Mapped[bool]
 
 
 class _Scoped(Row):

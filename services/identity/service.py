@@ -10,7 +10,16 @@ from services.identity.actors import (
     revoke_credentials,
 )
 from services.identity.agent_tokens import EndedTokens, issue_agent_token, revoke_agent_tokens
-from services.identity.staff import company, found_company, grant_role, revoke_role, staff, user_id_of
+from services.identity.staff import (
+    company,
+    found_company,
+    grant_role,
+    let_role_see_scores,
+    revoke_role,
+    roles_that_see_scores,
+    staff,
+    user_id_of,
+)
 
 __all__ = [
     "LIFETIMES",
@@ -24,11 +33,13 @@ __all__ = [
     "grant_role",
     "issue_agent_token",
     "issue_credential",
+    "let_role_see_scores",
     "redeem_sign_in",
     "revoke_agent_tokens",
     "revoke_credential",
     "revoke_credentials",
     "revoke_role",
+    "roles_that_see_scores",
     "staff",
     "user_id_of",
 ]

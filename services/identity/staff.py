@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from services.config.service import check_time_zone, unit_id
 from services.identity.actors import end_credentials
 from services.identity.dto import AccessChange, Company, GrantRole, HeldRole, RevokeRole, StaffMember
-from services.identity.models import CompanyRow, LiveGrant, RoleGrant, User
+from services.identity.models import CompanyRow, LiveGrant, RoleGrant, RoleRow, User
 from services.kernel.access import SYSTEM
 from services.kernel.command import command
 from services.kernel.context import Caller, Context, Runtime
@@ -41,6 +41,19 @@ def user_id_of(ctx: Context, email: str) -> int:
     if user_id := ctx.session.scalar(select(User.id).where(User.email == email.lower())):
         return user_id
     raise NotFound(f"I can't find a colleague with the address {email}.")
+
+
+def roles_that_see_scores(ctx: Context) -> list[Role]:
+    return list(map(Role, ctx.session.scalars(select(RoleRow.key).filter_by(sees_scores=True).order_by(RoleRow.id))))
+
+
+def let_role_see_scores(ctx: Context, role: Role, *, sees: bool) -> None:
+    if role is Role.EXECUTIVE and sees:
+        raise Conflict("Executives see aggregates only, so they cannot be shown anyone's score.")
+    row = ctx.lock(RoleRow, ctx.session.scalars(select(RoleRow.id).filter_by(key=role)).one())
+    if row.sees_scores == sees:
+        raise Conflict(f"The {role.label} role already {'sees' if sees else 'does not see'} scores.")
+    row.sees_scores = sees
 
 
 @command(Permission.MANAGE_USERS)

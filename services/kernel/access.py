@@ -35,6 +35,15 @@ class Grant:
     role: Role
     scope: str | None
     is_company_wide: bool
+    sees_scores: bool
+    """The company's setting for the role."""
+
+    def allows(self, permission: Permission) -> bool:
+        if permission is Permission.SEE_SCORES:
+            return self.sees_scores
+        return permission in ROLE_PERMISSIONS[self.role] and (
+            self.sees_scores or permission is not Permission.REVIEW_SCORES
+        )
 
 
 @dataclass(frozen=True)
@@ -74,7 +83,7 @@ class Actor:
         return reached.correlate_except(access).is_(true()) if grants else false()
 
     def _grants_with(self, permission: Permission) -> list[Grant]:
-        return [grant for grant in self.grants if permission in ROLE_PERMISSIONS[grant.role]]
+        return [grant for grant in self.grants if grant.allows(permission)]
 
 
 SYSTEM = Actor(ActorKind.SYSTEM)

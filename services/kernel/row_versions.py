@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from sqlalchemy import ColumnElement, Text, cast, func, literal_column, select
 from sqlalchemy.orm import Session
 
+from services.kernel.errors import Changed
 from services.kernel.orm import Record, Row
 
 Versions = dict[str, dict[str, str]]
@@ -38,6 +39,15 @@ class RowVersions:
     def frozen_ids(self, model: type[Row]) -> list[int] | None:
         """When confirming, the rows that the preview showed."""
         return None if self.expected is None else list(map(int, self.expected.get(model.__tablename__, {})))
+
+    def as_previewed(self, name: str, now: dict[str, str]) -> dict[str, str]:
+        """When confirming, what `now` was in the preview. For what a person was shown but the command leaves alone."""
+        self.before[name] = now
+        return (self.expected or {}).get(name, now)
+
+    def require_as_previewed(self, name: str, now: dict[str, str]) -> None:
+        if self.as_previewed(name, now) != now:
+            raise Changed
 
     def after(self, session: Session) -> Versions:
         return {model.__tablename__: dict(_read(session, model, ids)) for model, ids in self._touched.items()}

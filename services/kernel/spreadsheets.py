@@ -21,20 +21,25 @@ Rows = Iterator[tuple[int, Sequence[str]]]
 
 
 def read_table(
-    filename: str, content: bytes, columns: Mapping[str, Collection[str]], required: Collection[str], max_rows: int
+    filename: str,
+    content: bytes,
+    columns: Mapping[str, Collection[str]],
+    required: Sequence[str | tuple[str, ...]],
+    max_rows: int,
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """`columns` gives each key's headings. A row has only the keys whose column is there. Empty rows are skipped."""
+    """`columns` gives each key's headings. Of a tuple in `required`, any one will do. Empty rows are skipped."""
+    needed = [(each,) if isinstance(each, str) else each for each in required]
     keys = {_plain(heading): key for key, headings in columns.items() for heading in headings}
     try:
         for rows in _sheets(content) if content.startswith(b"PK") else _by_each_separator(filename, content):
             for _, cells in islice(rows, _HEADER_WITHIN_ROWS):
                 places = [(keys[name], index) for index, cell in enumerate(cells) if (name := _plain(cell)) in keys]
-                if places and set(required) <= dict(places).keys():
+                if places and all(dict(places).keys() & set(any_of) for any_of in needed):
                     yield from _body(filename, rows, cells, places, max_rows)
                     return
     except (csv.Error, zipfile.BadZipFile, KeyError, SyntaxError, ValueError) as error:
         raise Invalid("files", f"{filename} cannot be read as a table: {error}") from error
-    wanted = "; ".join(" or ".join(f"“{heading}”" for heading in list(columns[key])[:2]) for key in required)
+    wanted = "; ".join(" or ".join(f"“{next(iter(columns[key]))}”" for key in any_of) for any_of in needed)
     raise Invalid("files", f"{filename} has no header row with these columns: {wanted}.")
 
 

@@ -1,25 +1,30 @@
-"""Showing a stored score, and checking that it still follows from its pinned inputs."""
+"""Showing a stored score."""
 
 from collections import defaultdict
-from functools import cache
+from itertools import pairwise
 
 from sqlalchemy import select
 
 from services.application.dto import OneApplication
 from services.application.service import find_application
-from services.candidate.dto import Profile
-from services.config.service import stored_vocabulary
 from services.kernel.command import query
 from services.kernel.context import Context
 from services.kernel.permissions import Permission
 from services.requisition.dto import WeightedRequirement
 from services.requisition.service import requirements_of
-from services.scoring.dto import CriterionView, Explanation, PastScore, PinnedInputs, ReplayCheck
-from services.scoring.models import ConfigVersion, CriterionRow, Scored
-from services.scoring.scorer import Criterion, Scorer
-from services.scoring.scoring import scorer_for, scorer_version
+from services.scoring.configurations import bound_to
+from services.scoring.dto import CriterionView, Explanation, PastScore, PinnedInputs, Review
+from services.scoring.models import ConfigRow, CriterionRow, Decision, Scored
+from services.scoring.scorer import Criterion, scorer_version
+from services.screening.service import readable_answers
 
-_REPLAY_BATCH = 2000
+_INPUTS = {
+    "job_version_id": "a new version of the job",
+    "scoring_config_version_id": "a new scoring configuration",
+    "algorithm_code_version": "a new scorer",
+    "vocabulary_version_id": "a new skills vocabulary",
+    "parse_attempt_id": "a new CV, or a new reading of it",
+}
 
 
 @query(Permission.SEE_SCORES)
@@ -27,66 +32,43 @@ def explain_score(ctx: Context, args: OneApplication) -> Explanation:
     """Explain an applicant's score: the points for each requirement, the CV's words behind them, and its history."""
     application = find_application(ctx, args)
     results = ctx.all(select(Scored).filter_by(job_application_id=application.pk).order_by(Scored.id.desc()))
+    about = {
+        "job": application.job,
+        "application": application,
+        "is_paused": application.status == "active"
+        and bound_to(ctx, application.job.pk).algorithm_code_version != scorer_version(),
+        "decisions": ctx.all(
+            select(Decision).filter_by(job_application_id=application.pk).order_by(Decision.id.desc())
+        ),
+    }
     if not results:
-        return Explanation(application=application)
-    current, *earlier = results
-    stored = {criterion.job_requirement_id: criterion for criterion in _criteria(ctx, [current.id])[current.id]}
+        return Explanation.model_validate(about)
+    current = results[0]
+    config = ctx.get(ConfigRow, current.scoring_config_version_id)
     return Explanation.model_validate(
-        {
-            "application": application,
+        about
+        | {
             "score": current.overall_score,
             "band": current.band,
             "scored_at": current.created_at,
-            "criteria": [
-                _view(requirement, stored[requirement.pk], current.text)
-                for requirement in requirements_of(ctx, current.job_version_id)
-            ],
+            "criteria": _view_criteria(ctx, current),
             "inputs": PinnedInputs(
                 job_version=current.job_version_no,
-                config_version=ctx.get(ConfigVersion, current.scoring_config_version_id).version_no,
+                configuration=config.name,
+                config_version=config.version_no,
                 vocabulary_version=current.vocabulary_version_id,
                 scorer_version=current.algorithm_code_version,
                 cv=current.filename,
                 present_on=current.present_on,
             ),
-            "history": [
-                PastScore(
-                    score=float(past.overall_score),
-                    job_version=past.job_version_no,
-                    cv=past.filename,
-                    scored_at=past.created_at,
-                )
-                for past in earlier
-            ],
+            "review": _review(current),
+            "has_hidden_text": (current.profile or {}).get("has_hidden_text", False),
+            "history": [_past(past, following) for following, past in pairwise(results)],
         }
     )
 
 
-def replay_scores(ctx: Context) -> ReplayCheck:
-    @cache
-    def scorer(job_version_id: int, config_id: int, vocabulary_id: int) -> Scorer:
-        return scorer_for(ctx, job_version_id, ctx.get(ConfigVersion, config_id), vocabulary(vocabulary_id))
-
-    vocabulary = cache(lambda version: stored_vocabulary(ctx, version))
-    check, last_id = ReplayCheck(), 0
-    while batch := ctx.all(select(Scored).where(Scored.id > last_id).order_by(Scored.id).limit(_REPLAY_BATCH)):
-        last_id, criteria = batch[-1].id, _criteria(ctx, [result.id for result in batch])
-        for result in batch:
-            stored = criteria[result.id]
-            if not _adds_up(result, stored):
-                check.faults.append(f"Score {result.public_id} is not the sum of its weighted criteria.")
-            elif result.algorithm_code_version != scorer_version() or result.text is None:
-                check.arithmetic_only += 1
-            else:
-                pinned = scorer(result.job_version_id, result.scoring_config_version_id, result.vocabulary_version_id)
-                again = pinned.score(result.text, Profile.model_validate(result.profile), result.present_on)
-                check.replayed += 1
-                if (again.band, set(again.criteria)) != (result.band, set(stored)):
-                    check.faults.append(f"Score {result.public_id} comes out differently from its pinned inputs.")
-    return check
-
-
-def _criteria(ctx: Context, result_ids: list[int]) -> dict[int, list[Criterion]]:
+def stored_criteria(ctx: Context, result_ids: list[int]) -> dict[int, list[Criterion]]:
     columns = CriterionRow.__table__.c
     rows = select(columns.ats_result_id, *(columns[name] for name in Criterion._fields))
     criteria = defaultdict(list)
@@ -95,17 +77,15 @@ def _criteria(ctx: Context, result_ids: list[int]) -> dict[int, list[Criterion]]
     return criteria
 
 
-def _adds_up(result: Scored, criteria: list[Criterion]) -> bool:
-    weighted = all(c.contribution == round(c.normalised_score * c.weight_applied * 100, 3) for c in criteria)
-    is_whole = sum(criterion.weight_applied for criterion in criteria) == 1
-    return weighted and is_whole and sum(criterion.contribution for criterion in criteria) == result.overall_score
-
-
-def _view(requirement: WeightedRequirement, criterion: Criterion, text: str | None) -> CriterionView:
+def view_criterion(
+    requirement: WeightedRequirement, criterion: Criterion, text: str | None, answer: str | None = None
+) -> CriterionView:
     start, end = criterion.evidence_start, criterion.evidence_end
     span = (start, end) if text and start is not None and end is not None else None
     return CriterionView(
         requirement=requirement.label,
+        kind=requirement.kind,
+        term=requirement.term,
         must_have=requirement.must_have,
         finding=criterion.finding,
         months=criterion.months,
@@ -113,4 +93,38 @@ def _view(requirement: WeightedRequirement, criterion: Criterion, text: str | No
         out_of=float(criterion.weight_applied * 100),
         quote=text[start:end].strip() if text and span else None,
         span=span,
+        answer=answer,
     )
+
+
+def _view_criteria(ctx: Context, result: Scored) -> list[CriterionView]:
+    stored = {criterion.job_requirement_id: criterion for criterion in stored_criteria(ctx, [result.id])[result.id]}
+    cited = [each.application_answer_id for each in stored.values() if each.application_answer_id]
+    answers = readable_answers(ctx, cited) if cited else {}
+    return [
+        view_criterion(wanted, found, result.text, answers.get(found.application_answer_id or 0))
+        for wanted in requirements_of(ctx, result.job_version_id)
+        for found in [stored[wanted.pk]]
+    ]
+
+
+def _past(past: Scored, following: Scored) -> PastScore:
+    changed = [why for name, why in _INPUTS.items() if getattr(past, name) != getattr(following, name)]
+    return PastScore(
+        score=float(past.overall_score),
+        job_version=past.job_version_no,
+        cv=past.filename,
+        scored_at=past.created_at,
+        replaced_because=changed or ["a new answer"],
+        review=_review(past),
+    )
+
+
+def _review(result: Scored) -> Review | None:
+    fields = {
+        "outcome": result.review_outcome,
+        "note": result.review_note,
+        "by": result.reviewed_by,
+        "at": result.reviewed_at,
+    }
+    return Review.model_validate(fields) if result.review_outcome else None

@@ -7,15 +7,63 @@ from sqlalchemy.orm import Mapped, mapped_column
 from services.kernel.orm import Base, Json, Row, by_database
 
 
-class ConfigVersion(Row):
-    __tablename__ = "scoring_config_version"
+class ScoringConfig(Row):
+    __tablename__ = "scoring_config"
 
+    key: Mapped[str]
+    name: Mapped[str]
+    owner_user_id: Mapped[int | None]
+
+
+class _ConfigColumns(Row):
+    __abstract__ = True
+
+    scoring_config_id: Mapped[int]
     version_no: Mapped[int]
+    algorithm_code_version: Mapped[str]
+    vocabulary_version_id: Mapped[int]
     strong_from: Mapped[Decimal]
     partial_from: Mapped[Decimal]
-    listed_credit: Mapped[Decimal]
-    recent_years: Mapped[int]
-    stale_credit: Mapped[Decimal]
+    hyperparameters: Mapped[Json]
+    config_hash: Mapped[bytes]
+    change_reason: Mapped[str]
+    created_by_user_id: Mapped[int | None]
+    created_at: Mapped[datetime] = by_database()
+
+
+class ConfigVersion(_ConfigColumns):
+    __tablename__ = "scoring_config_version"
+
+
+class ConfigRow(_ConfigColumns):
+    __tablename__ = "v_scoring_config"
+
+    key: Mapped[str]
+    name: Mapped[str]
+    created_by: Mapped[str | None]
+
+
+class ConfigCriterion(Row):
+    __tablename__ = "scoring_config_criterion"
+
+    scoring_config_version_id: Mapped[int]
+    criterion_key: Mapped[str]
+    emphasis: Mapped[Decimal]
+    weight: Mapped[Decimal]
+    scale_min: Mapped[Decimal]
+    scale_max: Mapped[Decimal]
+    transform: Mapped[str]
+    is_mandatory_gate: Mapped[bool]
+
+
+class Binding(Row):
+    __tablename__ = "job_scoring_assignment"
+
+    job_id: Mapped[int]
+    scoring_config_version_id: Mapped[int]
+    valid_from: Mapped[datetime] = by_database()
+    valid_to: Mapped[datetime | None]
+    reason: Mapped[str]
 
 
 class _ResultColumns(Row):
@@ -34,6 +82,11 @@ class _ResultColumns(Row):
     band: Mapped[str]
     created_at: Mapped[datetime] = by_database()
     is_current: Mapped[bool] = by_database()
+    superseded_by_id: Mapped[int | None]
+    reviewed_by_user_id: Mapped[int | None]
+    reviewed_at: Mapped[datetime | None]
+    review_outcome: Mapped[str | None]
+    review_note: Mapped[str | None]
 
 
 class AtsResult(_ResultColumns):
@@ -47,6 +100,7 @@ class Scored(_ResultColumns):
 
     job_version_no: Mapped[int]
     filename: Mapped[str]
+    reviewed_by: Mapped[str | None]
     text: Mapped[str | None]
     profile: Mapped[Json | None]
 
@@ -63,6 +117,7 @@ class CriterionRow(Base):
     contribution: Mapped[Decimal]
     evidence_start: Mapped[int | None]
     evidence_end: Mapped[int | None]
+    application_answer_id: Mapped[int | None]
 
 
 class Scorable(Row):
@@ -75,3 +130,14 @@ class Scorable(Row):
     received_on: Mapped[date]
     text: Mapped[str]
     profile: Mapped[Json]
+
+
+class Decision(Row):
+    __tablename__ = "v_decision"
+
+    job_application_id: Mapped[int]
+    outcome: Mapped[str]
+    decided_by: Mapped[str]
+    score: Mapped[Decimal | None]
+    job_version: Mapped[int | None]
+    created_at: Mapped[datetime]

@@ -1,5 +1,4 @@
 from datetime import date
-from decimal import Decimal
 
 import pytest
 from hypothesis import given
@@ -10,22 +9,21 @@ from services.config.dto import bundled_vocabulary
 from services.document_parsing.reader import read_cv
 from services.requisition.dto import Requirement, WeightedRequirement
 from services.requisition.requirement import shares
-from services.scoring.scorer import Config, Scorer
-from services.scoring.service import rescore_job
+from services.scoring.configurations import BUILT_IN
+from services.scoring.service import Scorer, rescore
 from tests.company import cv_text
 
 PRESENT = date(2026, 12, 15)
-CONFIG = Config(Decimal(75), Decimal(45), Decimal("0.6"), 5, Decimal("0.8"))
 
 
-def score(text, *phrases):
+def score(text, *phrases, config=BUILT_IN):
     requirements = [Requirement.model_validate(phrase) for phrase in phrases]
     weighted = [
         WeightedRequirement(label=str(each), weight=weight, **each.model_dump(exclude={"weight"}))
         for each, weight in zip(requirements, shares([each.importance for each in requirements]), strict=True)
     ]
     reading = read_cv(text.encode())
-    return reading.text, Scorer(weighted, CONFIG, bundled_vocabulary()).score(reading.text, reading.profile, PRESENT)
+    return reading.text, Scorer(weighted, config, bundled_vocabulary()).score(reading.text, reading.profile, PRESENT)
 
 
 def dated(period, did="Wrote Python."):
@@ -51,6 +49,26 @@ def dated(period, did="Wrote Python."):
         (cv_text(), "worked as Frontend Engineer", "missing", 0),
         (cv_text(), "diploma", "met", 100),
         (cv_text(), "master's degree", "missing", 0),
+        (cv_text(), "SQL", "met", 100),
+        (cv_text(did="Wrote SQL."), "PostgreSQL", "missing", 0),
+        (cv_text(did="Keen to learn Kafka."), "Kafka", "missing", 0),
+        (cv_text(did="I haven't used Kafka."), "Kafka", "missing", 0),
+        (cv_text(did="Keine Erfahrung mit Kafka."), "Kafka", "missing", 0),
+        (cv_text(did="Pas d'expérience avec Kafka."), "Kafka", "missing", 0),
+        (cv_text(did="Ran Kafka with no downtime."), "Kafka", "met", 100),
+        (cv_text() + "\nCertifications\nACCA, 2019", "ACCA certificate", "met", 100),
+        (cv_text() + "\nCertifications\nACCA (part-qualified)", "ACCA certificate", "short", 30),
+        (cv_text(did="Studying for the ACCA."), "ACCA certificate", "short", 30),
+        (cv_text() + "\nLanguages\nGerman (native)", "fluent German", "met", 100),
+        (cv_text() + "\nLanguages\nGerman (B2)", "fluent German", "short", 50),
+        (cv_text() + "\nLanguages\nGerman (A1)", "fluent German", "short", 0),
+        (cv_text() + "\nLanguages\nEnglish, German", "fluent German", "listed", 60),
+        (cv_text(did="Sold to German banks."), "fluent German", "missing", 0),
+        (cv_text(contact="dana@example.org\nLeeds, UK"), "based in London or Leeds", "met", 100),
+        (cv_text(contact="dana@example.org\nNew York, NY"), "based in York", "missing", 0),
+        (cv_text(did="Willing to relocate."), "based in London", "listed", 60),
+        (cv_text(did="Not willing to relocate."), "based in London", "missing", 0),
+        (cv_text(did="Happy to relocate to Berlin."), "based in London", "missing", 0),
     ],
 )
 def test_what_earns_points(text, requirement, finding, total):
@@ -104,7 +122,7 @@ def test_an_explanation_quotes_the_cv_and_names_its_inputs(maya):
 
 def test_an_unchanged_rescore_writes_nothing(company, maya):
     before = company.hiring_data()
-    rescore_job.run(maya.caller, job_id=1)
+    rescore(maya.caller, job_id=1)
     assert company.hiring_data() == before
 
 

@@ -1,0 +1,1 @@
+"""Evidence that scores treat people alike: the test that every configuration must pass, and bias audits."""

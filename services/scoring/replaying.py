@@ -1,0 +1,56 @@
+"""Checking that every stored score still follows from its pinned inputs."""
+
+from functools import cache
+
+from sqlalchemy import select
+
+from services.candidate.dto import Profile
+from services.kernel.context import Context
+from services.requisition.service import requirements_of
+from services.scoring.configurations import scorer_for
+from services.scoring.dto import ReplayCheck
+from services.scoring.explaining import stored_criteria
+from services.scoring.models import Scored
+from services.scoring.scorer import Criterion, Scorer, scorer_version
+from services.scoring.scorer.circumstances import Answer
+from services.screening.service import answers_by_id
+
+_BATCH = 2000
+
+
+def replay_scores(ctx: Context) -> ReplayCheck:
+    @cache
+    def scorer(job_version_id: int, config_version_id: int) -> Scorer:
+        return scorer_for(ctx, requirements_of(ctx, job_version_id), config_version_id)
+
+    check, last_id = ReplayCheck(), 0
+    while batch := ctx.all(select(Scored).where(Scored.id > last_id).order_by(Scored.id).limit(_BATCH)):
+        last_id, criteria = batch[-1].id, stored_criteria(ctx, [result.id for result in batch])
+        answers = answers_by_id(ctx, [id for stored in criteria.values() for id in _cited(stored)])
+        for result in batch:
+            stored = criteria[result.id]
+            is_erased = result.text is None or any(id not in answers for id in _cited(stored))
+            if not _adds_up(result, stored):
+                check.faults.append(f"Score {result.public_id} is not the sum of its weighted criteria.")
+            elif result.algorithm_code_version != scorer_version() or is_erased:
+                check.arithmetic_only += 1
+            else:
+                given = {answers[id].question.lower(): Answer(id, answers[id].value) for id in _cited(stored)}
+                pinned = scorer(result.job_version_id, result.scoring_config_version_id)
+                again = pinned.score(
+                    result.text or "", Profile.model_validate(result.profile), result.present_on, given
+                )
+                check.replayed += 1
+                if (again.band, set(again.criteria)) != (result.band, set(stored)):
+                    check.faults.append(f"Score {result.public_id} comes out differently from its pinned inputs.")
+    return check
+
+
+def _cited(criteria: list[Criterion]) -> list[int]:
+    return [criterion.application_answer_id for criterion in criteria if criterion.application_answer_id]
+
+
+def _adds_up(result: Scored, criteria: list[Criterion]) -> bool:
+    weighted = all(c.contribution == round(c.normalised_score * c.weight_applied * 100, 3) for c in criteria)
+    is_whole = sum(criterion.weight_applied for criterion in criteria) == 1
+    return weighted and is_whole and sum(criterion.contribution for criterion in criteria) == result.overall_score

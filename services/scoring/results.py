@@ -1,0 +1,108 @@
+"""Making scores and storing them. A new score supersedes the old one, and no number is ever changed."""
+
+import hashlib
+import logging
+from typing import Any
+
+from sqlalchemy import ColumnElement, Text, cast, func, select, text
+
+from services.assignment.service import owners_of
+from services.candidate.dto import Profile
+from services.kernel.context import Context
+from services.notifications.dto import Notice
+from services.notifications.service import notify
+from services.requisition.service import current_version_id, job_names, requirements_of
+from services.scoring.configurations import bound_to, scorer_for
+from services.scoring.models import AtsResult, ConfigRow, CriterionRow, Scorable
+from services.scoring.scorer import Answers, Criterion, Scorer, scorer_version
+from services.scoring.scorer.circumstances import Answer
+from services.screening.service import current_answers
+
+REVIEW = ("reviewed_by_user_id", "reviewed_at", "review_outcome", "review_note")
+_COLUMNS = (
+    *("job_application_id", "job_version_id", "scoring_config_version_id", "vocabulary_version_id"),
+    *("algorithm_code_version", "candidate_document_id", "parse_attempt_id", "present_on", "input_fingerprint"),
+    *("overall_score", "band", *REVIEW),
+)
+_WITH_CURRENT = select(
+    *(Scorable.id, Scorable.document_id, Scorable.parse_attempt_id, Scorable.received_on, Scorable.text),
+    cast(Scorable.profile, Text).label("profile"),
+    AtsResult.input_fingerprint,
+    AtsResult.parse_attempt_id.label("scored_parse_id"),
+    *(getattr(AtsResult, name) for name in REVIEW),
+).outerjoin(AtsResult, (AtsResult.job_application_id == Scorable.id) & AtsResult.is_current)
+_SUPERSEDE = text("""
+    UPDATE app.ats_result SET is_current = false, superseded_by_id = new.id
+    FROM unnest(CAST(:applications AS bigint[]), CAST(:results AS bigint[])) AS new (application_id, id)
+    WHERE job_application_id = new.application_id AND is_current
+""")
+
+
+def lock_scores(ctx: Context, job_id: int) -> None:
+    ctx.serialise(f"scores of {job_id}")
+
+
+def score(ctx: Context, job_id: int, which: ColumnElement[bool]) -> list[int]:
+    """Returns the ids of the new results. An application whose inputs have not changed gets none."""
+    # Taken before the version is read, so that no score against an old version can commit after the job's rescore.
+    lock_scores(ctx, job_id)
+    rows = ctx.session.execute(_WITH_CURRENT.where(Scorable.job_id == job_id, which)).all()
+    version_id = current_version_id(ctx, job_id)
+    if not rows or version_id is None:
+        return []
+    config = bound_to(ctx, job_id)
+    if config.algorithm_code_version != scorer_version():
+        _refuse(ctx, job_id, config)
+        return []
+    scorer = scorer_for(ctx, requirements_of(ctx, version_id), config.id)
+    answers = answers_for(ctx, scorer, [row.id for row in rows])
+    pinned = version_id, config.id, config.vocabulary_version_id, scorer_version()
+
+    results, criteria = [], []
+    for row in rows:
+        given = answers.get(row.id, {})
+        inputs = (
+            f"{version_id} {config.config_hash.hex()} {row.received_on} {sorted(given.items())} {row.profile}{row.text}"
+        )
+        fingerprint = hashlib.sha256(inputs.encode()).digest()
+        if fingerprint != row.input_fingerprint:
+            made = scorer.score(row.text, Profile.model_validate_json(row.profile), row.received_on, given)
+            # What made a reviewer set the score aside is still there as long as the CV is read the same way.
+            stays_aside = row.review_outcome == "disregard" and row.scored_parse_id == row.parse_attempt_id
+            review = (getattr(row, name) if stays_aside else None for name in REVIEW)
+            read = row.document_id, row.parse_attempt_id, row.received_on
+            results.append((row.id, *pinned, *read, fingerprint, made.total, made.band, *review))
+            criteria.append(made.criteria)
+    return _store(ctx, results, criteria) if results else []
+
+
+def answers_for(ctx: Context, scorer: Scorer, application_ids: list[int]) -> dict[int, Answers]:
+    """Only those that a requirement asks about."""
+    asked = {(each.term or "").lower() for each in scorer.requirements if each.kind == "answer"}
+    answers: dict[int, dict[str, Answer]] = {}
+    for row in current_answers(ctx, application_ids) if asked else ():
+        if row.question.lower() in asked:
+            answers.setdefault(row.application_pk, {})[row.question.lower()] = Answer(row.pk, row.value)
+    return dict(answers)
+
+
+def _refuse(ctx: Context, job_id: int, config: ConfigRow) -> None:
+    job = job_names(ctx, [job_id])[job_id]
+    why = f"Its configuration is for scorer {config.algorithm_code_version}, and this is {scorer_version()}."
+    logging.getLogger(__name__).warning("%s was not scored. %s Run `talentflow backfill`.", job.code, why)
+    ctx.audit("command", [job.code], f"Not scored. {why}", outcome="denied")
+    told = f"Scoring for {job} is paused since an upgrade, until an HR administrator confirms a backfill."
+    notify(ctx, owners_of(ctx, job_id), Notice("scores_moved", told, "scoring.show", {"job": job.code}, job_id))
+
+
+def _store(ctx: Context, results: list[tuple[Any, ...]], criteria: list[list[Criterion]]) -> list[int]:
+    next_ids = select(func.nextval("app.ats_result_id")).select_from(func.generate_series(1, len(results)))
+    ids = list(ctx.session.scalars(next_ids))
+    ctx.session.execute(_SUPERSEDE, {"applications": [result[0] for result in results], "results": ids})
+    ctx.add_in_bulk(AtsResult, ("id", *_COLUMNS), ((id, *result) for id, result in zip(ids, results, strict=True)))
+    ctx.add_in_bulk(
+        CriterionRow,
+        ("ats_result_id", *Criterion._fields),
+        ((id, *criterion) for id, theirs in zip(ids, criteria, strict=True) for criterion in theirs),
+    )
+    return ids

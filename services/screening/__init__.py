@@ -1,0 +1,1 @@
+"""Applicants' answers to a job's questions."""
