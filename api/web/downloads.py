@@ -10,7 +10,7 @@ from api.web.visit import Visit
 from intents.links import INBOX
 from services.candidate.dto import Cv
 from services.files.dto import FileView
-from services.files.service import path_of
+from services.files.service import cleared_path
 from services.identity.dto import CredentialKind
 from services.intake.dto import Inbox
 from services.kernel.errors import NotFound
@@ -45,7 +45,7 @@ def _send(visit: Visit, file: FileView) -> Response:
     # Control characters and direction marks could disguise a file's type.
     name = "".join(letter if letter.isprintable() and letter not in "/\\" else "_" for letter in file.filename)
     return FileResponse(
-        path_of(visit.caller.runtime.settings, file.sha256),
+        cleared_path(visit.caller, file.sha256),
         # A browser's PDF viewer needs its own styles and plug-in, which the usual policy forbids.
         headers={"Content-Security-Policy": "frame-ancestors 'self'"} if is_pdf else None,
         media_type=file.media_type if is_pdf else "application/octet-stream",
