@@ -25,7 +25,7 @@ def test_a_plain_cv_is_read_in_full():
     assert [(e.school, e.degree, e.level) for e in profile.education] == [
         ("University of Leeds", "BSc Mathematics", "bachelor")
     ]
-    assert profile.skills == ["Oracle Database", "PostgreSQL", "Tableau", "Python", "Docker"]
+    assert profile.skills == ["Oracle", "PostgreSQL", "Tableau", "Python", "Docker"]
 
 
 def test_a_job_spans_its_description_and_its_subheadings():

@@ -28,7 +28,7 @@ def read_fields(document: Document) -> Reading:
         section.kind in ("employment", "education", "skills") for section in sections
     )
     is_letter = bool(letter) and not is_cv
-    name, emails, phones = (None, [], []) if is_letter else _identity(sections, targets, is_cv=is_cv)
+    name, emails, phones = (None, [], []) if is_letter else _identity(sections, targets, profile, is_cv=is_cv)
     if letter:  # A CV that follows a letter may not repeat its letterhead.
         writer, their_emails, their_phones = writer_of(document.lines if is_letter else letter)
         name, emails, phones = name or writer, emails or their_emails, phones or their_phones
@@ -46,9 +46,10 @@ def read_fields(document: Document) -> Reading:
 
 
 def _identity(
-    sections: list[Section], targets: list[str], *, is_cv: bool
+    sections: list[Section], targets: list[str], history: Profile, *, is_cv: bool
 ) -> tuple[Claim | None, list[Claim], list[Claim]]:
     emails, phones = contacts.emails(sections, targets), contacts.phones(sections, targets)
     own = [section for section in sections if section.kind != "references"]
-    name = find_name(own, [email.value for email in emails], is_cv=is_cv, has_contacts=bool(emails or phones))
+    titles = [job.title for job in history.employment if job.title]
+    name = find_name(own, [email.value for email in emails], titles, is_cv=is_cv, has_contacts=bool(emails or phones))
     return name, emails, phones

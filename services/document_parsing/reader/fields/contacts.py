@@ -31,8 +31,9 @@ _PROFILE_SITE = re.compile(
 _LOCATION_LABEL = re.compile(
     r"^(?:location|address|based in|wohnort|adresse|anschrift|dirección|ubicación) ?[:\t]\s*", re.I
 )
+_ASIDE = re.compile(r" \([^)]*\)$")
 _BEHIND_A_LINK = 0.85
-_SEPARATOR = re.compile(r"\s?[\t|•·;]\s?| [-–—] ")
+_SEPARATOR = re.compile(r"\s?[\t|•·;▪◆◇♦⋄●∙■]\s?| [-–—] ")
 
 
 def emails(sections: list[Section], targets: list[str]) -> list[Claim]:
@@ -62,10 +63,11 @@ def links(sections: list[Section], targets: list[str]) -> list[Claim]:
 def location(sections: list[Section], name: str | None) -> Claim | None:
     for text in _texts(sections, "top", "contact"):
         if (label := _LOCATION_LABEL.match(text)) and 0 < len(rest := _SEPARATOR.split(text[label.end() :])[0]) < 100:
-            place = place_in(rest) or (None if re.search(r"\d", rest) else rest)
+            place = place_in(_ASIDE.sub("", rest)) or (None if re.search(r"\d", rest) else rest)
             return Claim(place, 0.95) if place else None
         for cell in _SEPARATOR.split(text):
-            if cell != name and (place := place_in(cell)):
+            rest = _PHONE.sub("", LINK.sub("", EMAIL.sub("", cell))).strip(" ,/")
+            if rest != name and (place := place_in(_ASIDE.sub("", rest))):
                 return Claim(place, 0.9)
     return None
 

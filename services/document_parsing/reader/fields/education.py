@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from services.candidate.dto import Education, EducationLevel
@@ -27,7 +28,7 @@ def read_education(sections: list[Section], findings: Findings) -> list[Educatio
     studies: list[Education] = []
     is_headed = any(section.kind == "education" and section.lines for section in sections)
     for section in sections:
-        if section.kind == "education":
+        if section.kind == "education" or (not is_headed and _lists_studies(section)):
             entries = _entries(section.rows)
         elif section.kind in ("top", "employment") or (section.kind == "other" and not is_headed):
             entries = list(filter(is_study, split_entries(section.rows, lambda row: row.is_dated)))
@@ -60,7 +61,16 @@ def level_of(degree: str) -> EducationLevel | None:
     return next((EducationLevel(level) for level, terms in lexicon.LEVELS.items() if terms.occur_in(degree)), None)
 
 
+def _lists_studies(section: Section) -> bool:
+    """Under a heading such as "Qualifications", it opens with a school or a degree."""
+    rows = section.rows[:3] if section.kind == "other" else []
+    opening = [phrase for row in rows if not row.is_detail for phrase in row.phrases]
+    return any(level_of(phrase.text) and not is_title(phrase) for phrase in opening)
+
+
 def _entries(rows: list[Row]) -> list[Entry]:
+    if all(row.is_detail for row in rows):  # It is told in sentences.
+        return [Entry([replace(row, is_detail=False)]) for row in rows if any(map(_is_school, row.phrases))]
     anchors: list[Callable[[Row], bool]] = [lambda row: row.is_dated, _naming(_is_school)]
     if not any(row.is_dated for row in rows):
         has_schools = any(map(_naming(_is_school), rows))
@@ -74,16 +84,18 @@ def _studies(entries: list[Entry]) -> Iterator[_Study]:
     for entry in entries:
         remarks = {row.phrases[0].row for row in entry.rows if _is_remark(row)}
         phrases = [phrase for phrase in entry.phrases if phrase.row not in remarks]
-        named = next(filter(_is_school, phrases), None)
-        degree = next((phrase for phrase in phrases if phrase is not named and _is_degree(phrase)), None)
-        others = (phrase for phrase in phrases if phrase is not degree)
-        school = _with_campus(named, entry) if named else _unnamed_school(list(others), degree, entry, pattern)
+        schools = sorted(filter(_is_school, phrases), key=_is_faculty)
+        degree = next((phrase for phrase in phrases if phrase not in schools[:1] and _is_degree(phrase)), None)
+        named = schools[0] if schools else None
+        others = [phrase for phrase in phrases if phrase is not degree and (not named or phrase.row < named.row)]
+        school = _unnamed_school(others, degree, entry, pattern) if not named or _is_faculty(named) else None
+        school = school or (_with_campus(named, entry) if named else None)
         if school is None and degree and above:  # A second degree under one school.
             school = above._replace(confidence=0.7)
         elif school:
             above = school if named and (degree is None or named.row < degree.row) else None
         if school or degree:
-            yield _Study(entry, school, degree and _with_subject(degree, entry, school))
+            yield _Study(entry, school, _with_subject(degree, entry, school) if degree else None)
 
 
 def _unnamed_school(phrases: list[Phrase], degree: Phrase | None, entry: Entry, pattern: Pattern) -> Claim | None:
@@ -141,6 +153,12 @@ def _is_school(phrase: Phrase) -> bool:
     """Short names such as MIT count only in capitals, since "mit" is a German word."""
     long_or_capital = " ".join(word for word in phrase.text.split() if len(word) > 3 or word.isupper())
     return lexicon.SCHOOLS.occur_in(long_or_capital) and not lexicon.DEGREES.end(phrase.text)
+
+
+def _is_faculty(phrase: Phrase) -> bool:
+    """Such as "College of Engineering", which is part of a school."""
+    kind, _, subject = phrase.text.lower().partition(" of ")
+    return kind in ("college", "school", "faculty") and bool(subject) and lexicon.SUBJECTS.make_up(subject)
 
 
 def _is_degree(phrase: Phrase) -> bool:

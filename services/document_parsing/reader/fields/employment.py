@@ -56,15 +56,14 @@ def _employment(job: _Job, index: int, trust: float, findings: Findings) -> Empl
 
 def _plain_jobs(section: Section) -> list[_Job]:
     """Under no heading that says so, a job needs an employer, a period, and a known title in it or in most others."""
-    full = [job for job in _jobs(section) if job.title and job.employer and (p := job.entry.period) and p.is_range]
+    full = [job for job in _jobs(section) if job.title and job.employer and job.entry.is_lasting]
     titled = [job for job in full if job.title and lexicon.TITLES.occur_in(job.title.value)]
     return full if 2 * len(titled) >= len(full) else titled
 
 
 def _jobs(section: Section) -> Iterator[_Job]:
-    is_dated = any(row.is_dated for row in section.rows)
-    entries = split_entries(section.rows, lambda row: row.is_dated if is_dated else _names_a_title(row))
-    entries = [entry for entry in entries if not is_study(entry)]
+    entries = [entry for entry in _entries(section.rows) if not is_study(entry)]
+    is_mostly_titled = 2 * sum(any(map(is_title, entry.phrases)) for entry in entries) >= len(entries)
     groups = {entry for entry, below in pairwise(entries) if _heads_roles(entry, below)}
     roles = Roles([entry for entry in entries if entry not in groups])
     group, shared = None, None
@@ -80,19 +79,31 @@ def _jobs(section: Section) -> Iterator[_Job]:
             group, shared = None, employer if title and own.phrase.row < title.phrase.row else None
         elif title and shared and not SELF_EMPLOYED.search(title.phrase.text):
             employer = shared._replace(confidence=min(shared.confidence, 0.9))
-        if (title or employer) and (entry.rows[entry.anchor].is_dated or (title and is_title(title.phrase))):
+        is_plain = title is not None and (is_title(title.phrase) or (is_mostly_titled and own is not None))
+        if (title or employer) and (entry.is_dated or is_plain):
             yield _job(entry, title, employer)
+
+
+def _entries(rows: list[Row]) -> list[Entry]:
+    """Without dates, an entry opens in the same bold type as the first, or else with a title."""
+    if any(row.is_dated for row in rows):
+        return split_entries(rows, lambda row: row.is_dated)
+    if not rows or not rows[0].style.bold or rows[0].is_detail:
+        return split_entries(rows, _names_a_title)
+    openings = {id(row) for above, row in pairwise(rows) if row.style == rows[0].style and above.style != row.style}
+    return split_entries(rows, lambda row: row is rows[0] or (id(row) in openings and not row.is_detail))
 
 
 def _heads_roles(entry: Entry, below: Entry) -> bool:
     """An employer, perhaps with the dates of the whole stay and a line about it, above the roles held there."""
     if not entry.phrases or not below.phrases or any(map(is_title, entry.rows[0].phrases or entry.phrases)):
         return False
-    is_alone = len(entry.rows[0].phrases) == 1 and len(entry.rows) < 4 and not entry.rows[-1].lines[0].is_bullet
-    if not entry.period:
-        return is_alone and not any(map(is_title, entry.phrases)) and is_title(below.phrases[0])
+    names = [phrase for phrase in entry.rows[0].phrases if not (phrase.position and phrase.before_region)]
+    is_alone = len(names) == 1 and len(entry.rows) < 4 and not entry.rows[-1].lines[0].is_bullet
+    if not entry.is_dated:
+        return below.is_dated and is_alone and not any(map(is_title, entry.phrases)) and is_title(below.phrases[0])
     is_bare = not any(row.is_detail or _names_a_title(row) for row in entry.rows)
-    if not _lies_within(below, entry) or not below.period:
+    if not entry.period or not below.period or not _lies_within(below, entry):
         return False
     shares_an_end = below.period.start == entry.period.start or below.period.end == entry.period.end
     is_set_alike = entry.slots.get(entry.phrases[0]) == below.slots.get(below.phrases[0])

@@ -36,16 +36,26 @@ class Entry:
     def period(self) -> Period | None:
         return next((row.period for row in self.rows if row.period), None)
 
+    @property
+    def is_dated(self) -> bool:
+        return self.rows[self.anchor].is_dated
+
+    @property
+    def is_lasting(self) -> bool:
+        """Unlike a prize or a certificate, which has one date."""
+        return self.period.is_range if self.period else self.is_dated
+
     @cached_property
     def phrases(self) -> list[Phrase]:
-        """Those of the rows above the description."""
+        """Those of the rows above the description, and any that a label announces."""
         phrases: list[Phrase] = []
-        for row in self.rows[:_MAX_OPENING_ROWS]:
+        for index, row in enumerate(self.rows[:_MAX_OPENING_ROWS]):
             if not row.is_detail:
                 phrases += row.phrases
-            elif len(phrases) > 1:
+            elif len(phrases) > 1 and index > self.anchor:
                 break
-        return phrases
+        labelled = (phrase for row in self.rows for phrase in row.phrases if phrase.is_labelled and not row.is_detail)
+        return list(dict.fromkeys([*phrases, *labelled]))
 
     def span_of(self, phrase: Phrase) -> Span:
         return next(row.span for row in self.rows if phrase in row.phrases)
@@ -59,9 +69,9 @@ class Entry:
     def slots(self) -> dict[Phrase, Slot]:
         return {
             phrase: Slot(index - self.anchor, phrase.position, phrase.style)
-            for index, row in enumerate(self.rows[:_MAX_OPENING_ROWS])
+            for index, row in enumerate(self.rows)
             for phrase in (*row.phrases, *row.places)
-            if not row.is_detail
+            if not row.is_detail and (index < _MAX_OPENING_ROWS or phrase.is_labelled)
         }
 
 
@@ -104,9 +114,21 @@ def split_entries(rows: list[Row], is_anchor: Callable[[Row], bool]) -> list[Ent
         start = anchor
         while start - 1 > previous and _leads_in(rows, start - 1, anchor, lead):
             start -= 1
-        starts.add(start)
+        starts.add(min(start, _block_start(rows, anchor, previous)))
     starts |= {index for index in _openings(rows, rows[min(starts)].style) if index + 1 not in starts}
     return [Entry(rows[start:end]) for start, end in pairwise([*sorted({0, *starts}), len(rows)])]
+
+
+def _block_start(rows: list[Row], anchor: int, previous: int) -> int:
+    """A block that opens like the section does, such as an employer and a line about it above the first role."""
+    for index in range(anchor, max(previous, anchor - _MAX_ROWS_BEFORE_ANCHOR), -1):
+        row = rows[index]
+        if row.spaced or index == 0:
+            is_alike = row.style == rows[0].style and not rows[0].is_dated
+            return index if is_alike and row.style.bold and not row.is_detail else anchor
+        if row.lines[0].is_bullet:
+            break
+    return anchor
 
 
 def _leads_in(rows: list[Row], index: int, anchor: int, lead: list[Style]) -> bool:

@@ -1,7 +1,7 @@
 """The candidate's name: the most prominent words that can be nothing else."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from services.config.dto import bundled_vocabulary
@@ -12,10 +12,13 @@ from services.document_parsing.reader.fields.places import is_place
 from services.document_parsing.reader.fields.sections import Section, body_style
 from services.document_parsing.reader.lexicon import words
 
-_LABEL = re.compile(r"\W*(?:(?:full )?name|nom(?: complet)?|nombre(?: completo)?|姓名)\s?[:\t]\s*", re.IGNORECASE)
+_LABEL = re.compile(
+    r"\W*(?:(?:full |first )?name(?:\(s\))?(?: / surname\S*)?|nom(?: complet)?|nombre(?: completo)?|姓名)\s?[:\t]\s*",
+    re.IGNORECASE,
+)
 _PREFIX = re.compile(
     r"^(?:(?:curriculum vitae|r[eé]sum[eé]|cv|lebenslauf)\b(?: of| de| von)?\W*"
-    r"|(?:dr|prof|mrs?|ms|dipl\.-\w+)\b\.? )+",
+    r"|(?:(?:hi|hello|hey)\W+)?(?:i['’]m|i am|my name is) |(?:dr|prof|mrs?|ms|dipl\.-\w+)\b\.? )+",
     re.IGNORECASE,
 )
 _SUFFIX = re.compile(r"(?:['’]s)? (?:cv|r[eé]sum[eé]|curriculum vitae|ph\.?d\.?|mba|cpa|cfa|pmp|msc)$", re.IGNORECASE)
@@ -34,7 +37,9 @@ class _Candidate(NamedTuple):
     labelled: bool = False
 
 
-def find_name(sections: list[Section], emails: list[str], *, is_cv: bool, has_contacts: bool) -> Claim | None:
+def find_name(
+    sections: list[Section], emails: list[str], titles: Collection[str] = (), *, is_cv: bool, has_contacts: bool
+) -> Claim | None:
     """In what may be no CV, a name needs an e-mail address that spells it, or to head the contact details."""
     lines = [line for section in sections for line in section.lines][:_MAX_LINES]
     opening = {line.start for s in sections if s.kind in ("top", "contact") for line in s.lines[:12]}
@@ -53,14 +58,24 @@ def find_name(sections: list[Section], emails: list[str], *, is_cv: bool, has_co
             if is_expected and _could_be_name(text, vouched=spelled > 1 or labelled, alone=alone):
                 prominence = 2 * is_largest + (size > 1.25 * body) - 0.01 * position
                 placing = is_opening * (1 + 4 * labelled + 1.5 * (position < 3))
-                wording = 1.5 * spelled + 0.5 * (" " in text) - 0.4 * (spelled < 2 and lexicon.TITLES.occur_in(text))
+                wording = (
+                    1.5 * spelled
+                    + 0.5 * (" " in text)
+                    - (text.split()[0] in _PARTICLES and text[0].islower())
+                    - 0.4 * (spelled < 2 and lexicon.TITLES.occur_in(text))
+                )
                 scores[text] = max(scores.get(text, 0), prominence + placing + wording)
+    held = set(map(words, titles))
+    return _best({text: score for text, score in scores.items() if words(text) not in held})
+
+
+def _best(scores: dict[str, float]) -> Claim | None:
     best = max(scores, key=scores.__getitem__, default=None)
     if best is None or scores[best] < _MIN_SCORE:
         return None
     rivals = (score for text, score in scores.items() if not set(words(text)) & set(words(best)))
     lead = scores[best] - max(rivals, default=0)
-    return Claim(in_usual_case(best), 0.98 if lead > 2 and scores[best] > 4 else 0.85 if lead > 1 else 0.65)
+    return Claim(in_usual_case(best), 0.98 if lead > 2 and scores[best] > 4 else 0.9 if lead > 1 else 0.7)
 
 
 def is_name(text: str, *, alone: bool = False) -> bool:
@@ -84,7 +99,7 @@ def _candidates(line: Line, below: list[Line], emails: list[str]) -> Iterator[_C
         if rest.style.size == size:
             second = rest.text.partition("\t")[0]
             is_surname = not is_place(second) or spelled_words(second, emails)
-            if size > 17 or (len(f"{first} {second}".split()) == 2 and is_surname):
+            if size > 15 or (len(f"{first} {second}".split()) == 2 and is_surname):
                 yield _Candidate(f"{first} {second}", size)
             break
     if len(line.runs) == 2 and all(len(run.text) > 2 and run.text.isalpha() for run in line.runs):
@@ -115,4 +130,7 @@ def _could_be_name(text: str, *, vouched: bool, alone: bool) -> bool:
 
 
 def in_usual_case(name: str) -> str:
-    return name.title() if name.isupper() or name.islower() else name
+    """As from "ANN LEE", "ann lee" or "Ann LEE"."""
+    if name.isupper() or name.islower():
+        return name.title()
+    return " ".join(part.title() if part.isupper() and len(part) > 3 else part for part in name.split())

@@ -21,6 +21,7 @@ _DURATION = re.compile(
     r"(?:\d+\+? ?(?:years?|yrs?|months?|mos?|weeks?|jahre?|monate?|ans?|mois|semaines?|años?|mes(?:es)?)\b\W*)+", re.I
 )
 _ANNOUNCES_EMPLOYER = ("@", "at", "bei", "chez")
+_IN_TOWN = re.compile(r" (?:in|à) ([A-Z][\w -]{2,30})$")
 _OPENS_WITH_AT = re.compile(r"\W*(?:at|bei|chez) [^a-z]")
 
 
@@ -39,6 +40,7 @@ class Phrase:
     before_region: bool = False
     """As Reading is in "Reading, UK"."""
     before_place: bool = False
+    is_labelled: bool = False
 
 
 def split_phrases(text: str, styles: list[Style], row: int) -> list[Phrase]:
@@ -58,8 +60,12 @@ def split_phrases(text: str, styles: list[Style], row: int) -> list[Phrase]:
             announced = (
                 "at" if is_employer or label in lexicon.EMPLOYER_LABELS else "as" * (label in lexicon.TITLE_LABELS)
             )
-            after, label = announced or (separator if last else ""), ""
+            after, is_labelled, label = announced or (separator if last else ""), bool(label), ""
+            if town := _IN_TOWN.search(words):
+                is_town = is_place(town[1]) or (after == "at" and not lexicon.SUBJECTS.occur_in(town[1]))
+                words = words[: town.start()] if is_town and not lexicon.SCHOOLS.end(words[: town.start()]) else words
             phrases.append(Phrase(words, styles[(start + end) // 2], after, row, len(phrases), _is_address(words)))
+            phrases[-1].is_labelled = is_labelled
             if last and phrases[-1].is_place:
                 last.before_place, last.before_region = True, separator == "," and is_region(words)
     return phrases
@@ -90,7 +96,7 @@ def _is_address(text: str) -> bool:
 
 
 def _is_aside(text: str) -> bool:
-    if sum(map(str.isalpha, text)) < 2 and not re.fullmatch(r"\d[A-Z]|[A-Z]\d", text):
+    if sum(map(str.isalpha, text)) < 2 and not re.fullmatch(r"\d[A-Z]|[A-Z]\d\d?", text):
         return True
     is_link = text.startswith(("http", "www.")) or bool(EMAIL.search(text)) or ("/" in text and bool(LINK.match(text)))
     return is_link or text in lexicon.TERMS_OF_WORK or bool(_DURATION.fullmatch(text))

@@ -17,6 +17,8 @@ STREET = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _POSTCODE = re.compile(r"\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|\d{4,6}(?:-\d{4})?)\b")
+_AROUND = re.compile(r"^(?:greater|raum|région) | (?:bay |metro\w* )?area$| \(?\d\d?\)?$| cedex.*", re.IGNORECASE)
+_AFTER_POSTCODE = re.compile(r"(?:^|, ?)(?:[A-Z]-)?\d{4,5} ([^\W\d][^\d,]{2,35})$")
 _TOWN = re.compile(r"[^\W\d][^\d@/:]{1,30}")
 
 
@@ -26,15 +28,24 @@ def is_region(text: str) -> bool:
 
 
 def is_place(text: str) -> bool:
-    return is_region(text) or _POSTCODE.sub("", text) in CITIES
+    return is_region(text) or _AROUND.sub("", _POSTCODE.sub("", text)) in CITIES
 
 
 def place_in(address: str) -> str | None:
     """The town and region with which an address ends."""
     pieces = [piece for part in address.split(",") if (piece := _POSTCODE.sub("", part).strip())]
     known = next((index for index, piece in enumerate(pieces) if is_place(piece)), None)
-    if known is None or len(address) > 100 or not all(map(is_place, pieces[known:])):
+    if known is None:  # An unknown town still follows its postcode or its street.
+        posted = _AFTER_POSTCODE.search(address)
+        follows_street = len(pieces) > 1 and STREET.search(address.rpartition(",")[0])
+        town = posted[1] if posted else pieces[-1] if follows_street else ""
+        is_street = bool(posted and STREET.fullmatch(posted[0].strip(", ")))
+        return town if town[:1].isupper() and _is_town(town) and not is_street else None
+    if len(address) > 100 or not all(map(is_place, pieces[known:])):
         return None
     town = pieces[known - 1] if known and is_region(pieces[known]) else ""
-    is_town = _TOWN.fullmatch(town) and not TITLES.occur_in(town) and not ORGANISATIONS.occur_in(town)
-    return ", ".join(pieces[known - bool(is_town) :])
+    return ", ".join(pieces[known - _is_town(town) :])
+
+
+def _is_town(text: str) -> bool:
+    return bool(_TOWN.fullmatch(text)) and not TITLES.occur_in(text) and not ORGANISATIONS.occur_in(text)

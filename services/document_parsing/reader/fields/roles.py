@@ -11,12 +11,18 @@ from services.document_parsing.reader import lexicon
 from services.document_parsing.reader.fields.entries import Entry, Pattern
 from services.document_parsing.reader.fields.phrases import Phrase, plain_words
 
-SELF_EMPLOYED = re.compile(r"freelanc|self.employed|independent|freiberuf|selbstst|indépendant|autónom", re.I)
+SELF_EMPLOYED = re.compile(r"(?:freelanc|self.employed|independent|freiberuf|selbstst|indépendant|autónom)\w*", re.I)
 _TASK = re.compile(r"\w+(?:ung|tion|ment|ción|sión|ing) (?:von|der|des|eines|einer|und|de|du|d['’]|del|et|y|of|and)\W?")
+_CLAUSE = re.compile(r" [a-z]{3,} (?:for|to|with|from|of) (?:the|an?|our) ")
+_FIRM = re.compile(r" (?:&|und|and) partner$", re.IGNORECASE)
 _NO_TITLE, _NO_EMPLOYER = -1.4, -1.9
 """What a phrase must outscore to be taken."""
 _MAX_PHRASES = 8
-_SHARPNESS, _CEILING = 2.5, 0.98
+_SHARPNESS = 2.5
+_TOLD_BY_WORDS, _TOLD_BY_PATTERN = 0.98, 0.78
+"""The highest confidence, by whether either phrase holds a word that is known."""
+
+_Pair = tuple[Phrase | None, Phrase | None]
 
 
 class Choice(NamedTuple):
@@ -51,7 +57,10 @@ class Roles:
             if title is not employer or title is None
         }
         best = max(pairs, key=pairs.__getitem__)
-        return _choice(pairs, best, 0), _choice(pairs, best, 1)
+        title, employer = best
+        is_told = (title and self._as_title(title) > 1) or (employer and self._as_employer(employer) > 1)
+        ceiling = _TOLD_BY_WORDS if is_told else _TOLD_BY_PATTERN
+        return _choice(pairs, best, 0, ceiling), _choice(pairs, best, 1, ceiling)
 
 
 def is_title(phrase: Phrase) -> bool:
@@ -60,7 +69,7 @@ def is_title(phrase: Phrase) -> bool:
 
 def title_evidence(phrase: Phrase) -> float:
     text = phrase.text
-    is_known = lexicon.TITLES.occur_in(text)
+    is_known = lexicon.TITLES.occur_in(text) and not _FIRM.search(text)
     return (
         2 * is_known
         + 3 * (phrase.after == "as")
@@ -70,12 +79,13 @@ def title_evidence(phrase: Phrase) -> float:
         - 2 * (phrase.after == "at" or phrase.is_place)
         - 0.5 * (phrase.before_region or phrase.after == "(")
         - 1.5 * (not is_known and _sounds_like_a_task(text))
+        - 2.5 * bool(_CLAUSE.search(text))
     )
 
 
 def _employer_evidence(phrase: Phrase) -> float:
     text = phrase.text
-    is_organisation = lexicon.ORGANISATIONS.occur_in(text)
+    is_organisation = lexicon.ORGANISATIONS.occur_in(text) or bool(_FIRM.search(text))
     is_town = phrase.before_region and not is_organisation
     return (
         3 * (phrase.after == "at")
@@ -86,8 +96,9 @@ def _employer_evidence(phrase: Phrase) -> float:
         - (0.7 + 1.5 * (phrase.position > 0)) * is_town
         - 0.5 * (phrase.after == "(")
         - 1.2 * lexicon.SUBJECTS.make_up(text)
-        - 1.5 * (lexicon.TITLES.end(text) or _leads_with_title(text))
+        - 1.5 * ((lexicon.TITLES.end(text) and not _FIRM.search(text)) or _leads_with_title(text))
         - 2 * (not is_organisation and (plain_words(text) > 2 or _sounds_like_a_task(text)))
+        - 2 * (len(text.split()) > 9)
         - 0.4 * (not is_organisation and plain_words(text) > 0)
         - 2.5 * (len(bundled_vocabulary().skills_in(text)) > 1)
     )
@@ -116,15 +127,13 @@ def _nearness(title: Phrase | None, employer: Phrase | None) -> float:
     if title is None or employer is None:
         return 0.1 * (employer is not None)
     is_title_first = (title.row, title.position) < (employer.row, employer.position)
-    return 0.1 * is_title_first - 0.3 * max(abs(title.row - employer.row) - 1, 0)
+    return (0.4 if employer.after == "," else 0.1) * is_title_first - 0.3 * max(abs(title.row - employer.row) - 1, 0)
 
 
-def _choice(
-    pairs: Mapping[tuple[Phrase | None, Phrase | None], float], best: tuple[Phrase | None, Phrase | None], role: int
-) -> Choice | None:
+def _choice(pairs: Mapping[_Pair, float], best: _Pair, role: int, ceiling: float) -> Choice | None:
     """The confidence is the phrase's share of all the ways to read the entry, each weighed by its score."""
     if (phrase := best[role]) is None:
         return None
     weights = {pair: math.exp(_SHARPNESS * (score - pairs[best])) for pair, score in pairs.items()}
     share = sum(weight for pair, weight in weights.items() if pair[role] is phrase) / sum(weights.values())
-    return Choice(phrase, _CEILING * share)
+    return Choice(phrase, ceiling * share)

@@ -1,7 +1,7 @@
 """Reads the lines of a work history or an education as dates, short phrases and description."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from services.candidate.dto import Span
 from services.document_parsing.reader import lexicon
@@ -53,10 +53,26 @@ def read_rows(lines: list[Line]) -> list[Row]:
         else:
             groups.append([line])
     is_one_list = all(group[0].is_bullet for group in groups[:2])
-    return [
+    rows = [
         _row(group, number, is_bullet=group[0].is_bullet and not (is_one_list or group[0].style.bold))
         for number, group in enumerate(groups)
     ]
+    first = next((row for row in rows if row.is_dated), None)
+    return [
+        replace(row, period=None, dates="", is_detail=True) if first and _dates_a_task(row, first) else row
+        for row in rows
+    ]
+
+
+def _dates_a_task(row: Row, first: Row) -> bool:
+    """As "Cloud migration (2020 - 2021)" does, in a CV that dates its entries in another way."""
+    if not row.is_dated or row.style.bold or (_is_in_passing(first) or not _is_in_passing(row)):
+        return False
+    return not any(lexicon.TITLES.end(p.text) or lexicon.DEGREES.occur_in(p.text) for p in row.phrases[:2])
+
+
+def _is_in_passing(row: Row) -> bool:
+    return row.lines[0].is_bullet or any(f"({row.dates[:4]}" in line.text for line in row.lines)
 
 
 def _carries_on(above: Line, line: Line) -> bool:
@@ -69,7 +85,10 @@ def _carries_on(above: Line, line: Line) -> bool:
         return True
     if line.wrapped and last_word[-1] != ".":
         return not (_is_dated(above) and _is_dated(line))
-    return line.text[0].islower() and len(above.text) > 50 and not find_period(line.text)
+    if above.text.rfind("(") > above.text.rfind(")") and ")" in line.text:
+        return True
+    period = find_period(line.text)
+    return line.text[0].islower() and len(above.text) > 50 and not (period and period.span[0] < 20)
 
 
 def _is_dated(line: Line) -> bool:
@@ -93,7 +112,7 @@ def _row(lines: list[Line], number: int, *, is_bullet: bool) -> Row:
     if end and start < 3:
         is_detail = is_bullet and not is_range
     else:
-        is_prose = any(_is_prose(first.text, is_sentence) or _is_label(first, text) for first in phrases[:1])
+        is_prose = any(_is_prose(first.text, is_sentence) for first in phrases[:1]) or _is_label(text)
         is_paragraph = not end and len(set(styles)) == 1 and plain_words(text) > (2 if is_sentence else 6)
         is_paragraph = is_paragraph and not styles[0].bold and not any(map(lexicon.SCHOOLS.occur_in, text.split()[:12]))
         is_detail = is_prose or is_paragraph or len(text.split()) > 24 or (is_bullet and not is_range)
@@ -128,13 +147,15 @@ def _is_prose(phrase: str, is_sentence: bool) -> bool:
     if _PLAIN_DEED.match(phrase) or (_DEED.match(phrase) and not lexicon.TITLES.end(phrase)):
         return True
     count, plain = len(phrase.split()), plain_words(phrase)
-    is_clause = plain > 1 or (plain > 0 and count < 4) or phrase[0].isdigit()
+    is_clause = plain > 1 or (plain > 0 and count < 4) or phrase.partition(" ")[0].isdecimal()
     return count > 12 or plain > 4 or (is_sentence and is_clause and not lexicon.SCHOOLS.end(phrase))
 
 
-def _is_label(first: Phrase, line: str) -> bool:
+def _is_label(line: str) -> bool:
     """Such as "Key achievements" or "Tools: ..."."""
     if line.endswith(":") and "\t" not in line:
         return True
-    is_alone = line == first.text and not lexicon.TITLES.occur_in(line)
-    return first.text in lexicon.DETAIL_LABELS and (is_alone or f"{first.text}:" in line.replace(" :", ":"))
+    label = re.split(r"[:\t]", line)[0].strip()
+    is_alone = label == line.strip() and not lexicon.TITLES.occur_in(line)
+    is_known = label in lexicon.DETAIL_LABELS or all(part in lexicon.DETAIL_LABELS for part in label.split("/"))
+    return is_known and (is_alone or label != line.strip())

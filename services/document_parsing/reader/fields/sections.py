@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from services.document_parsing.reader import lexicon
@@ -12,6 +13,7 @@ from services.document_parsing.reader.document import Line, Run, Style
 from services.document_parsing.reader.fields.rows import Row, read_rows
 
 _LABEL = re.compile(r"\W*\w[^\t:]*(?:\t|:\s*|$)")
+_SECOND_LINE = "second line"
 _HISTORY = ("employment", "education")
 
 
@@ -56,12 +58,15 @@ class Section:
 
 def split_sections(lines: list[Line]) -> list[Section]:
     body = body_style(lines)
-    labels = [_label(line, body) for line in lines]
+    labels = _joined([_label(line, body) for line in lines], body)
     heading_looks = {label.look for label in labels if label.kind in _HISTORY and label.look.stands_out_from(body)}
     sections = [Section("top")]
     for index, label in enumerate(labels):
         if label.line.opens_column:
             sections.append(Section("top"))
+        if label.kind == _SECOND_LINE:
+            sections[-1].lines += _rest_of_line(label)
+            continue
         if label.is_alone and label.look in heading_looks:
             kind = label.kind or _kind_by_look(lines[index : index + 4], sections[-1], body)
         else:
@@ -93,6 +98,18 @@ def _label(line: Line, body: Style) -> _Label:
     return _Label(line, text, look, kind)
 
 
+def _joined(labels: list[_Label], body: Style) -> list[_Label]:
+    """A heading in a narrow margin runs over two lines, each with other text beside it."""
+    for index, (first, second) in enumerate(pairwise(labels.copy())):
+        if first.look != second.look or second.line.spaced or not first.look.stands_out_from(body) or first.look.colon:
+            continue
+        is_one = not (first.kind and second.kind and first.is_alone) or first.kind == "aside"
+        kind = lexicon.heading_kind(f"{first.text.strip()} {second.text.strip()}")
+        if kind and is_one and labels[index] is first and first.text and second.text:
+            labels[index : index + 2] = first._replace(kind=kind), second._replace(kind=_SECOND_LINE)
+    return labels
+
+
 def _kind_by_look(lines: list[Line], current: Section, body: Style) -> str | None:
     """Unknown words that are set like the known headings, unless they could open a job or a degree."""
     text, style = lines[0].text, lines[0].style
@@ -101,7 +118,12 @@ def _kind_by_look(lines: list[Line], current: Section, body: Style) -> str | Non
     is_larger = style.size > body.size + 1
     if kind := lexicon.mentioned_heading(text):
         return kind if is_larger or text.isupper() or current.lines else None
-    if current.kind == "top" or not current.lines or any(line.style == style for line in current.lines):
+    is_below_contacts = is_larger and lines[0].spaced and any("@" in line.text for line in current.lines)
+    if current.kind == "top" and not (
+        is_below_contacts and any(line.style.size > style.size for line in current.lines)
+    ):
+        return None
+    if not current.lines or any(line.style == style for line in current.lines):
         return None
     return "other" if is_larger or not any(find_period(line.text) for line in lines) else None
 

@@ -73,7 +73,7 @@ class _Revision:
         self._text, self._profile, self._findings = reading.text, reading.profile, reading.findings
         self._lines = reading.text.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
-        self._headings = [heading_kind(line.rstrip(":")) for line in self._lines]
+        self._headings = [heading_kind(line.rstrip(":")) or "" for line in self._lines]
         self._under = list(accumulate(self._headings, lambda above, kind: kind or above))
         self._taken: set[Span] = set()
 
@@ -172,7 +172,8 @@ class _Revision:
         first, last = self._line(min(own)), self._line(max(own))
         ends = (n for n in range(last + 1, len(self._lines)) if self._headings[n] or n - first >= _LONGEST_ENTRY)
         start, end = self._starts[first], self._starts[next(ends, len(self._lines))] - 1
-        for entry in (*self._profile.employment, *self._profile.education):
+        others: list[Employment | Education] = [*self._profile.employment, *self._profile.education]
+        for entry in others:
             if entry.span and entry.span[0] < start <= entry.span[1]:
                 entry.span = entry.span[0], start - 1
             elif entry.span and start < entry.span[0] <= end:
