@@ -20,7 +20,7 @@ from intents.wording import (
 )
 from services.application.dto import Dossier, Timeline, TimelineEntry
 from services.application.service import show_candidate, show_timeline, write_note
-from services.candidate.dto import CandidateSummary, CandidateUpdate, Cv, Note
+from services.candidate.dto import CandidateSummary, CandidateUpdate, CandidateView, Cv, Note
 from services.candidate.service import (
     current_details,
     remove_note,
@@ -33,10 +33,22 @@ from services.intake.service import add_candidate
 
 _CV_EXCERPT = 1200
 _SKILLS_SHOWN = 15
+_DETAIL_NAMES = {"email": "e-mail address", "phone": "phone number", "employment": "work history"}
 
 
 def role_of(person: CandidateSummary) -> str:
     return " at ".join(filter(None, (person.title, person.employer)))
+
+
+def languages_of(person: CandidateView) -> str:
+    return ", ".join(f"{each.name} ({each.level})" if each.level else each.name for each in person.languages)
+
+
+def provenance_of_details(person: CandidateView) -> list[str]:
+    """Which details to check against the CV, and which no CV will change."""
+    kinds = {"Uncertain, so check the CV": person.uncertain, "Set by staff": person.corrected}
+    named = ((kind, [_DETAIL_NAMES.get(name, name) for name in names]) for kind, names in kinds.items() if names)
+    return [f"{kind}: {', '.join(names)}." for kind, names in named]
 
 
 def event_of(entry: TimelineEntry) -> str:
@@ -46,6 +58,8 @@ def event_of(entry: TimelineEntry) -> str:
 
 def _dossier(person: Dossier, viewer: Viewer) -> Drawn:
     yield lead(", ".join(filter(None, (str(person.candidate), role_of(person)))))
+    if person.likely_duplicates:
+        yield warning(f"May be the same person as {' or '.join(person.likely_duplicates)}.")
     scored = Provenance(person.applications, viewer)
     rows = (
         Row(
@@ -72,10 +86,12 @@ def _dossier(person: Dossier, viewer: Viewer) -> Drawn:
             "Education": "; ".join(", ".join(filter(None, (each.degree, each.school))) for each in person.education),
             "Skills": ", ".join(person.skills[:_SKILLS_SHOWN])
             + (f" and {more_skills} more" if more_skills > 0 else ""),
+            "Languages": languages_of(person),
             "Tags": ", ".join(person.tags),
             "Pools": ", ".join(person.pools),
         }
     )
+    yield from map(note, provenance_of_details(person))
     yield heading("Latest notes") if person.notes else None
     for each in person.notes:
         yield Text(text=each.detail or "", tone="quote")
@@ -89,6 +105,8 @@ def _after_dossier(person: Dossier) -> Iterator[Action]:
         if active[0].score is not None:
             yield action("Why this score?", "score.explain", **about(active[0]))
         yield from steps_for(active[0])
+    if person.likely_duplicates:
+        yield action("Review the duplicate", "duplicate.list", candidate=person.candidate.code)
     if person.has_cv:
         yield action("CV", "candidate.cv", candidate=person.candidate.code)
     yield action("Timeline", "candidate.timeline", candidate=person.candidate.code)

@@ -64,7 +64,7 @@ def list_runs(ctx: Context, args: ListRuns) -> Runs:
 
 @task("maintenance", cron="27 3 * * *")
 def forget_old_prompts(caller: Caller) -> None:
-    """What was said, and the copies of CVs that were sent, expire like any other chat text. The runs themselves stay."""
+    """What was said, and the copies of CVs that were sent, expire like chat text. The runs themselves stay."""
     old = select(RunRow.id).where(RunRow.capability_key.in_(_EXPIRING), RunRow.created_at < func.now() - _CHAT_KEPT_FOR)
     with caller.transaction("ai.forget") as ctx:
         ctx.session.execute(delete(RunContent).where(RunContent.run_id.in_(old)))

@@ -17,6 +17,7 @@ from services.candidate.profile import Span as Span
 from services.candidate.profile import SpokenLanguage as SpokenLanguage
 from services.candidate.profile import month_number as month_number
 from services.candidate.profile import months_worked as months_worked
+from services.candidate.profile import recency as recency
 from services.files.dto import FileView
 from services.kernel.dto import (
     CandidateName,
@@ -85,6 +86,13 @@ class CandidateView(CandidateSummary):
     skills: list[str]
     employment: Annotated[list[Employment], Untrusted()]
     education: Annotated[list[Education], Untrusted()]
+    languages: list[SpokenLanguage] = []
+    uncertain: list[str] = []
+    """What the reader of the CV was unsure of: name, email, phone, location, title, employer, employment, education."""
+    corrected: list[str] = []
+    """The details that staff set or cleared. No CV changes them."""
+    reading_issues: list[str] = []
+    likely_duplicates: Annotated[list[str], Untrusted()] = []
     has_cv: bool
     tags: list[str] = []
     pools: list[str] = []

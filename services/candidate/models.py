@@ -1,7 +1,8 @@
 from datetime import date, datetime
+from typing import Any
 
 from sqlalchemy import ColumnElement, func, select
-from sqlalchemy.dialects.postgresql import TSVECTOR
+from sqlalchemy.dialects.postgresql import JSONB, TSVECTOR
 from sqlalchemy.orm import Mapped, aliased, mapped_column
 
 from services.kernel.access import Subject
@@ -131,3 +132,6 @@ class CurrentCv(Base):
     media_type: Mapped[str]
     byte_size: Mapped[int]
     text: Mapped[str | None]
+    profile: Mapped[dict[str, Any] | None] = mapped_column(JSONB, deferred=True)
+    findings: Mapped[list[dict[str, Any]] | None] = mapped_column(JSONB, deferred=True)
+    issues: Mapped[list[str] | None] = mapped_column(deferred=True)

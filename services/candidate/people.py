@@ -19,6 +19,7 @@ from services.candidate.dto import (
     RestoreDetails,
     UpdateCandidate,
     months_worked,
+    recency,
 )
 from services.candidate.models import (
     Candidate,
@@ -94,6 +95,9 @@ def reread_cv(ctx: Context, candidate_id: int, cv: NewCv) -> None:
         return
     was_no_cv = document.parse_attempt_id is None or document.is_cover_letter
     document.parse_attempt_id, document.is_cover_letter = cv.parse_attempt_id, cv.is_cover_letter
+    is_name_as_read = person.display_name == person.full_name_original and "name" not in person.corrected_fields
+    if is_name_as_read and cv.profile.name and person.created_from_raw_intake_id == document.source_raw_intake_id:
+        person.display_name = cv.profile.name
     if person.current_document_id == document.id or (was_no_cv and _outranks_current(ctx, person, cv)):
         _make_current(ctx, person, document, cv.profile)
 
@@ -199,7 +203,7 @@ def _add_contacts(ctx: Context, person: Candidate, profile: Profile) -> None:
 
 
 def _follow_profile(ctx: Context, person: Candidate, profile: Profile, present: date, *, is_first: bool) -> None:
-    """A CV never changes a name, nor anything that staff have corrected."""
+    """A later CV never changes a name, nor anything that staff have corrected."""
     _add_contacts(ctx, person, profile)
     for model in () if is_first else (CandidateSkill, CandidateLink, CandidateEmployment, CandidateEducation):
         ctx.session.execute(delete(model).filter_by(candidate_id=person.id))
@@ -217,11 +221,9 @@ def _follow_profile(ctx: Context, person: Candidate, profile: Profile, present: 
             ),
         ]
     )
-    latest = max(profile.employment, key=lambda job: (job.end or date.max) if job.start else date.min, default=None)
-    found = {"location": profile.location} | ({"title": latest.title, "employer": latest.employer} if latest else {})
-    _set(
-        ctx,
-        person,
-        {name: value for name, value in found.items() if value and name not in person.corrected_fields},
-    )
+    latest = max(profile.employment, key=recency, default=None)
+    found: dict[str, _Value] = {"location": profile.location} if profile.location else {}
+    if latest:  # Even if one is empty, or an old title would stand beside a new employer.
+        found |= {"title": latest.title, "employer": latest.employer}
+    _set(ctx, person, {name: value for name, value in found.items() if name not in person.corrected_fields})
     person.total_experience_months = months_worked(profile.employment, present) or None

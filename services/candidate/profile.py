@@ -104,5 +104,10 @@ def months_worked(entries: Iterable[Employment], present: date) -> int:
     return total
 
 
+def recency(job: Employment) -> date:
+    """Greatest for the job that a person is known by."""
+    return (job.end or date.max) if job.start else date.min
+
+
 def month_number(day: date) -> int:
     return day.year * 12 + day.month

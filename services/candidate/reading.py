@@ -4,7 +4,20 @@ from typing import TypeVar
 from sqlalchemy import column, select, table
 
 from services.candidate.contacts import contacts_of
-from services.candidate.dto import CandidateSummary, CandidateView, Cv, Education, Employment, ShowCandidate
+from services.candidate.dto import (
+    DOUBTFUL,
+    SURE,
+    CandidateSummary,
+    CandidateView,
+    Cv,
+    Education,
+    Employment,
+    Finding,
+    Profile,
+    ShowCandidate,
+    recency,
+)
+from services.candidate.lookup import likely_duplicates
 from services.candidate.models import (
     Candidate,
     CandidateEducation,
@@ -24,6 +37,7 @@ from services.kernel.permissions import Permission
 
 Child = TypeVar("Child", bound=OfCandidate)
 
+_SHOWN_AS = {"school": "education", "degree": "education", "skill": "skills", "language": "languages", "link": "links"}
 _LABEL = table("v_candidate_label", *map(column, ("candidate_id", "kind", "label")), schema="app")
 
 
@@ -54,6 +68,9 @@ def view_candidate(ctx: Context, reference: str) -> CandidateView:
         return ctx.all(select(model).filter_by(candidate_id=person.id).order_by(model.id))
 
     labels = _labels(ctx, person)
+    stored = select(CurrentCv.profile, CurrentCv.findings, CurrentCv.issues).filter_by(candidate_id=person.id)
+    read, findings, issues = ctx.session.execute(stored).first() or (None, None, None)
+    profile = Profile.model_validate(read or {})
     return CandidateView(
         **dict(summary_of(person)),
         emails=[row.original for row in contacts_of(ctx, person.id, "email")],
@@ -62,6 +79,11 @@ def view_candidate(ctx: Context, reference: str) -> CandidateView:
         skills=[row.label for row in rows(CandidateSkill)],
         employment=[Employment.model_validate(row) for row in rows(CandidateEmployment)],
         education=[Education.model_validate(row) for row in rows(CandidateEducation)],
+        languages=profile.languages,
+        uncertain=_uncertain(person, profile, [Finding.model_validate(each) for each in findings or ()]),
+        corrected=person.corrected_fields,
+        reading_issues=issues or [],
+        likely_duplicates=likely_duplicates(ctx, person.id),
         has_cv=person.current_document_id is not None,
         tags=[label for kind, label in labels if kind == "tag"],
         pools=[label for kind, label in labels if kind == "pool"],
@@ -76,6 +98,19 @@ def summary_of(person: Candidate) -> CandidateSummary:
         location=person.location_text,
         experience_months=person.total_experience_months,
     )
+
+
+def _uncertain(person: Candidate, profile: Profile, findings: list[Finding]) -> list[str]:
+    """Of the values that are shown. What staff have set is not uncertain, and nor is a name from another CV."""
+    jobs = profile.employment
+    latest = max(range(len(jobs)), key=lambda index: recency(jobs[index]), default=None)
+    names: list[str] = []
+    for finding in (finding for finding in findings if DOUBTFUL <= finding.confidence < SURE):
+        if finding.field in ("title", "employer") and finding.entry == latest:
+            names.append(finding.field)
+        elif finding.field != "name" or finding.value == person.display_name:
+            names.append(_SHOWN_AS.get(finding.field, finding.field if finding.entry is None else "employment"))
+    return [name for name in dict.fromkeys(names) if name not in person.corrected_fields]
 
 
 def _labels(ctx: Context, person: Candidate) -> list[tuple[str, str]]:
