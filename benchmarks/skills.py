@@ -13,7 +13,7 @@ from services.config.taxonomies import Entry
 
 
 def finding(demo: Demo) -> Iterator[Row]:
-    texts = [text for (text,) in demo.sql("SELECT text FROM app.v_current_cv WHERE text <> '' LIMIT 200")]
+    texts = [text for (text,) in demo.sql("SELECT text FROM app.v_cv WHERE text <> '' LIMIT 200")]
     own = bundled_vocabulary()
     for vocabulary in (own, Vocabulary(extended(own, invented_entries(texts)))):
         yield _finding_with(vocabulary, texts)

@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 from graphlib import TopologicalSorter
 from itertools import pairwise
 
-EXACT, ORDINARY, LISTED = "=", "?", "~"
-MARKS = EXACT + ORDINARY + LISTED
+EXACT, ORDINARY, DOUBTFUL, LISTED = "=", "?", "@", "~"
+MARKS = EXACT + ORDINARY + DOUBTFUL + LISTED
 _TOKEN = re.compile(r"[0-9a-zß-öø-ɏά-ώа-яء-ي]+")
 _NEARBY = 60
 _ITEM_START = re.compile(r"(?:^|[\n\t,;:|/(•·▪●◦*–]|(?<!\S)-) *\Z")
@@ -19,7 +19,15 @@ _OR = re.compile(" or ", re.IGNORECASE)
 _JOINS = "[A-Za-z0-9_+#&]"
 _WORD_BEFORE = re.compile(r"([\w+#]+(?:\.\w+)*)([,/|•· ]+)\Z")
 _WORD_AFTER = re.compile(r"([,/|•· ]+)([\w+#]+(?:\.\w+)*)")
-_PART_OF_MORE = re.compile(r"-(?!based)\w|['’]\w|\.\w| (?:19|20)\d\d\b| (?:live|to market|term|semester)\b")
+_PART_OF_MORE = re.compile(
+    r"-(?!(?i:based|basiert|kenntnis|erfahrung|entwickl|programmier|microservice|makro|tabelle))\w"
+    r"|['’]\w|\.\w| (?:19|20)\d\d\b| (?:live|to market|term|semester)\b"
+)
+_WORKED_IN = re.compile(r"\b(?:in|using|en|sous) \Z", re.IGNORECASE)
+_TECHNICAL = re.compile(
+    r"[ -](?:develop|engineer|programm|entwickl|framework|(?:micro)?services|app|code|script)", re.I
+)
+_WORD = re.compile(r"[\w+#]+(?:\.\w+)*")
 _LEADS_TO_SKILL = re.compile(
     r"in|with|using|and|or|mit|und|en|avec|et|con|y|advanced|expert|senior|junior|lead|modern|embedded|strong"
     r"|microsoft|apache|adobe",
@@ -31,7 +39,7 @@ _FOLLOWS_SKILL = re.compile(
     r"|boot|native|advanced",
     re.IGNORECASE,
 )
-_LINE_OF_BUSINESS = re.compile(r"[A-Z]\w{3,}(?:ing|ments?|ics|ik|tions?|care|ance|ancy|graphy|therapy)|Payroll")
+_LINE_OF_BUSINESS = re.compile(r"(?i)\w{4,}(?:ing|ments?|ics|ik|tions?|care|ance|ancy|graphy|therapy)|payroll")
 _VERB = re.compile(r"\w+(?:ed|ing)|Built|Wrote|Ran|Taught|Use")
 
 
@@ -54,7 +62,7 @@ class Skill:
 
     @property
     def is_ordinary_word(self) -> bool:
-        return ORDINARY + self.label in self.aliases or LISTED + self.label in self.aliases
+        return any(mark + self.label in self.aliases for mark in (ORDINARY, DOUBTFUL, LISTED))
 
 
 class Vocabulary:
@@ -67,9 +75,9 @@ class Vocabulary:
         return self._by_name.get(fold(name))
 
     def is_plainly_a_skill(self, word: str) -> bool:
-        """Not so of an everyday word that counts only in a list."""
+        """Not so of an everyday word or a first name."""
         skill = self.get(word)
-        return skill is not None and LISTED + fold(word) not in map(fold, skill.aliases)
+        return skill is not None and {LISTED + fold(word), DOUBTFUL + fold(word)}.isdisjoint(map(fold, skill.aliases))
 
     def names(self) -> Iterable[str]:
         """Every alias, folded."""
@@ -153,7 +161,8 @@ def _mentions_of(alias: str, skill: Skill, text: str, folded: str, vocabulary: V
         start, end = match.span()
         if (
             not _touches_letter(text, start, end)
-            and (not alias.startswith(ORDINARY) or _stands_as_skill(alias[1:], text, start, end, vocabulary))
+            and (alias[0] not in (ORDINARY, DOUBTFUL) or _stands_as_skill(alias[1:], text, start, end, vocabulary))
+            and (not alias.startswith(DOUBTFUL) or _is_borne_out(text, start, end, vocabulary))
             and (not alias.startswith(LISTED) or _is_list_item(text, start, end))
             and not _is_in_an_address(text, start, end)
             and not (skill.unless_near and _means_something_else(skill, folded, start, end))
@@ -163,7 +172,11 @@ def _mentions_of(alias: str, skill: Skill, text: str, folded: str, vocabulary: V
 
 @lru_cache(maxsize=8192)
 def _needle(alias: str) -> str:
-    return alias[1:] if alias.startswith(EXACT) else fold(alias[1:] if alias[:1] in (ORDINARY, LISTED) else alias)
+    return (
+        alias[1:]
+        if alias.startswith(EXACT)
+        else fold(alias[1:] if alias[:1] in (ORDINARY, DOUBTFUL, LISTED) else alias)
+    )
 
 
 @lru_cache(maxsize=8192)
@@ -211,10 +224,7 @@ def _stands_as_skill(name: str, text: str, start: int, end: int, vocabulary: Voc
     after = right[2] if right and right[1] == " " else ""
     if text[start:end] not in (name, name.upper()):
         return not before and not after and any(map(vocabulary.is_plainly_a_skill, neighbours))
-    telling = [word for word in (before, after) if not _LINE_OF_BUSINESS.fullmatch(word)]
-    if len(name) > 1:
-        telling += [word for word in neighbours if word not in (before, after)]
-    if any(map(vocabulary.is_plainly_a_skill, telling)):
+    if _has_a_tool((before, after) if len(name) == 1 else neighbours, vocabulary):
         return True
     is_led, is_followed = bool(_LEADS_TO_SKILL.fullmatch(before)), bool(_FOLLOWS_SKILL.fullmatch(after))
     if len(name) == 1:
@@ -224,3 +234,15 @@ def _stands_as_skill(name: str, text: str, start: int, end: int, vocabulary: Voc
         return is_followed or not after
     is_in_a_name = before[0].isupper() and not is_led and not _VERB.fullmatch(before)
     return is_followed or not (is_in_a_name or after[:1].isupper())
+
+
+def _is_borne_out(text: str, start: int, end: int, vocabulary: Vocabulary) -> bool:
+    """True of "the solver in Julia" and "ported MATLAB code to Julia", but not of "shared a desk with Julia"."""
+    before = text[max(start - _NEARBY, 0) : start]
+    nearby = _WORD.findall(f"{before} {text[end : end + _NEARBY]}")
+    is_told = _WORKED_IN.search(before) or _TECHNICAL.match(text, end) or _is_list_item(text, start, end)
+    return bool(is_told) or _has_a_tool(nearby, vocabulary)
+
+
+def _has_a_tool(words: Iterable[str], vocabulary: Vocabulary) -> bool:
+    return any(vocabulary.is_plainly_a_skill(word) and not _LINE_OF_BUSINESS.fullmatch(word) for word in words)
