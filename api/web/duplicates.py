@@ -9,7 +9,6 @@ from intents.catalogue.duplicates import DUPLICATES, by_age, comparison_page, ev
 from intents.links import candidate_page
 from services.application.dto import Dossier
 from services.duplicate_review.dto import Duplicates
-from services.kernel.dto import MAX_ROWS
 
 _WORDING = {"comparison_page": comparison_page, "evidence": evidence, "verdict": verdict, "queue": DUPLICATES}
 
@@ -30,13 +29,6 @@ def comparison(visit: SignedIn, kept: str, other: str) -> Response:
     left, right = (visit.read(Dossier, "candidate.show", candidate=each) for each in (kept, other))
     if left.candidate == right.candidate:
         return RedirectResponse(candidate_page(left.candidate), 303)
-    pairs = (
-        pair
-        for show in ("waiting", "dismissed")
-        for pair in visit.read(Duplicates, "duplicate.list", candidate=kept, show=show, limit=MAX_ROWS).pairs
-        if pair.duplicate == right.candidate
-    )
+    [pair] = visit.read(Duplicates, "duplicate.list", candidate=kept, duplicate=other).pairs
     mine, theirs = ({each.job.code for each in side.applications if each.status == "active"} for side in (left, right))
-    return visit.page(
-        "comparison", people=[left, right], pair=next(pairs, None), collide=mine & theirs, back=DUPLICATES, **_WORDING
-    )
+    return visit.page("comparison", people=[left, right], pair=pair, collide=mine & theirs, back=DUPLICATES, **_WORDING)

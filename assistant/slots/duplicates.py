@@ -6,6 +6,7 @@ from assistant.request import Doubt
 from assistant.slots.reasons import read_reason
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words.message import READ, Kind, Mention, pattern
+from assistant.words.spelling import fold
 from intents.registry import Confirm
 from services.duplicate_review.dto import ListDuplicates, MergeCandidates, TwoRecords, UnmergeCandidates
 
@@ -31,6 +32,9 @@ _KEPT = (
     r"(?: as (?:the )?(?:main|master|primary)(?: \w+)?)?(?: instead)?|{candidate} (?:survives|stays)\b"
 )
 _INTO = r"\b(?:in ?to|onto|under) (?:the )?{candidate}"
+_SECOND_NAME = (
+    r"(?:\b(?:and|with|into|of|as|from)|&) (?P<name>(?P<first>[^\W\d]+)(?: [^\W\d]+)?)(?=\s*(?:$|[,.;]|are\b))"
+)
 _SWAPPED = r"\b(?:the )?other way(?: a?round)?\b|\bswap(?: them)?\b"
 _EXPLICIT_REASON = r"\b(?:because|reason|due to|b?cos|b?coz)\b"
 # A phrase that says why, without "because".
@@ -40,7 +44,9 @@ _GROUNDS = (
     r"|\b(?:applied (?:twice|again|with)|re-?applied|confirmed|changed|married|maiden|twins|brothers|sisters|mistake)\b"
     rf"[^,;.{READ}\ue000-\ue0fe]*)"
 )
-_AFTERTHOUGHT = r"(?:[,;:]|\s-)\s+(?!.*\b(?:merge|combine|split|undo|please|thanks)\b)(?P<why>\w+ [^\ue000-\ue0ff]*\w)\W*$"
+_AFTERTHOUGHT = (
+    r"(?:[,;:]|\s-)\s+(?!.*\b(?:merge|combine|split|undo|please|thanks)\b)(?P<why>\w+ [^\ue000-\ue0ff]*\w)\W*$"
+)
 
 
 def read_choices(sheet: Sheet) -> None:
@@ -64,12 +70,17 @@ def read_pair(sheet: Sheet) -> None:
         _ask(sheet, codes, unclear)
     elif sheet.given and len(codes) < 2:
         _amend_pair(sheet, codes, kept)
+    elif len(codes) == 1 and (stranger := _stranger(sheet)):
+        sheet.put("candidate", codes[0])
+        question = f"I can't find anyone called “{stranger}”. Which is the other record?"
+        sheet.doubts.append(Doubt(field="duplicate", question=question))
     else:
         codes = codes or _pair_in_mind(sheet)
         _put_pair(sheet, sorted(codes, key=lambda code: (code != kept, len(code), code)) if is_merge else codes)
     sheet.is_exact &= not any(each.is_guess for each in mentions)
     for mention in mentions:
         message.read(mention.start, mention.end)
+    message.take(r"\b(?:two|both)\b")
 
 
 def read_merged(sheet: Sheet) -> None:
@@ -86,14 +97,13 @@ def read_merged(sheet: Sheet) -> None:
 
 
 def read_whose(sheet: Sheet) -> None:
-    """ "Are these two the same?" is answered by the pairs of either."""
     message = sheet.message
     if message.take(r"\b(?:dismissed|cleared|ruled out|(?:marked|kept) (?:as )?(?:different|distinct|separate|not))\b"):
         sheet.put("show", "dismissed")
     mentions = message.unread(Kind.CANDIDATE)
     codes, unclear = _people(mentions)
     if codes and not unclear:
-        sheet.put("candidate", codes[0])
+        _put_pair(sheet, codes)
         for mention in mentions:
             message.read(mention.start, mention.end)
 
@@ -145,6 +155,13 @@ def _ask(sheet: Sheet, codes: list[str], unclear: list[Mention]) -> None:
     sheet.put("candidate", next(iter(codes), None))
     for name, mention in zip(("duplicate",) if codes else ("candidate", "duplicate"), unclear, strict=False):
         sheet.put_record(name, mention)
+
+
+def _stranger(sheet: Sheet) -> str | None:
+    """A second name that is nobody's must not quietly become whoever the first is flagged with."""
+    found = sheet.message.find(_SECOND_NAME)
+    is_name = found and not sheet.lexicon.belongs_with(fold(found["first"]), sheet.intent.name)
+    return sheet.message.read(*found.span("name")) if found and is_name else None
 
 
 def _amend_pair(sheet: Sheet, codes: list[str], kept: str | None) -> None:

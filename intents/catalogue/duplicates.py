@@ -29,6 +29,12 @@ _SIGNALS = {
     "other_linkedin": "different LinkedIn profiles",
     "other_employment": "different employers at the same time",
 }
+_STATES = {
+    "not_flagged": "are not flagged as one person",
+    "open": "may be one person",
+    "confirmed_duplicate": "are flagged as one person",
+    "confirmed_distinct": "are marked as different people",
+}
 _MOST_READERS = 10
 
 
@@ -55,6 +61,8 @@ def evidence(signals: Iterable[Signal]) -> str:
 
 
 def verdict(pair: Pair) -> str:
+    if pair.state == "not_flagged":
+        return "Not flagged"
     if pair.state == "open":
         return "Very likely" if pair.match_score >= 0.95 else "Likely" if pair.match_score >= 0.75 else "Possible"
     return f"{'Dismissed' if pair.state == 'confirmed_distinct' else 'Flagged'} by {pair.reviewed_by}"
@@ -71,6 +79,12 @@ def _both(pair: Pair) -> dict[str, str]:
 
 
 def _duplicates(found: Duplicates, viewer: Viewer) -> Drawn:
+    if found.show == "compared":
+        [pair] = found.pairs
+        yield lead(f"{pair.candidate} and {pair.duplicate} {_STATES[pair.state]}.")
+        yield facts({"Match": verdict(pair), "Records show": evidence(pair.signals), "Reason": pair.note})
+        yield _side_by_side(pair)
+        return
     whose = f" for {found.candidate}" if found.candidate else ""
     noun = "likely duplicate" if found.show == "waiting" else "dismissed pair"
     count = counted(found.total, noun) if found.total else f"No {noun}s"
@@ -91,8 +105,15 @@ def _duplicates(found: Duplicates, viewer: Viewer) -> Drawn:
 
 
 def _after_list(found: Duplicates) -> Iterator[Action]:
-    if len(found.pairs) == 1 and found.show == "waiting":
-        yield action("Different people", "duplicate.dismiss", **_both(found.pairs[0]))
+    if len(found.pairs) != 1:
+        return
+    [pair] = found.pairs
+    if pair.state in ("open", "not_flagged"):
+        yield action("Flag as one person", "duplicate.flag", **_both(pair))
+    if pair.state in ("open", "confirmed_duplicate"):
+        if found.show == "compared":
+            yield action("Merge", "duplicate.merge", **_both(pair))
+        yield action("Different people", "duplicate.dismiss", **_both(pair))
 
 
 def _side_by_side(pair: Pair) -> Link:

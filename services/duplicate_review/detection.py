@@ -11,6 +11,7 @@ from services.duplicate_review.facts import facts_of, shortlist
 from services.duplicate_review.matching import DETECTOR, DETECTOR_VERSION, Match, compare
 from services.duplicate_review.models import Check, MatchingConfig, PairRow, StoredPair
 from services.kernel.context import Caller, Context
+from services.kernel.errors import Changed
 from services.kernel.queue import task
 
 _BATCH = 200
@@ -66,12 +67,20 @@ def current_config(ctx: Context) -> MatchingConfig:
     return config
 
 
-def matches_of(ctx: Context, candidate_id: int, config: MatchingConfig, among: int | None = None) -> dict[int, Match]:
-    """With everyone who could be the same person, or with the one named."""
+def match_of(ctx: Context, one: int, other: int) -> Match:
+    config = current_config(ctx)
+    found = facts_of(ctx, [one, other], config.most_sharers, of=one)
+    if len(found) < 2:
+        raise Changed
+    return compare(found[one][0], *found[other], config.weights)
+
+
+def matches_of(ctx: Context, candidate_id: int, config: MatchingConfig) -> dict[int, Match]:
+    """With everyone who could be the same person."""
     if not (found := facts_of(ctx, [candidate_id], config.most_sharers, of=candidate_id)):
         return {}
     person, _ = found[candidate_id]
-    ids = {among} if among else shortlist(ctx, person)
+    ids = shortlist(ctx, person)
     others = facts_of(ctx, ids, config.most_sharers, of=candidate_id) if ids else {}
     return {id: compare(person, other, trigram, config.weights) for id, (other, trigram) in others.items()}
 

@@ -42,6 +42,8 @@ SignalName = Literal[
 class ListDuplicates(Paged):
     candidate: CandidateRef | None = None
     """Only the pairs that this person is in."""
+    duplicate: CandidateRef | None = None
+    """Compares this record with that person's, whether or not they are flagged."""
     show: Literal["waiting", "dismissed"] = "waiting"
 
 
@@ -100,18 +102,18 @@ class Signal(Result):
 class Pair(Result):
     candidate: CandidateName
     duplicate: CandidateName
-    state: State
+    state: State | Literal["not_flagged"]
     match_score: float
     """From 0 to 1."""
     signals: list[Signal]
-    detected_at: datetime
-    reviewed_by: str | None
-    note: Annotated[str | None, Needs(Permission.READ_NOTES)]
+    detected_at: datetime | None = None
+    reviewed_by: str | None = None
+    note: Annotated[str | None, Needs(Permission.READ_NOTES)] = None
 
 
 class Duplicates(Page):
     candidate: CandidateName | None
-    show: Literal["waiting", "dismissed"]
+    show: Literal["waiting", "dismissed", "compared"]
     pairs: list[Pair]
 
 

@@ -7,12 +7,12 @@ from services.candidate.dto import CvChanged
 from services.candidate.service import Candidate
 from services.duplicate_review.choices import choose_details, named_record
 from services.duplicate_review.collisions import settle_collisions
-from services.duplicate_review.detection import current_config, matches_of
+from services.duplicate_review.detection import match_of
 from services.duplicate_review.dto import Merge, MergeCandidates, NewReader
 from services.duplicate_review.review import find_both, pair_of
 from services.kernel.command import command
 from services.kernel.context import Context
-from services.kernel.errors import Changed, Invalid
+from services.kernel.errors import Invalid
 from services.kernel.permissions import ROLE_PERMISSIONS, Permission
 
 _REASONS = ("Same contact details and work history", "They applied twice", "The candidate confirmed it")
@@ -44,9 +44,7 @@ def merge_candidates(ctx: Context, args: MergeCandidates) -> Merge:
     if not args.reason:
         question = f"How do you know that {kept.name} and {other.name} are one person?"
         raise Invalid("reason", question, {reason: reason for reason in _REASONS})
-    if not (match := matches_of(ctx, kept.id, current_config(ctx), among=other.id).get(other.id)):
-        raise Changed
-    pair = pair_of(ctx, kept.id, other.id)
+    match, pair = match_of(ctx, kept.id, other.id), pair_of(ctx, kept.id, other.id)
     collisions, superseded = settle_collisions(ctx, [kept.id, other.id], preferred.id if preferred else None)
     new_readers = _new_readers(ctx, kept, other)
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from sqlalchemy import Select, select
 
 from services.candidate.service import Candidate, candidate_names, find_candidate
-from services.duplicate_review.detection import current_config, matches_of, pair_columns
+from services.duplicate_review.detection import current_config, match_of, pair_columns
 from services.duplicate_review.dto import Duplicates, ListDuplicates, Pair, RestoreReview, ReviewPair, State
 from services.duplicate_review.models import PairRow, StoredPair
 from services.kernel.access import Subject
@@ -23,7 +23,11 @@ _MOST_OPTIONS = 8
 @query(Permission.READ_CANDIDATES)
 def list_duplicates(ctx: Context, args: ListDuplicates) -> Duplicates:
     """List the pairs of records that may be one person, and why each was flagged."""
-    person = find_candidate(ctx, args.candidate) if args.candidate else None
+    if args.candidate and args.duplicate:
+        pair = _compared(ctx, *find_both(ctx, args.candidate, args.duplicate))
+        return Duplicates(candidate=pair.candidate, show="compared", pairs=[pair], total=1)
+    reference = args.candidate or args.duplicate
+    person = find_candidate(ctx, reference) if reference else None
     pairs = _pairs(ctx, args.show)
     pairs = pairs.where(PairRow.candidate_id == person.pk if person else PairRow.candidate_id < PairRow.other_id)
     rows = ctx.all(pairs.offset(args.offset).limit(args.limit))
@@ -88,6 +92,13 @@ def pair_of(ctx: Context, one: int, other: int) -> PairRow | None:
     return ctx.first(select(PairRow).filter_by(candidate_id=one, other_id=other))
 
 
+def _compared(ctx: Context, one: Candidate, other: Candidate) -> Pair:
+    if known := pair_of(ctx, one.id, other.id):
+        return _views(ctx, [known])[0]
+    score, signals = match_of(ctx, one.id, other.id)
+    return Pair(candidate=one.name, duplicate=other.name, state="not_flagged", match_score=score, signals=signals)
+
+
 def _flagged_with(ctx: Context, person: CandidateName) -> str:
     rows = ctx.all(_pairs(ctx, "waiting").where(PairRow.candidate_id == person.pk).limit(_MOST_OPTIONS))
     options = {pair.duplicate.code: str(pair.duplicate) for pair in _views(ctx, rows)}
@@ -109,14 +120,12 @@ def _review(ctx: Context, one: Candidate, other: Candidate, state: State, note: 
         pair = ctx.lock(StoredPair, stored.id)
         before = {name: getattr(pair, name) for name in RestoreReview.model_fields.keys() - {"pair_id"}}
     else:
-        config = current_config(ctx)
-        if not (match := matches_of(ctx, first, config, among=second).get(second)):
-            raise Changed
-        pair, before = ctx.add(StoredPair(**pair_columns(first, second, match, config))), {"state": None}
+        columns = pair_columns(first, second, match_of(ctx, first, second), current_config(ctx))
+        pair, before = ctx.add(StoredPair(**columns)), {"state": None}
     ctx.undo_with(RestoreReview(pair_id=pair.id, **before))
     pair.state, pair.note = state, note
     pair.reviewed_by_user_id, pair.reviewed_at = ctx.actor.user_id, datetime.now(UTC)
-    return _views(ctx, ctx.all(select(PairRow).filter_by(candidate_id=one.id, other_id=other.id)))[0]
+    return _compared(ctx, one, other)
 
 
 def _views(ctx: Context, rows: Sequence[PairRow]) -> list[Pair]:

@@ -21,8 +21,8 @@ from services.kernel.permissions import Permission
 _REASONS = ("They are different people", "The wrong record or details were kept")
 _EXCERPT = 160
 _LATER_ROWS = text("SELECT * FROM app.rows_since_merge(:id)")
-_DETAILS_GIVEN = text("""
-    SELECT column_name, new_value ->> column_name AS value FROM app.candidate_merge_operation
+_AS_MERGED = text("""
+    SELECT coalesce(jsonb_object_agg(column_name, new_value -> column_name), '{}') FROM app.candidate_merge_operation
     WHERE (merge_id, target_table, target_row_pk) = (:id, 'candidate', :survivor)
 """)
 _PROFILE = text("SELECT profile FROM app.v_cv WHERE candidate_id = :id")
@@ -38,10 +38,13 @@ def unmerge_candidates(ctx: Context, args: UnmergeCandidates) -> Unmerge:
     survivor, restored = (ctx.get(Candidate, id) for id in people)
     before = {each.pk: each for each in applications_of(ctx, people)}
     later = ctx.session.execute(_LATER_ROWS, {"id": merge.id}).all()
-    staying = [
-        *(LaterRow(kind=row.noun, description=_excerpt(row.description)) for row in later if row.noun),
-        *_details_changed_again(ctx, merge, survivor),
+    changed = _changed_again(ctx, merge, survivor)
+    staying = [LaterRow(kind=row.noun, description=_excerpt(row.description)) for row in later if row.noun] + [
+        LaterRow(kind=detail, description=getattr(survivor, column) or "Emptied")
+        for detail, column in COLUMNS.items()
+        if changed.get(column)
     ]
+    cv_id = survivor.current_document_id
 
     ctx.because(f"{restored.reference_code} was unmerged from {survivor.reference_code}")
     ctx.session.execute(select(func.app.unmerge_candidates(merge.id, args.reason)))
@@ -50,7 +53,8 @@ def unmerge_candidates(ctx: Context, args: UnmergeCandidates) -> Unmerge:
         question = f"Why should {restored.name} be separated from {survivor.name} again?"
         raise Invalid("reason", question, {reason: reason for reason in _REASONS})
     survivor, restored = (ctx.get(Candidate, id) for id in people)
-    if survivor.current_document_id and any(row.is_from_cv for row in later):
+    has_lost_cv = survivor.current_document_id != cv_id and changed.get("current_document_id", True)
+    if survivor.current_document_id and (has_lost_cv or any(row.is_from_cv for row in later)):
         _follow_own_cv(ctx, survivor, survivor.current_document_id)
     unmerge = Unmerge(
         candidate=survivor.name,
@@ -82,14 +86,10 @@ def _excerpt(description: str) -> str:
     return textwrap.shorten(description, _EXCERPT, placeholder="…")
 
 
-def _details_changed_again(ctx: Context, merge: StoredMerge, survivor: Candidate) -> list[LaterRow]:
-    rows = ctx.session.execute(_DETAILS_GIVEN, {"id": merge.id, "survivor": survivor.id})
-    given = {row.column_name: row.value for row in rows}
-    return [
-        LaterRow(kind=detail, description=getattr(survivor, column) or "Emptied")
-        for detail, column in COLUMNS.items()
-        if column in given and given[column] != getattr(survivor, column)
-    ]
+def _changed_again(ctx: Context, merge: StoredMerge, survivor: Candidate) -> dict[str, bool]:
+    """For each of the survivor's columns that the merge set, whether it has been changed since."""
+    left = ctx.session.scalars(_AS_MERGED, {"id": merge.id, "survivor": survivor.id}).one()
+    return {column: getattr(survivor, column) != value for column, value in left.items()}
 
 
 def _follow_own_cv(ctx: Context, person: Candidate, document_id: int) -> None:

@@ -68,3 +68,13 @@ def test_flagging_and_dismissing(helen, maya):
         reply = chat.say(text)
         assert (chat.say("yes") if reply.confirmation else reply).outcome == "done", reply.text
         assert set(pairs(helen)) == expected
+
+
+def test_an_unknown_second_name_is_asked_about_rather_than_guessed(unchanged):
+    reply = Chat(unchanged).say("merge tom becker with john nobody")
+    assert (reply.outcome, "john nobody" in reply.text, THOMAS in reply.text) == ("needs_input", True, False)
+
+
+def test_any_two_people_can_be_compared(unchanged):
+    [pair] = Chat(unchanged).say("are the saras the same person?").data.pairs
+    assert (pair.candidate.code, pair.duplicate.code, pair.state) == (SARA_KHAN, SARA_NOVAK, "not_flagged")
