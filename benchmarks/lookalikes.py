@@ -8,9 +8,10 @@ from anyascii import anyascii
 
 _GIVEN = """
     James/Jim Mohammed/Muhammad Maria/Mia Robert/Rob Elizabeth/Liz William/Bill Katarzyna/Kasia José/Pepe Michael/Mike
-    Jennifer/Jen Aleksandr/Sasha Christopher/Chris Francisco/Paco Oluwaseun/Seun Margaret/Peggy Jürgen/Juergen Amira/Ameera
-    Daniel/Dan Daniela/Dani Yusuf/Youssef Rebecca/Becky Giuseppe/Beppe Siddharth/Sid Anthony/Tony Hélène/Lena Min-jun/Minjun
-    Stephen/Steve Ngozi/Ngo Victoria/Vicky Łukasz/Luke Samuel/Sam Samantha/Sam Haruto/Haru Andrew/Andy Björn/Bjoern
+    Jennifer/Jen Aleksandr/Sasha Christopher/Chris Francisco/Paco Oluwaseun/Seun Margaret/Peggy Jürgen/Juergen
+    Amira/Ameera Daniel/Dan Daniela/Dani Yusuf/Youssef Rebecca/Becky Giuseppe/Beppe Siddharth/Sid Anthony/Tony
+    Hélène/Lena Min-jun/Minjun Stephen/Steve Ngozi/Ngo Victoria/Vicky Łukasz/Luke Samuel/Sam Samantha/Sam Haruto/Haru
+    Andrew/Andy Björn/Bjoern
 """
 _COMMON = "Smith Kumar García Nguyen Wang Ali Schäfer Silva Kim Ivanov Okoye O'Brien Rossi Kowalski Jones Yilmaz"
 _STEMS = "Ash Bel Cor Dun Elm Fal Gar Hol Ing Jar Kel Lor Mar Nor Oak Pen Rad Sel Tor Ul Var Wex Yar Zel"
