@@ -7,17 +7,22 @@ from decimal import Decimal
 from enum import Enum
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from urllib.parse import urlencode
 
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
-from intents.blocks import Form, FormField
+from intents.blocks import Form, FormField, Link
 from intents.registry import Intent
 from services.kernel.command import Args
 from services.kernel.context import Caller
 from services.kernel.dto import Slot
 from services.kernel.errors import Invalid, Refusal
+from services.requisition.dto import AskedQuestion, Requirement
 
+JOB_FORM = "/requisition"
+
+_LONGEST_ADDRESS = 8_000
 _QUESTIONS: dict[str, str] = {
     Slot.CANDIDATE: "Which candidate?",
     Slot.JOB: "Which job?",
@@ -63,6 +68,15 @@ def filled_form(caller: Caller, intent: Intent[Any], given: Mapping[str, Any], p
             form.carried[_STARTED_FROM] = read_form(intent, {name: _as_typed(value) for name, value in current.items()})
             return form
     return form_for(intent, given, problem)
+
+
+def link_to_form(intent: Intent[Any], given: Mapping[str, Any]) -> Link | None:
+    """For an intent whose form has a page of its own, filled in with what has been given so far."""
+    if intent.name != "job.draft" and not (intent.name == "job.edit" and given.get("job")):
+        return None
+    typed = {name: _as_typed(value) for name, value in given.items() if name in intent.input_model.model_fields}
+    query = urlencode({name: value for name, value in typed.items() if value})
+    return Link(label="Open the form", path=f"{JOB_FORM}?{query}") if len(query) < _LONGEST_ADDRESS else None
 
 
 def read_form(intent: Intent[Any], typed: Mapping[str, Any]) -> dict[str, Any]:
@@ -173,5 +187,13 @@ def _as_typed(value: Any) -> str:
         case True:
             return "true"
         case list():
-            return "\n".join(item for item in value if isinstance(item, str))
+            return "\n".join(filter(None, map(_as_line, value)))
     return str(value)
+
+
+def _as_line(item: Any) -> str:
+    """A requirement or a question that has already been read goes back to being a phrase."""
+    if isinstance(item, dict):
+        with suppress(ValidationError):
+            return (AskedQuestion if "wording" in item else Requirement).model_validate(item).as_phrase()
+    return item if isinstance(item, str) else ""

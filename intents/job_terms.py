@@ -31,11 +31,10 @@ def terms_blocks(terms: TermsView, about: dict[str, object]) -> Drawn:
 
 def differences(old: TermsView, new: TermsView) -> Block:
     before, after = _parts(old), _parts(new)
-    rows = [
-        Row(cells=[name, f"{before.get((kind, name)) or 'none'} → {after.get((kind, name)) or 'none'}"])
-        for kind, name in before | after
-        if before.get((kind, name)) != after.get((kind, name))
-    ]
+    changes = [(key[1], before.get(key) or "none", after.get(key) or "none") for key in before | after]
+    # A weight that only moved because others did comes after what someone chose to change.
+    changes.sort(key=lambda change: change[1].partition(" have, ")[0] == change[2].partition(" have, ")[0])
+    rows = [Row(cells=[name, f"{was} → {now}"]) for name, was, now in changes if was != now]
     rows += _reworded(old.description or "", new.description or "")
     if not rows and (list(before) != list(after)):
         return note("Only the order of the requirements or questions differs.")

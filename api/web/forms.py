@@ -8,7 +8,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.responses import RedirectResponse
 
 from api.bodies import parse_object
-from api.web import notices, uploads
+from api.web import job_form, notices, uploads
 from api.web.drawing import url
 from api.web.visit import Posted, SignedIn, Visit, local_path
 from intents import confirmations, dispatcher
@@ -24,6 +24,7 @@ from services.requisition.dto import Jobs
 _WAIT_FOR_READING_SECONDS = 8
 
 router = APIRouter()
+router.include_router(job_form.router)
 
 
 @router.get("/forms/{name}")

@@ -50,18 +50,23 @@ def with_weights(caller: Caller, edit: Request) -> Request:
         terms = intent.current(ctx.under(intent.permission), edit.arguments["job"])
     if terms is None:
         return edit
-    phrases = [each.as_phrase() for each in _reweighed(_parsed(terms["requirements"]), edit.reweighed)]
+    changed = _reweighed(_parsed(terms["requirements"]), edit.reweighed)
+    phrases = [f"{each}, weight {each.importance.normalize():f}" for each in changed]
     arguments = edit.arguments | {"add_requirements": [*edit.arguments.get("add_requirements", ()), *phrases]}
     return edit.model_copy(update={"arguments": arguments, "reweighed": {}})
 
 
 def _reweighed(current: list[Requirement], factors: dict[str, float]) -> list[Requirement]:
-    found = (
-        (among(current, each, bundled_vocabulary()), factor)
-        for phrase, factor in factors.items()
-        for each in _parsed([phrase])
-    )
-    return [each.model_copy(update={"weight": each.importance * Decimal(factor)}) for each, factor in found]
+    def named(phrase: str) -> list[Requirement]:
+        return [among(current, each, bundled_vocabulary()) for each in _parsed([phrase])]
+
+    changed = []
+    for words, factor in factors.items():
+        phrase, _, than = words.partition("\n")
+        for each in named(phrase):
+            base = named(than)[0] if than else each
+            changed.append(each.model_copy(update={"weight": round(base.importance * Decimal(factor), 4)}))
+    return changed
 
 
 def _questions(questions: list[Any]) -> list[AskedQuestion]:

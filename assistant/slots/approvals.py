@@ -18,8 +18,14 @@ _ROLES = {
     "department_head": r"(?:department|dept\.?) heads?|heads? of (?:the )?department",
     "hr_administrator": r"hr(?: admin(?:istrator)?s?)?(?! department| jobs| reqs)",
 }
+_STILL_ASKING = (
+    r"(?:(?:\w+ )?(?:send|put|take|bounce|kick|return|pause|hold|freeze|reopen|resume) (?:it|{job})(?: \w+){0,2}"
+    r"|please|pls|thanks|thank you)\s*(?:[,:;.!-]|$)"
+)
 _JOBS = r"(?:jobs|reqs|roles|requisitions|vacancies)"
-_NO_DEPARTMENT = r"(?!(?:the|our|all|new|every|any|each|company|whole|default|job|of|for|approv\w+|that|on|now|set)\b)"
+_NO_DEPARTMENT = (
+    r"(?!(?:the|our|own|all|new|every|any|each|company|whole|default|job|of|for|approv\w+|that|on|now|set)\b)"
+)
 _DEPARTMENT = rf"{_NO_DEPARTMENT}(?!{_JOBS}\b)([^\W\d]+)"
 
 
@@ -39,10 +45,11 @@ def read_chain(sheet: Sheet) -> None:
         sheet.doubts.append(Doubt(field="steps", question=question))
     else:
         sheet.put("steps", [steps[start] for start in order])
-    if not steps and message.take(r"\b(?:reset|default|company(?:'s)? (?:approval )?chain|own (?:approval )?chain)\b"):
+    if not steps and message.find(r"\b(?:reset|default|company(?:'s)? (?:approval )?chain|own (?:approval )?chain)\b"):
         sheet.put("use_default", True)
     for source in (
         rf"\b{_DEPARTMENT} (?:department|dept|team)\b",
+        rf"\b(?:the|our|reset) {_DEPARTMENT}(?:'s)? (?:own )?(?:approval )?chain\b",
         rf"\b(?:for|in) (?:the |our )?{_DEPARTMENT}\b",
         rf"(?:^|\b(?:all|every|for|now on,?) ){_DEPARTMENT} (?:{_JOBS}|should)\b",
     ):
@@ -63,10 +70,11 @@ def read_why(sheet: Sheet) -> None:
         sheet.put("reason", message.read(message.body_at))
     elif message.find(r"\b(?:because|reason|due to)\b"):
         read_reason(sheet, "reason")
-    elif found := message.find(r"(?:{job}|\b(?:it|back|req|hold)\b)[^,:;]*?(?:[,:;]| - )\s*(?=[^\W\d]|{money})"):
-        is_the_request = pattern(r"(?:\w+ ){0,2}(?:it|{job})(?: back| on hold| again)?\W*$|please\W*$|thanks")
-        if not is_the_request.match(message.shape, found.end()):
-            sheet.put("reason", message.read(found.end()).strip(" ."))
+    elif named := message.find(r"{job}|\b(?:it|back|req|hold)\b"):
+        breaks = pattern(r"(?:[,:;]| - )\s*(?=\S)").finditer(message.shape, named.end())
+        starts = (found.end() for found in breaks if not pattern(_STILL_ASKING).match(message.shape, found.end()))
+        if start := next(starts, None):
+            sheet.put("reason", message.read(start).strip(" ."))
     # Whoever submitted it gets it back, so naming them adds nothing.
     message.take(r"\bto {user}")
 

@@ -245,15 +245,18 @@ def _requirements(sheet: Sheet) -> list[str]:
 
 
 def _read_reweighing(sheet: Sheet) -> None:
+    """In "A twice as important as B", B follows A on a second line."""
     message, factor = sheet.message, "|".join(_FACTORS)
     for source in (
         rf"(?:\bmake |^(?!.*\bmake ))(?P<what>[^{READ},;]+?)"
         rf"(?: is| should be| should count| counts?| matters?)? (?P<factor>{factor})"
-        r" as (?:important|much|heavy)",
+        rf" as (?:important|much|heavy)(?: as (?P<than>(?:(?! (?:on|for|in) {READ})[^{READ},;])+))?",
         rf"\b(?P<factor>{factor}) the (?:weight|importance) (?:of|for|on) (?P<what>[^{READ},;]+)",
     ):
         if found := message.find(source):
-            sheet.reweighed |= dict.fromkeys(_items(sheet, *found.span("what")), _FACTORS[found["factor"].lower()])
+            than = _items(sheet, *found.span("than"))[:1] if found.groupdict().get("than") else []
+            for item in _items(sheet, *found.span("what")):
+                sheet.reweighed["\n".join([item, *than])] = _FACTORS[found["factor"].lower()]
             message.read(*found.span())
 
 
@@ -277,7 +280,10 @@ def _amendments(sheet: Sheet) -> tuple[list[str], list[str]]:
     if found := message.take(r"\bexperience\b[^,;]*? to (\d+)\+? ?(?:years?|yrs?)"):
         added.append(f"{found[1]} years of experience")
         sheet.is_exact = False
-    priority = rf"(?: (?:as|is|are|to|should be))?(?: now)?(?: an?)? (?:({_MUST})|({_NICE}))\b"
+    priority = (
+        rf"(?:,(?= (?:{_MUST}|{_NICE}) ?(?:\W*$|,|\b(?:to|on|for) {READ})))?"
+        rf"(?: (?:as|is|are|to|should be))?(?: now)?(?: an?)? (?:({_MUST})|({_NICE}))\b"
+    )
     while found := message.find(
         rf"(?:\b(?:add|put|make|set|mark|include) |^(?=[^,]* (?:is|are|should be) )){things}"
         rf"(?:(?: (?:to|on|for) {READ}+)?{priority}|{ending})"

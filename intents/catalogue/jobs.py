@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from intents.blocks import Action, Link, Row, Text, action
+from intents.forms import JOB_FORM
 from intents.job_history import after_history, history_blocks
 from intents.job_terms import differences, status_label, steps_table, terms_blocks
 from intents.links import job_page
@@ -110,7 +111,7 @@ def _terms(job: JobView, terms: TermsView) -> Drawn:
 def _form_link(job: JobView, viewer: Viewer) -> Link | None:
     if viewer.is_preview or job.closed_as or not viewer.actor.can(Permission.EDIT_JOBS):
         return None
-    return Link(label="Edit in the form", path=f"{job_page(job.job)}/edit")
+    return Link(label="Edit in the form", path=f"{JOB_FORM}?job={job.job.code}")
 
 
 def _active(job: JobSummary) -> str:

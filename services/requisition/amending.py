@@ -30,10 +30,11 @@ def among(current: Sequence[Requirement], wanted: Requirement, known: Vocabulary
     identities = [(_identity(each, known), each) for each in current]
     if same := [each for identity, each in identities if identity == _identity(wanted, known)]:
         return same[0]
+    name = (wanted.term or "").removesuffix(" question")
     named = [
         each
         for each in current
-        if wanted.kind is RequirementKind.SKILL is not each.kind and _is_named(wanted.term or "", each.term or "")
+        if wanted.kind is RequirementKind.SKILL is not each.kind and _is_named(name, each.term or "")
     ]
     if len(named) != 1:
         raise Invalid("remove_requirements", f"The job does not ask for {wanted}.")

@@ -26,7 +26,7 @@ from services.requisition.dto import (
     Terms,
     WeightedRequirement,
 )
-from services.requisition.models import DraftQuestion, DraftRequirement, Job, JobDraft
+from services.requisition.models import DraftQuestion, DraftRequirement, Job, JobDraft, JobRow
 from services.requisition.reading import find_job, view_job
 from services.requisition.telling import hand_to
 from services.requisition.terms import columns, latest, question_columns, read_terms, requirement_columns, weighted
@@ -93,10 +93,12 @@ def restore_draft(ctx: Context, args: RestoreDraft) -> Undone:
 
 def current_terms(ctx: Context, reference: str) -> dict[str, Any]:
     """As a person would type them."""
-    terms = _latest_terms(ctx, ctx.find(Job, reference))
+    job = ctx.find(Job, reference)
+    terms, row = _latest_terms(ctx, job), ctx.get(JobRow, job.id)
+    place = {} if job.current_version_id else {"department": row.department, "brand": row.brand}
     phrases = [requirement.as_phrase() for requirement in terms.requirements or []]
     asked = [question.as_phrase() for question in terms.questions or []]
-    return terms.model_dump(mode="json", exclude_none=True) | {"requirements": phrases, "questions": asked}
+    return terms.model_dump(mode="json", exclude_none=True) | {"requirements": phrases, "questions": asked} | place
 
 
 def proposed_requirements(

@@ -103,7 +103,7 @@ class AskedQuestion(Input):
 def checked_wording(wording: str) -> str:
     """Curly quotes are kept for around a question, so that a phrase shows where it ends."""
     refuse_protected_question(wording)
-    return re.sub("[“”]", '"', wording)
+    return re.sub("[“”]", '"', wording[0].upper() + wording[1:] if wording[0].isascii() else wording)
 
 
 def wording_key(wording: str) -> str:

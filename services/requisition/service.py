@@ -1,8 +1,10 @@
 from services.requisition.amending import amended, among, with_answers_asked, with_questions_changed
 from services.requisition.approval import approve_job, list_approvals, send_back_job, submit_job
 from services.requisition.chain import configure_chain
+from services.requisition.degrees import read_degree
 from services.requisition.drafting import current_terms, draft_job, edit_job, proposed_requirements, restore_draft
 from services.requisition.history import job_history
+from services.requisition.languages import languages_in, read_language, read_level
 from services.requisition.lookup import JobLabel, job_labels
 from services.requisition.reading import (
     current_version_id,
@@ -37,11 +39,15 @@ __all__ = [
     "job_history",
     "job_labels",
     "job_names",
+    "languages_in",
     "list_approvals",
     "list_jobs",
     "open_jobs",
     "proposed_requirements",
     "questions_of",
+    "read_degree",
+    "read_language",
+    "read_level",
     "remind_of_waiting_drafts",
     "reopen_job",
     "require_approved",

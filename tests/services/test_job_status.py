@@ -28,7 +28,7 @@ def test_a_cv_for_a_stopped_job_waits_in_the_inbox(company, maya, intent, argume
     [item] = maya.upload(cv_text(), **JOB)
     assert "until it is reopened" in item.problem
     maya.do("job.reopen", **JOB)
-    maya.do("intake.resolve", item=item.item.code)
+    maya.do("intake.resolve", item=item.code)
     assert "Dana Reyes" in maya.do("application.list", **JOB, limit=200).text
 
 

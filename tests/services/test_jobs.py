@@ -7,7 +7,8 @@ from pydantic import ValidationError
 
 from intents.forms import read_form
 from intents.registry import INTENTS
-from services.document_parsing.descriptions import requirements_in
+from services.config.dto import bundled_vocabulary
+from services.document_parsing.description_rules import requirements_in
 from services.kernel.access import ActorKind
 from services.requisition.requirement import Requirement, shares
 
@@ -180,7 +181,7 @@ WORDS = st.sampled_from(
 
 @given(st.lists(WORDS | st.text(max_size=6), max_size=10).map(" ".join))
 def test_any_phrase_is_a_requirement_or_a_clear_error(phrase):
-    requirements_in(phrase)
+    requirements_in(phrase, bundled_vocabulary())
     try:
         requirement = Requirement.model_validate(phrase)
     except ValidationError:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from services.config.dto import bundled_vocabulary
-from services.document_parsing.descriptions import requirements_in
+from services.document_parsing.description_rules import requirements_in
 from services.requisition.dto import Terms
 from tests.company import cv_text
 from tests.services.test_scoring import score
@@ -145,7 +145,9 @@ def test_a_draft_shares_out_percentages_and_names_what_it_does_not_know(maya):
 
 
 def test_alternatives_in_a_description_are_one_requirement():
-    found = requirements_in("Requirements:\n- Strong Python or Scala\n- AWS, Azure or GCP, and React Native")
+    found = requirements_in(
+        "Requirements:\n- Strong Python or Scala\n- AWS, Azure or GCP, and React Native", bundled_vocabulary()
+    )
     assert [each.term for each in found] == ["Python or Scala", "AWS or Azure or Google Cloud", "React Native"]
 
 
