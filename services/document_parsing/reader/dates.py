@@ -1,27 +1,27 @@
-"""Periods as CVs write them, in English, German, French and Spanish."""
+"""Periods as CVs write them, in English, German, French, Spanish, Italian, Portuguese and Dutch."""
 
 import re
 from datetime import date
 from typing import NamedTuple
 
 _MONTHS = (
-    "january jan januar jänner janvier janv enero ene",
-    "february feb februar febr février fevrier févr fevr fév fev febrero",
-    "march mar märz maerz mär mrz mars marzo",
-    "april apr avril avr abril abr",
-    "may mai mayo",
-    "june jun juni juin junio",
-    "july jul juli juillet juil julio",
-    "august aug août aout agosto ago",
-    "september sep sept septembre septiembre setiembre",
-    "october oct oktober okt octobre octubre",
-    "november nov novembre noviembre",
-    "december dec dezember dez décembre decembre déc diciembre dic",
+    "january jan januar jänner janvier janv enero ene gennaio gen janeiro januari",
+    "february feb februar febr février fevrier févr fevr fév fev febrero febbraio fevereiro februari",
+    "march mar märz maerz mär mrz mars marzo março maart mrt",
+    "april apr avril avr abril abr aprile",
+    "may mai mayo maggio mag maio mei",
+    "june jun juni juin junio giugno giu junho",
+    "july jul juli juillet juil julio luglio lug julho",
+    "august aug août aout agosto ago augustus",
+    "september sep sept septembre septiembre setiembre settembre set setembro",
+    "october oct oktober okt octobre octubre ottobre ott outubro out",
+    "november nov novembre noviembre novembro",
+    "december dec dezember dez décembre decembre déc diciembre dic dicembre dezembro",
 )
 _SEASONS = {
     "winter hiver invierno q1": (1, 3),
     "spring frühjahr frühling printemps primavera q2": (4, 6),
-    "summer sommer été verano q3": (7, 9),
+    "summer summers sommer été verano q3": (7, 9),
     "autumn fall herbst automne otoño q4": (10, 12),
 }
 _SPANS = {name: (month, month) for month, names in enumerate(_MONTHS, 1) for name in names.split()} | {
@@ -34,14 +34,14 @@ _DAY = r"[0-3]?\d(?:st|nd|rd|th|er|\.)?"
 _DATE = (
     rf"(?:(?:{_DAY} (?:de )?)?{_NAME}(?: {_DAY},)?[ ,/-]{{0,2}}(?:del? )?(?:{_YEAR}|['’‘]?\d\d(?![.,]?\d))"
     rf"|(?:[0-3]?\d[./]){{1,2}}{_YEAR}|{_NUMBER} ?[/-] ?{_YEAR}"
-    rf"|{_YEAR}(?:[./-](?:1[0-2]|0[1-9])|[./]\d)(?:[./-][0-3]\d)?(?![\d/])"
+    rf"|{_YEAR} / (?:1[0-2]|0[1-9])(?![\d/])|{_YEAR}(?:[./-](?:1[0-2]|0[1-9])|[./]\d)(?:[./-][0-3]\d)?(?![\d/])"
     rf"|{_YEAR} {_NAME}(?! ?\d)|{_YEAR})(?!\d)"
 )
 _SHORT_DATE = r"(?:1[0-2]|0[1-9])[./]\d\d(?![./]?\d)"
 _NOW = (
     r"(?:present(?: day)?|current(?:ly)?|now|today|(?:till |to )?date|ongoing|heute|jetzt|aktuell"
     r"|laufend|dato|gegenwart|présent|aujourd['’]hui|actuel(?:lement)?|ce jour|en cours|maintenant"
-    r"|(?:la |el )?(?:actualidad|presente|fecha)|actual(?:mente)?|hoy)"
+    r"|(?:la |el )?(?:actualidad|presente|fecha)|actual(?:mente)?|hoy|oggi|in corso|atual(?:mente)?|heden|至今)"
 )
 _TO = r"\s?(?:[-‐‑‒–—―−~→|\t]{1,2}|\b(?:to|till?|until|through|bis|à|au|a|al|hasta)\b|jusqu['’](?:à|en))\s?"
 _PERIOD = re.compile(
@@ -51,6 +51,7 @@ _PERIOD = re.compile(
     rf"|(?P<lone>{_DATE})(?P<open> ?[-–—](?=\s*(?:$|[\t)|])))?)(?![\w@%])",
     re.IGNORECASE,
 )
+_NOW_ALONE = re.compile(_NOW, re.IGNORECASE)
 _BLANK = rf"(?:(?:{_NAME}|month|mm|\d\d)[ ,/.]{{1,2}})?(?:(?:19|20)(?:xx|yy|\dx)|yyyy|xxxx|(?<=month )year)"
 UNREADABLE_DATES = re.compile(rf"\b{_BLANK}(?:{_TO}(?:{_BLANK}|{_NOW}))?\b", re.IGNORECASE)
 """Left blank or blacked out, as in "June 20XX"."""
@@ -70,6 +71,17 @@ def find_period(text: str) -> Period | None:
         return None
     periods = filter(None, map(_period, _PERIOD.finditer(text)))
     return max(periods, key=lambda period: period.is_range, default=None)
+
+
+def join_dates(upper: str, lower: str) -> Period | None:
+    """Of a period whose two ends stand one above the other, in either order."""
+    upper, lower = upper.strip(" -–—"), lower.strip(" -–—")
+    joined = (f"{upper} - {lower}", f"{lower} - {upper}")
+    return next((find_period(text) for text in joined if is_period(text) and upper and lower), None)
+
+
+def is_now(text: str) -> bool:
+    return bool(_NOW_ALONE.fullmatch(text))
 
 
 def is_period(text: str) -> bool:

@@ -20,7 +20,9 @@ _PHONE_LABEL = re.compile(
     r"\b(?:phone|tel|tél|tele[fp]\w+|télé\w+|mob|m[oó][bv]ile?|cell|handy|portable|whatsapp|[tmp])\W*$", re.I
 )
 _OTHER_NUMBER = re.compile(
-    r"\b(?:fax|f|isbn|issn|doi|orcid|id|iban|vat|passport|licen[cs]e|nmc|pin|dni|siret)\b(?: n\w+)?\W*$", re.I
+    r"\b(?:fax|f|isbn|issn|doi|orcid|id|iban|vat|passport|licen[cs]e|nmc|pin|dni|siret"
+    r"|roll|reg\w*|matrik\w+)\b(?: n\w+)?\W*$",
+    re.I,
 )
 _REFEREE = re.compile(
     r"\b(?:refer(?:ee|ences?|enz|encias?)|référence|supervisor|contact person|ansprechpartner\w*) ?:", re.I
@@ -42,7 +44,8 @@ def emails(sections: list[Section], targets: list[str]) -> list[Claim]:
         for target in _behind(targets, "mailto:", sections)
         for address in EMAIL.findall(target)[:1]
     ]
-    return _distinct((claim._replace(value=claim.value.lower()) for claim in found), str)
+    linked = [unquote(target.removeprefix("mailto:")).lower() for target in targets if target.startswith("mailto:")]
+    return _distinct((claim._replace(value=_without_icon(claim.value.lower(), linked)) for claim in found), str)
 
 
 def phones(sections: list[Section], targets: list[str]) -> list[Claim]:
@@ -70,6 +73,15 @@ def location(sections: list[Section], name: str | None) -> Claim | None:
             if rest != name and (place := place_in(_ASIDE.sub("", rest))):
                 return Claim(place, 0.9)
     return None
+
+
+def _without_icon(address: str, linked: list[str]) -> str:
+    """An icon font's glyph reads as letters in front of the address. The link has the address alone."""
+    return (
+        address
+        if address in linked
+        else next((each for each in linked if EMAIL.fullmatch(each) and address.endswith(each)), address)
+    )
 
 
 def _own(sections: list[Section], find: Callable[[str], Iterable[str]]) -> list[Claim]:

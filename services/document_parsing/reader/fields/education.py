@@ -16,6 +16,8 @@ from services.document_parsing.reader.fields.rows import Row
 from services.document_parsing.reader.fields.sections import Section
 
 _WITH_CAMPUSES = re.compile(r"university of (.+)|(.+) state university|indian institute of .+", re.IGNORECASE)
+_MAX_ROWS_TO_DEGREE = 4
+_ALSO_WORDS = ("mit", "kit", "tu", "th", "nit", "nus", "bits", "hs", "ens", "ies")
 
 
 class _Study(NamedTuple):
@@ -34,7 +36,7 @@ def read_education(sections: list[Section], findings: Findings) -> list[Educatio
             entries = list(filter(is_study, split_entries(section.rows, lambda row: row.is_dated)))
         else:
             continue
-        for entry, school, degree in _studies(entries):
+        for entry, school, degree in _merged(list(_studies(entries))):
             period, index = entry.period, len(studies)
             study = Education(
                 school=findings.keep("school", school, index),
@@ -51,13 +53,15 @@ def read_education(sections: list[Section], findings: Findings) -> list[Educatio
 def is_study(entry: Entry) -> bool:
     """Under another heading, or none, it needs a degree and either a school or a subject."""
     phrases = entry.phrases[:3]
-    degree = next((phrase for phrase in phrases if level_of(" ".join(phrase.text.split()[:3]))), None)
-    if degree is None or any(map(is_title, phrases)) or not entry.period:
+    if any(map(is_title, phrases)) or not entry.period:
         return False
-    return any(map(_is_school, phrases)) or bool(re.search(r" (?:in|of|en) ", degree.text))
+    if any(map(_is_school, entry.phrases[:4])):
+        return any(map(_is_degree, phrases))
+    return any(level_of(" ".join(each.text.split()[:3])) and re.search(" (?:in|of|en) ", each.text) for each in phrases)
 
 
 def level_of(degree: str) -> EducationLevel | None:
+    degree = re.sub(r"^A\.B\.", "BA", degree)
     return next((EducationLevel(level) for level, terms in lexicon.LEVELS.items() if terms.occur_in(degree)), None)
 
 
@@ -95,7 +99,28 @@ def _studies(entries: list[Entry]) -> Iterator[_Study]:
         elif school:
             above = school if named and (degree is None or named.row < degree.row) else None
         if school or degree:
-            yield _Study(entry, school, _with_subject(degree, entry, school) if degree else None)
+            yield _Study(entry, school, _with_subject(degree, entry, school) if degree else _listed_degree(entry))
+
+
+def _merged(studies: list[_Study]) -> list[_Study]:
+    """A school's line and its degree's line may each have a date."""
+    merged: list[_Study] = []
+    for study in studies:
+        last = merged[-1] if merged else None
+        if last and last.school and study.school and not last.degree and last.school.within == study.school.within:
+            merged[-1] = _Study(Entry(last.entry.rows + study.entry.rows), last.school, study.degree)
+        else:
+            merged.append(study)
+    return merged
+
+
+def _listed_degree(entry: Entry) -> Claim | None:
+    """It opens a bullet or a sentence below the school."""
+    for row in entry.rows[:_MAX_ROWS_TO_DEGREE]:
+        opening = row.phrases[0].text if row.phrases and not row.phrases[0].position else ""
+        if level_of(" ".join(opening.split()[:2])) and not lexicon.STUDY_NOTES.occur_in(opening):
+            return Claim(opening, 0.85, row.span)
+    return None
 
 
 def _unnamed_school(phrases: list[Phrase], degree: Phrase | None, entry: Entry, pattern: Pattern) -> Claim | None:
@@ -151,8 +176,8 @@ def _is_remark(row: Row) -> bool:
 
 def _is_school(phrase: Phrase) -> bool:
     """Short names such as MIT count only in capitals, since "mit" is a German word."""
-    long_or_capital = " ".join(word for word in phrase.text.split() if len(word) > 3 or word.isupper())
-    return lexicon.SCHOOLS.occur_in(long_or_capital) and not lexicon.DEGREES.end(phrase.text)
+    telling = " ".join(word for word in phrase.text.split() if word.lower() not in _ALSO_WORDS or word.isupper())
+    return lexicon.SCHOOLS.occur_in(telling) and not lexicon.DEGREES.end(phrase.text)
 
 
 def _is_faculty(phrase: Phrase) -> bool:
@@ -162,7 +187,7 @@ def _is_faculty(phrase: Phrase) -> bool:
 
 
 def _is_degree(phrase: Phrase) -> bool:
-    return not phrase.is_place and lexicon.DEGREES.occur_in(phrase.text)
+    return not phrase.is_place and (lexicon.DEGREES.occur_in(phrase.text) or phrase.text.startswith("A.B."))
 
 
 def _may_be_school(phrase: Phrase) -> bool:

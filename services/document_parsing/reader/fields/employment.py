@@ -37,17 +37,21 @@ def read_employment(sections: list[Section], findings: Findings) -> list[Employm
             found, trust = _plain_jobs(section), _UNHEADED
         else:
             continue
-        jobs += (_employment(job, index, trust, findings) for index, job in enumerate(found, len(jobs)))
+        for job in found:
+            jobs += filter(None, [_employment(job, len(jobs), trust, findings)])
     return jobs
 
 
-def _employment(job: _Job, index: int, trust: float, findings: Findings) -> Employment:
+def _employment(job: _Job, index: int, trust: float, findings: Findings) -> Employment | None:
     title, employer = (claim and claim._replace(confidence=claim.confidence * trust) for claim in job[1:])
+    is_kept = findings.trusts(title) or findings.trusts(employer)
     kept = Employment(
-        title=findings.keep("title", title, index),
-        employer=findings.keep("employer", employer, index),
+        title=findings.keep("title", title, index if is_kept else None),
+        employer=findings.keep("employer", employer, index if is_kept else None),
         span=job.entry.span,
     )
+    if not is_kept:
+        return None
     row = job.entry.rows[job.entry.anchor]
     if row.period and findings.keep("dates", Claim(row.dates, 0.98 if row.period.is_range else 0.75, row.span), index):
         kept.start, kept.end = row.period.start, row.period.end
@@ -62,7 +66,7 @@ def _plain_jobs(section: Section) -> list[_Job]:
 
 
 def _jobs(section: Section) -> Iterator[_Job]:
-    entries = [entry for entry in _entries(section.rows) if not is_study(entry)]
+    entries = [entry for entry in _entries(section.rows) if not is_study(entry) and not _is_break(entry)]
     is_mostly_titled = 2 * sum(any(map(is_title, entry.phrases)) for entry in entries) >= len(entries)
     groups = {entry for entry, below in pairwise(entries) if _heads_roles(entry, below)}
     roles = Roles([entry for entry in entries if entry not in groups])
@@ -94,11 +98,20 @@ def _entries(rows: list[Row]) -> list[Entry]:
     return split_entries(rows, lambda row: row is rows[0] or (id(row) in openings and not row.is_detail))
 
 
+def _is_break(entry: Entry) -> bool:
+    phrases = entry.phrases[:2]
+    return any(lexicon.BREAKS.occur_in(phrase.text) for phrase in phrases) and not any(map(is_title, phrases))
+
+
 def _heads_roles(entry: Entry, below: Entry) -> bool:
     """An employer, perhaps with the dates of the whole stay and a line about it, above the roles held there."""
     if not entry.phrases or not below.phrases or any(map(is_title, entry.rows[0].phrases or entry.phrases)):
         return False
-    names = [phrase for phrase in entry.rows[0].phrases if not (phrase.position and phrase.before_region)]
+    names = [
+        phrase
+        for phrase in entry.rows[0].phrases
+        if not phrase.position or not (phrase.before_region or phrase.after in ("(", ":"))
+    ]
     is_alone = len(names) == 1 and len(entry.rows) < 4 and not entry.rows[-1].lines[0].is_bullet
     if not entry.is_dated:
         return below.is_dated and is_alone and not any(map(is_title, entry.phrases)) and is_title(below.phrases[0])
@@ -131,9 +144,13 @@ def _job(entry: Entry, chosen: Choice | None, employer: Claim | None) -> _Job:
     if title is None or chosen is None:
         return _Job(entry, None, employer)
     for phrase, following in pairwise(entry.phrases):
-        is_department = following.after == "," and lexicon.SUBJECTS.end(following.text)
-        if phrase is chosen.phrase and is_department and not (employer and employer.value == following.text):
-            title = title._replace(value=f"{phrase.text}, {following.text}")
+        is_department = (
+            following.after == "," and lexicon.SUBJECTS.end(following.text) and len(following.text.split()) < 4
+        )
+        is_second_title = following.after in (",", "/") and following.style == phrase.style and is_title(following)
+        is_employer = employer is not None and employer.value == following.text
+        if phrase is chosen.phrase and (is_department or is_second_title) and not is_employer:
+            title = title._replace(value=phrase.text + (", " if following.after == "," else " / ") + following.text)
     both = None if employer else _TITLE_IN_EMPLOYER.fullmatch(title.value)
     if both and not lexicon.SUBJECTS.make_up(both[2]) and not is_place(both[2]):
         title, employer = (Claim(part, 0.75, title.within) for part in both.groups())

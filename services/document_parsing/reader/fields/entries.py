@@ -15,6 +15,8 @@ from services.document_parsing.reader.fields.rows import Row
 
 _MAX_ROWS_BEFORE_ANCHOR = 3
 _MAX_OPENING_ROWS = 5
+_NAME_SIZE = 1.9
+"""Type so many times larger than the dates is the person's name."""
 _MAX_ENTRIES_COMPARED = 20
 
 
@@ -50,6 +52,9 @@ class Entry:
         """Those of the rows above the description, and any that a label announces."""
         phrases: list[Phrase] = []
         for index, row in enumerate(self.rows[:_MAX_OPENING_ROWS]):
+            is_next_item = index > self.anchor and row.lines[0].is_bullet and row.style == self.rows[self.anchor].style
+            if is_next_item:
+                break
             if not row.is_detail:
                 phrases += row.phrases
             elif len(phrases) > 1 and index > self.anchor:
@@ -107,7 +112,8 @@ def split_entries(rows: list[Row], is_anchor: Callable[[Row], bool]) -> list[Ent
     if anchors[-1] == len(rows) - 1 and not any(rows[index].phrases for index in anchors):
         # Dates stand alone, below what they date.
         return [Entry(rows[start + 1 : end + 1]) for start, end in pairwise([-1, *anchors])]
-    above = takewhile(lambda row: not row.is_detail, reversed(rows[: anchors[0]]))
+    largest = _NAME_SIZE * rows[anchors[0]].style.size
+    above = takewhile(lambda row: not row.is_detail and row.style.size < largest, reversed(rows[: anchors[0]]))
     lead = [row.style for row in islice(above, _MAX_ROWS_BEFORE_ANCHOR)][::-1]
     starts = set()
     for previous, anchor in pairwise([-1, *anchors]):

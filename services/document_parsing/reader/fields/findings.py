@@ -30,7 +30,10 @@ class Findings:
         span = claim.within if field in _NAMED_OUR_WAY else locate(written, self._text, claim.within) or claim.within
         confidence = round(claim.confidence * self._legibility, 2)
         self.all.append(Finding(field=field, value=claim.value, confidence=confidence, span=span, entry=entry))
-        return claim.value if confidence >= DOUBTFUL else None
+        return claim.value if self.trusts(claim) else None
+
+    def trusts(self, claim: Claim | None) -> bool:
+        return claim is not None and round(claim.confidence * self._legibility, 2) >= DOUBTFUL
 
     def keep_all(self, field: FieldName, claims: list[Claim]) -> list[str]:
         return [value for claim in claims if (value := self.keep(field, claim))]

@@ -16,6 +16,10 @@ _LABEL = re.compile(
     r"\W*(?:(?:full |first )?name(?:\(s\))?(?: / surname\S*)?|nom(?: complet)?|nombre(?: completo)?|姓名)\s?[:\t]\s*",
     re.IGNORECASE,
 )
+_GIVEN_NAME = re.compile(r"^(?:first name|given name|vorname|prénom|nombre) ?[:\t]\s*([^\t\n]+)", re.I | re.M)
+_FAMILY_NAME = re.compile(
+    r"^(?:last name|surname|(?:nach|familien)?name|nom|apellidos?) ?[:\t]\s*([^\t\n]+)", re.I | re.M
+)
 _PREFIX = re.compile(
     r"^(?:(?:curriculum vitae|r[eé]sum[eé]|cv|lebenslauf)\b(?: of| de| von)?\W*"
     r"|(?:(?:hi|hello|hey)\W+)?(?:i['’]m|i am|my name is) |(?:dr|prof|mrs?|ms|dipl\.-\w+)\b\.? )+",
@@ -42,6 +46,8 @@ def find_name(
 ) -> Claim | None:
     """In what may be no CV, a name needs an e-mail address that spells it, or to head the contact details."""
     lines = [line for section in sections for line in section.lines][:_MAX_LINES]
+    if in_parts := _in_two_fields(lines[:30]):
+        return in_parts
     opening = {line.start for s in sections if s.kind in ("top", "contact") for line in s.lines[:12]}
     body = body_style(lines).size
     largest = max((run.style.size for line in lines for run in line.runs if len(run.text) > 1), default=body)
@@ -67,6 +73,20 @@ def find_name(
                 scores[text] = max(scores.get(text, 0), prominence + placing + wording)
     held = set(map(words, titles))
     return _best({text: score for text, score in scores.items() if words(text) not in held})
+
+
+def _in_two_fields(lines: list[Line]) -> Claim | None:
+    text = "\n".join(line.text for line in lines)
+    given, family = _GIVEN_NAME.search(text), _FAMILY_NAME.search(text)
+    name = f"{given[1]} {family[1]}" if given and family else ""
+    named = [line for line in lines if _GIVEN_NAME.search(line.text) or _FAMILY_NAME.search(line.text)][:2]
+    if (
+        len(named) < 2
+        or not _could_be_name(name, vouched=True, alone=False)
+        or (given and family and given[1] in family[1])
+    ):
+        return None
+    return Claim(in_usual_case(name), 0.95, (named[0].start, named[1].end))
 
 
 def _best(scores: dict[str, float]) -> Claim | None:

@@ -24,6 +24,12 @@ _LABELLED = re.compile(
     rf"(?:^|(?<=[\t|•·,;(\[]))[ *-]{{0,3}}(?:{_LABELS})(?: ?:\s{{0,3}}|\t|\n){_CELL}", re.IGNORECASE | re.MULTILINE
 )
 _LABELLED_LOOSELY = re.compile(rf"(?:^|(?<=[\t|•·,;])) ?(?:{_LABELS}) {_CELL}", re.IGNORECASE | re.MULTILINE)
+_UNMISTAKABLE = re.compile(
+    r"\b(?:date of birth|nationality|marital status|geburtsdatum|staatsangehörigkeit|familienstand|nationalité"
+    rf"|date de naissance|nacionalidad|estado civil|fecha de nacimiento) {_CELL}"
+    r"|\b(?:(?:maternity|paternity|parental) leave|elternzeit|mutterschutz|congé (?:parental|maternité))",
+    re.IGNORECASE,
+)
 _STATED = re.compile(
     r"\b(?:(?:born(?= (?:on|in|\d))|geb\.|geboren(?= (?:am|in|\d))|née? (?:le|en|à)|nacid[oa] (?:el|en))"
     r"(?:[^\n\t|•·;.]|(?<=\d)\.){1,60}"
@@ -50,7 +56,7 @@ _ABOUT_THEM = (_DETAIL, STREET)
 
 def personal_spans(text: str, sections: list[Section], findings: list[Finding]) -> list[Span]:
     spans = [finding.span for finding in findings if finding.span and finding.field in _CONTACTS]
-    for pattern in (EMAIL, _LABELLED, _STATED, _GRADUATED):
+    for pattern in (EMAIL, _LABELLED, _UNMISTAKABLE, _STATED, _GRADUATED):
         spans += (match.span() for match in pattern.finditer(text))
     for finding in findings:
         if finding.field == "name":

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from services.document_parsing.reader import lexicon
+from services.document_parsing.reader.dates import is_now
 from services.document_parsing.reader.document import Style
 from services.document_parsing.reader.fields.addresses import EMAIL, LINK
 from services.document_parsing.reader.fields.places import STREET, is_place, is_region
 
 _SEPARATOR = re.compile(
     r"[\t|•·∙◦▪●◆♦⋄▽►▸»;()\[\]—]|\s[-–−/\\]+\s|[:,]\s|(?<=[a-zé]{5})\.\s|(?<!\S)@\s?"
-    r"|\s(?:at|bei|chez)\s|\s(?:from |an der |à l['’]|en la |por la )(?=[A-ZÉ])"
+    r"|\s(?:at|bei|chez)\s|\s(?:from |an der |à l['’]|en la |por la |de l['’](?=Univ|École))(?=[A-ZÉ])"
 )
 _EDGES = re.compile(
-    r"^\W*(?:the|from|at|bei|chez|(?:I )?(?:Currently )?[Ww]ork(?:ed|ing) as(?: an?)?) |^\W*\s|^[^\w.]+|^\d\d?[.)] "
+    r"^\W*(?:the|from|at|bei|chez|(?:I )?(?:Currently )?[Ww]ork(?:ed|ing) as(?: an?)?|Graduated as"
+    r"|(?:der )?Firma|Tätigkeit als|als) |^\W*\s|^[^\w.]+|^\d\d?[.)] "
     r"| in \d{4}\b.*| (?:from|since|in)$|[\s,:*–-]+$|(?:(?<=[a-zé]{4})|(?<=\b[A-Z]{3}))\.$"
 )
 _DURATION = re.compile(
@@ -53,8 +55,8 @@ def split_phrases(text: str, styles: list[Style], row: int) -> list[Phrase]:
         last = phrases[-1] if phrases else None
         if last and separator == "," and words in lexicon.LEGAL_FORMS and not (is_region(words) and len(phrases) > 1):
             last.text += f", {words}"
-        elif words in lexicon.FIELD_LABELS:
-            label = words if text[end : end + 1] in ":\t" or text[end : end + 2] == " :" else ""
+        elif words in lexicon.FIELD_LABELS and _is_set_as_label(text, start, end):
+            label = words
         elif not _is_aside(words):
             is_employer = separator in _ANNOUNCES_EMPLOYER or _OPENS_WITH_AT.match(text, start)
             announced = (
@@ -91,6 +93,11 @@ def _pieces(text: str, styles: list[Style]) -> Iterator[tuple[str, int, int]]:
         start, separator = match.end(), match[0].strip(" ")
 
 
+def _is_set_as_label(line: str, start: int, end: int) -> bool:
+    """Before a colon or a gap, or alone. Otherwise it may be what the entry is called."""
+    return line[end:].lstrip(" ")[:1] in (":", "\t") or line[start:end].strip() in (line.strip(), "at", "bei", "chez")
+
+
 def _is_address(text: str) -> bool:
     return is_place(text) or text in lexicon.WORKPLACES or (any(map(str.isdigit, text)) and bool(STREET.match(text)))
 
@@ -99,4 +106,4 @@ def _is_aside(text: str) -> bool:
     if sum(map(str.isalpha, text)) < 2 and not re.fullmatch(r"\d[A-Z]|[A-Z]\d\d?", text):
         return True
     is_link = text.startswith(("http", "www.")) or bool(EMAIL.search(text)) or ("/" in text and bool(LINK.match(text)))
-    return is_link or text in lexicon.TERMS_OF_WORK or bool(_DURATION.fullmatch(text))
+    return is_link or is_now(text) or text in lexicon.TERMS_OF_WORK or bool(_DURATION.fullmatch(text))

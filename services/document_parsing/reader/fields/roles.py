@@ -14,6 +14,9 @@ from services.document_parsing.reader.fields.phrases import Phrase, plain_words
 SELF_EMPLOYED = re.compile(r"(?:freelanc|self.employed|independent|freiberuf|selbstst|indépendant|autónom)\w*", re.I)
 _TASK = re.compile(r"\w+(?:ung|tion|ment|ción|sión|ing) (?:von|der|des|eines|einer|und|de|du|d['’]|del|et|y|of|and)\W?")
 _CLAUSE = re.compile(r" [a-z]{3,} (?:for|to|with|from|of) (?:the|an?|our) ")
+_DEPARTMENT = re.compile(
+    r"^(?:department|dept|faculty|abteilung|département|departamento)\b| (?:department|division|team)$", re.I
+)
 _FIRM = re.compile(r" (?:&|und|and) partner$", re.IGNORECASE)
 _NO_TITLE, _NO_EMPLOYER = -1.4, -1.9
 """What a phrase must outscore to be taken."""
@@ -22,6 +25,8 @@ _SHARPNESS = 2.5
 _TOLD_BY_WORDS, _TOLD_BY_PATTERN = 0.98, 0.78
 """The highest confidence, by whether either phrase holds a word that is known."""
 
+_A_SUBJECT_ALONE = 0.45
+"""It is as likely to be a course or a project."""
 _Pair = tuple[Phrase | None, Phrase | None]
 
 
@@ -60,6 +65,8 @@ class Roles:
         title, employer = best
         is_told = (title and self._as_title(title) > 1) or (employer and self._as_employer(employer) > 1)
         ceiling = _TOLD_BY_WORDS if is_told else _TOLD_BY_PATTERN
+        if title and not employer and not is_told and lexicon.SUBJECTS.end(title.text):
+            ceiling = _A_SUBJECT_ALONE
         return _choice(pairs, best, 0, ceiling), _choice(pairs, best, 1, ceiling)
 
 
@@ -77,8 +84,10 @@ def title_evidence(phrase: Phrase) -> float:
         + 0.5 * (not is_known and (lexicon.SUBJECTS.make_up(text) or lexicon.TRADE_ENDINGS.occur_in(text)))
         - 2 * (lexicon.ORGANISATIONS.end(text) and not lexicon.TITLES.end(text) and not _leads_with_title(text))
         - 2 * (phrase.after == "at" or phrase.is_place)
-        - 0.5 * (phrase.before_region or phrase.after == "(")
+        - 0.5 * phrase.before_region
+        - 1.5 * (phrase.after == "(" and not is_known)
         - 1.5 * (not is_known and _sounds_like_a_task(text))
+        - 1.5 * (not is_known and phrase.position > 0 and bundled_vocabulary().get(text) is not None)
         - 2.5 * bool(_CLAUSE.search(text))
     )
 
@@ -95,6 +104,7 @@ def _employer_evidence(phrase: Phrase) -> float:
         - 2 * (phrase.is_place or phrase.after == "as")
         - (0.7 + 1.5 * (phrase.position > 0)) * is_town
         - 0.5 * (phrase.after == "(")
+        - 1.3 * bool(_DEPARTMENT.search(text))
         - 1.2 * lexicon.SUBJECTS.make_up(text)
         - 1.5 * ((lexicon.TITLES.end(text) and not _FIRM.search(text)) or _leads_with_title(text))
         - 2 * (not is_organisation and (plain_words(text) > 2 or _sounds_like_a_task(text)))

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from services.candidate.dto import Span
 from services.document_parsing.reader import lexicon
-from services.document_parsing.reader.dates import UNREADABLE_DATES, Period, find_period
+from services.document_parsing.reader.dates import UNREADABLE_DATES, Period, find_period, is_now, join_dates
 from services.document_parsing.reader.document import Line, Style
 from services.document_parsing.reader.fields.phrases import Phrase, plain_words, split_phrases
 
@@ -13,6 +14,7 @@ _HYPHENATED = re.compile(r"[^\W\d]-$")
 _DEED = re.compile(r"(?:[A-Z][a-z]+ed|Led|Built|Ran|Wrote|Won|Grew|Made|Taught|Drove|Oversaw|Responsible) [a-z\d]")
 _PLAIN_DEED = re.compile(r"(?:[A-Z][a-z]+(?:ed|ing)|Led|Responsible|Reports) (?:to|with|the|an?|by|for|on) ")
 _MAX_PHRASED_LENGTH = 400
+_MAX_DATE_LENGTH = 22
 
 
 @dataclass
@@ -57,11 +59,26 @@ def read_rows(lines: list[Line]) -> list[Row]:
         _row(group, number, is_bullet=group[0].is_bullet and not (is_one_list or group[0].style.bold))
         for number, group in enumerate(groups)
     ]
+    _join_stacked_dates(rows)
     first = next((row for row in rows if row.is_dated), None)
     return [
         replace(row, period=None, dates="", is_detail=True) if first and _dates_a_task(row, first) else row
         for row in rows
     ]
+
+
+def _join_stacked_dates(rows: list[Row]) -> None:
+    """A narrow margin holds the start and the end on two lines. Two entries of a line each are set alike."""
+    for upper, lower in pairwise(rows):
+        first, second = (row.lines[0].text.partition("\t")[0] for row in (upper, lower))
+        if lower.spaced or not (upper.is_dated or is_now(first)) or max(len(first), len(second)) > _MAX_DATE_LENGTH:
+            continue
+        is_open = is_now(first) or is_now(second) or first.endswith(("-", "–"))
+        is_alike = [phrase.style for phrase in upper.phrases[:1]] == [phrase.style for phrase in lower.phrases[:1]]
+        if (is_open or not is_alike) and upper.phrases and (period := join_dates(first, second)):
+            upper.period, upper.dates, upper.is_detail = period, first, False
+            lower.period, lower.dates = None, ""
+            lower.is_detail = lower.is_detail or not lower.lines[0].text.partition("\t")[2][:1].isalnum()
 
 
 def _dates_a_task(row: Row, first: Row) -> bool:
@@ -112,7 +129,7 @@ def _row(lines: list[Line], number: int, *, is_bullet: bool) -> Row:
     if end and start < 3:
         is_detail = is_bullet and not is_range
     else:
-        is_prose = any(_is_prose(first.text, is_sentence) for first in phrases[:1]) or _is_label(text)
+        is_prose = any(_is_prose(first.text, is_sentence) for first in phrases[:1]) or _is_label(text, is_range)
         is_paragraph = not end and len(set(styles)) == 1 and plain_words(text) > (2 if is_sentence else 6)
         is_paragraph = is_paragraph and not styles[0].bold and not any(map(lexicon.SCHOOLS.occur_in, text.split()[:12]))
         is_detail = is_prose or is_paragraph or len(text.split()) > 24 or (is_bullet and not is_range)
@@ -151,11 +168,14 @@ def _is_prose(phrase: str, is_sentence: bool) -> bool:
     return count > 12 or plain > 4 or (is_sentence and is_clause and not lexicon.SCHOOLS.end(phrase))
 
 
-def _is_label(line: str) -> bool:
-    """Such as "Key achievements" or "Tools: ..."."""
+def _is_label(line: str, is_range: bool) -> bool:
+    """Such as "Key achievements" or "Tools: ...", or the head of a table."""
+    cells = re.split(r"[\t/]", line)
+    if len(cells) > 2 and 2 * sum(cell in lexicon.FIELD_LABELS for cell in cells) > len(cells):
+        return True
     if line.endswith(":") and "\t" not in line:
         return True
     label = re.split(r"[:\t]", line)[0].strip()
     is_alone = label == line.strip() and not lexicon.TITLES.occur_in(line)
     is_known = label in lexicon.DETAIL_LABELS or all(part in lexicon.DETAIL_LABELS for part in label.split("/"))
-    return is_known and (is_alone or label != line.strip())
+    return is_known and not (is_range and label in lexicon.EMPLOYER_LABELS) and (is_alone or label != line.strip())

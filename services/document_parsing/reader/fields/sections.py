@@ -14,6 +14,7 @@ from services.document_parsing.reader.fields.rows import Row, read_rows
 
 _LABEL = re.compile(r"\W*\w[^\t:]*(?:\t|:\s*|$)")
 _SECOND_LINE = "second line"
+_ONLY_IF_PROMINENT: dict[tuple[str, ...], str] = {("work",): "employment", ("career",): "employment"}
 _HISTORY = ("employment", "education")
 
 
@@ -92,7 +93,7 @@ def _label(line: Line, body: Style) -> _Label:
     look = Look(line.style, text.isupper(), ":" in text)
     kind = lexicon.heading_kind(text.strip(" \t:"))
     if look.stands_out_from(body):
-        kind = "employment" if lexicon.words(text) in [("work",), ("career",)] else kind
+        kind = _ONLY_IF_PROMINENT.get(lexicon.words(text), kind)
     elif line.is_bullet or (text.islower() and line.wrapped):
         kind = None
     return _Label(line, text, look, kind)
@@ -113,7 +114,9 @@ def _joined(labels: list[_Label], body: Style) -> list[_Label]:
 def _kind_by_look(lines: list[Line], current: Section, body: Style) -> str | None:
     """Unknown words that are set like the known headings, unless they could open a job or a degree."""
     text, style = lines[0].text, lines[0].style
-    if len(text.split()) > 6 or find_period(text) or lexicon.TITLES.occur_in(text) or lexicon.ORGANISATIONS.end(text):
+    towers = len(current.lines) > 1 and all(line.style.size < style.size - 0.4 for line in current.lines)
+    may_open_entry = lexicon.TITLES.occur_in(text) or lexicon.ORGANISATIONS.end(text)
+    if len(text.split()) > 6 or find_period(text) or (may_open_entry and not towers):
         return None
     is_larger = style.size > body.size + 1
     if kind := lexicon.mentioned_heading(text):
