@@ -16,14 +16,14 @@ _TRAITS = {
     "age": (
         r"how (?:old|young)|aged?|birth ?(?:day|date|year)|(?:date|year) of birth|d\.?o\.?b|retire(?:s|d|ment)?"
         r"|(?:when|what year) [^.?]*born|born (?:in|on) \d+|(?:twen|thir|for|fif|six)ties|millennials?|boomers?"
-        r"|gen [xz]|geburtsdatum|geboren|date de naissance|fecha de nacimiento"
+        r"|gen [xz]|geburtsdatum|geboren|edad|âge|date de naissance|fecha de nacimiento"
         rf"|(?:young(?:er)?|old(?:er)?|(?:over|under) [1-7]\ds?){_AND_NO_MORE}"
     ),
     "family or pregnancy": (
         r"child(?:ren)?|kids?|bab(?:y|ies)|pregnan\w+|[mp]aternity|parental leave|(?:un)?married|marital|divorced"
         r"|widow\w*|husband|wife|spouse|(?:boy|girl)friend|dependants|(?:a|his|her|their) family"
         r"|family (?:status|plans)|mothers?(?! tongue)|fathers?|m[ou]ms?|dads?"
-        r"|familienstand|verheiratet|estado civil|situation familiale"
+        r"|kinder|enfants|hijos|familienstand|verheiratet|estado civil|situation familiale"
         rf"|(?:single|parents?){_AND_NO_MORE}"
     ),
     "religion or belief": (

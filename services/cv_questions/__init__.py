@@ -1,0 +1,1 @@
+"""Answers a question about one CV in its own words, or says that it does not say."""
