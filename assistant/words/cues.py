@@ -10,7 +10,8 @@ Mood = Literal["negation", "condition", "question", "report"]
 _CHANGE = (
     r"(?:mov|reject|withdr[ae]w|advanc|progress|approv|submit|add|remov|chang|updat|edit|discard|delet|reinstat|bring|"
     r"put|grant|giv|revok|mak|creat|draft|undo|retry|hir|pass|drop|declin|turn|not[ei]|send|touch|pull|mark|upload|"
-    r"resolv|sign|push|shortlist|cut|bin|open|sav|tak|tag|untag|label|do\b)\w*"
+    r"resolv|sign|push|shortlist|cut|bin|open|sav|tak|tag|untag|label|"
+    r"merg|unmerg|flag|dismiss|combin|do\b)\w*"
 )
 _CHANGED = rf"(?:{_CHANGE}ed|wrote|written|made|gave|given|took|taken|brought|sent|withdrew)"
 _NOT = (
@@ -87,8 +88,9 @@ _VERB = (
     r"discard|delete|clear|take|retry|resolve|upload|note|leave a|undo|mark"
     r"|book|schedule|e-?mail|message|remind|close|publish|post|"
     r"new (?:job|role|req|vacancy|candidate)(?=:)|"
-    r"compare|save|label|untag|rematch|rescore|backfill|disregard|simulate|(?:re)?assign|unmerge|hold(?! (?:off|on|fire))|"
-    r"pause|reopen|merge|tag|hire|shortlist|pull up|invite|cancel|let {candidate} know|who|what|why|how|top \d+)\b"
+    r"compare|save|label|untag|rematch|rescore|backfill|disregard|simulate|(?:re)?assign|unmerge|"
+    r"hold(?! (?:off|on|fire))|pause|reopen|flag|dismiss|combine|"
+    r"merge|tag|hire|shortlist|pull up|invite|cancel|let {candidate} know|who|what|why|how|top \d+)\b"
 )
 _JOINT = (
     rf"(?:\s*[,;.\n]\s*|\s+(?=and |then |also |plus |& ))(?:(?:and|then|also|plus|&|after that),? )*(?={POLITE}{_VERB})"

@@ -56,6 +56,9 @@ CREATE TABLE app.saved_segment (
 CREATE UNIQUE INDEX uq_saved_segment ON app.saved_segment (name_key) WHERE deleted_at IS NULL;
 CALL audit.watch('app.saved_segment', '{criteria}');
 
+-- For shortlisting past candidates by a job's skills.
+CREATE INDEX ON app.candidate_skill (label, candidate_id);
+
 GRANT INSERT, UPDATE (deleted_at)
     ON app.candidate_tag, app.talent_pool, app.talent_pool_membership, app.saved_segment TO talentflow_app;
 

@@ -1,0 +1,1 @@
+"""Keeping hold of good people: tags, pools, saved searches, and finding those who fit a new job."""
