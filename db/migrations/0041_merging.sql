@@ -130,6 +130,12 @@ BEGIN
     RETURN ids;
 END $$;
 
+-- Triggers on the candidate keep what is derived from them, and must also fire when only their other rows have moved.
+CREATE FUNCTION app.touch_candidate(person bigint) RETURNS void LANGUAGE sql
+BEGIN ATOMIC
+    UPDATE app.candidate SET display_name = display_name WHERE id = person;
+END;
+
 -- `details` are the survivor's columns to overwrite. `superseded` gives each losing application's id with its winner's.
 CREATE FUNCTION app.merge_candidates(survivor bigint, merged bigint, reason text, details jsonb, superseded jsonb)
 RETURNS bigint LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET timezone = 'UTC' AS $$
@@ -164,5 +170,6 @@ BEGIN
         END IF;
         PERFORM app.operate(m.id, 'set_field', 'candidate', survivor, jsonb_build_object(detail.key, detail.value));
     END LOOP;
+    PERFORM app.touch_candidate(survivor);
     RETURN m.id;
 END $$;

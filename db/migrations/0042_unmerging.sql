@@ -133,4 +133,5 @@ BEGIN
     PERFORM app.unmerge_applications(m);
     PERFORM app.unmerge_contacts(m, survivor_had);
     PERFORM app.drop_foreign_cv(m.surviving_candidate_id);
+    PERFORM app.touch_candidate(m.surviving_candidate_id);
 END $$;
