@@ -98,6 +98,7 @@ def test_german_french_and_spanish(text, job, school):
         "Liam O'Connor",
         "Grace Baker",
         "Dev Page",
+        "Ana Pastor",
         "Иван Петров",
         "محمد الفارسي",
         "王伟",
@@ -117,6 +118,9 @@ def test_names_in_any_script(name):
         "Ann Lee – Staff Nurse",
         "Name: Lee, Ann",
         "A N N  L E E",
+        "Ann LEE",
+        "Hi, I'm Ann Lee",
+        "Vorname: Ann\nNachname: Lee",
     ],
 )
 def test_the_name_is_told_from_what_surrounds_it(top):
@@ -146,8 +150,27 @@ def test_a_referees_contacts_are_not_the_candidates(opening):
     assert (profile.name, profile.emails, profile.phones) == ("Nadia Rahman", [], [])
 
 
+def test_a_job_title_that_no_list_knows_is_not_the_name():
+    below = BELOW_NAME.replace("Analyst", "Dog Walker")
+    assert read(f"Dog Walker\nAnn Lee\n{below}").profile.name == "Ann Lee"
+
+
+@pytest.mark.parametrize(
+    ("line", "place"),
+    [
+        ("Hauptstr. 5, 94032 Passau", "Passau"),
+        ("14 Rose Lane, Hebden Bridge, HX7 8AB", "Hebden Bridge"),
+        ("12 Acacia Avenue\nKettering", "Kettering"),
+        ("½ Sunnyvale, CA ® ann.example.com", "Sunnyvale, CA"),
+        ("Portfolio | GitHub", None),
+    ],
+)
+def test_the_location_is_a_town_without_its_street(line, place):
+    assert read(f"Ann Lee\nann@example.test\n{line}").profile.location == place
+
+
 def test_other_numbers_are_not_phones():
-    text = "Ann Lee\nBorn 12.03.1985\n01.2019 - 12.2021\nFax: 030 1234 5679\nTel: 030 1234 5678"
+    text = "Ann Lee\nBorn 12.03.1985\n01.2019 - 12.2021\nRoll No.: 190101012\nFax: 030 1234 5679\nTel: 030 1234 5678"
     assert read(text).profile.phones == ["030 1234 5678"]
 
 

@@ -37,7 +37,7 @@ _DATE = (
     rf"|{_YEAR} / (?:1[0-2]|0[1-9])(?![\d/])|{_YEAR}(?:[./-](?:1[0-2]|0[1-9])|[./]\d)(?:[./-][0-3]\d)?(?![\d/])"
     rf"|{_YEAR} {_NAME}(?! ?\d)|{_YEAR})(?!\d)"
 )
-_SHORT_DATE = r"(?:1[0-2]|0[1-9])[./]\d\d(?![./]?\d)"
+_SHORT_DATE = r"(?:(?:1[0-2]|0[1-9])[./]|[1-9]/)\d\d(?![./]?\d)"
 _NOW = (
     r"(?:present(?: day)?|current(?:ly)?|now|today|(?:till |to )?date|ongoing|heute|jetzt|aktuell"
     r"|laufend|dato|gegenwart|présent|aujourd['’]hui|actuel(?:lement)?|ce jour|en cours|maintenant"

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from urllib.parse import unquote
 
 from services.document_parsing.reader.dates import find_period
 from services.document_parsing.reader.fields.addresses import EMAIL, LINK
 from services.document_parsing.reader.fields.findings import Claim
-from services.document_parsing.reader.fields.places import place_in
+from services.document_parsing.reader.fields.places import STREET, is_town, place_in
 from services.document_parsing.reader.fields.sections import Section
 
 _BROKEN_EMAIL = re.compile(
@@ -21,7 +22,7 @@ _PHONE_LABEL = re.compile(
 )
 _OTHER_NUMBER = re.compile(
     r"\b(?:fax|f|isbn|issn|doi|orcid|id|iban|vat|passport|licen[cs]e|nmc|pin|dni|siret"
-    r"|roll|reg\w*|matrik\w+)\b(?: n\w+)?\W*$",
+    r"|c?nic|nif|ssn|aadhaar|roll|reg\w*|matrik\w+)\b(?: n\w+)?\W*$",
     re.I,
 )
 _REFEREE = re.compile(
@@ -34,6 +35,9 @@ _LOCATION_LABEL = re.compile(
     r"^(?:location|address|based in|wohnort|adresse|anschrift|dirección|ubicación) ?[:\t]\s*", re.I
 )
 _ASIDE = re.compile(r" \([^)]*\)$")
+_ICON = re.compile(r"(?<!\S)[^\0-\x7fàÀ\u2e80-\ud7ff](?!\S)")
+"""As which the glyph of an icon font is read."""
+_CONTACT_LINES = 15
 _BEHIND_A_LINK = 0.85
 _SEPARATOR = re.compile(r"\s?[\t|•·;▪◆◇♦⋄●∙■]\s?| [-–—] ")
 
@@ -64,15 +68,19 @@ def links(sections: list[Section], targets: list[str]) -> list[Claim]:
 
 
 def location(sections: list[Section], name: str | None) -> Claim | None:
-    for text in _texts(sections, "top", "contact"):
+    texts = [_ICON.sub("•", text) for text in _texts(sections, "top", "contact")]
+    for text in texts:
         if (label := _LOCATION_LABEL.match(text)) and 0 < len(rest := _SEPARATOR.split(text[label.end() :])[0]) < 100:
-            place = place_in(_ASIDE.sub("", rest)) or (None if re.search(r"\d", rest) else rest)
-            return Claim(place, 0.95) if place else None
+            rest = _ASIDE.sub("", rest)
+            if place := place_in(rest) or (None if re.search(r"\d", rest) else rest):
+                return Claim(place, 0.95)
         for cell in _SEPARATOR.split(text):
-            rest = _PHONE.sub("", LINK.sub("", EMAIL.sub("", cell))).strip(" ,/")
-            if rest != name and (place := place_in(_ASIDE.sub("", rest))):
+            rest = _ASIDE.sub("", _PHONE.sub("", LINK.sub("", EMAIL.sub("", cell))).strip(" ,/"))
+            if rest != name and (place := place_in(rest)):
                 return Claim(place, 0.9)
-    return None
+    cells = [cell.strip() for text in texts[:_CONTACT_LINES] for cell in _SEPARATOR.split(text) if cell.strip()]
+    towns = (town for street, town in pairwise(cells) if STREET.fullmatch(street) and is_town(town) and town != name)
+    return next((Claim(town, 0.75) for town in towns), None)
 
 
 def _without_icon(address: str, linked: list[str]) -> str:

@@ -69,7 +69,8 @@ def _lists_studies(section: Section) -> bool:
     """Under a heading such as "Qualifications", it opens with a school or a degree."""
     rows = section.rows[:3] if section.kind == "other" else []
     opening = [phrase for row in rows if not row.is_detail for phrase in row.phrases]
-    return any(level_of(phrase.text) and not is_title(phrase) for phrase in opening)
+    is_opened_by_school = any(_is_school(phrase) and lexicon.SCHOOLS.end(phrase.text) for phrase in opening[:1])
+    return is_opened_by_school or any(level_of(phrase.text) and not is_title(phrase) for phrase in opening)
 
 
 def _entries(rows: list[Row]) -> list[Entry]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from services.candidate.dto import Employment
 from services.document_parsing.reader import lexicon
+from services.document_parsing.reader.dates import Period
 from services.document_parsing.reader.fields.education import is_study
 from services.document_parsing.reader.fields.entries import Entry, split_entries
 from services.document_parsing.reader.fields.findings import Claim, Findings
@@ -75,6 +76,8 @@ def _jobs(section: Section) -> Iterator[_Job]:
         if entry in groups:
             group, shared = entry, _claim(Choice(entry.phrases[0], 0.95), entry)
             continue
+        if group and group.period and entry.period and not _overlaps(entry.period, group.period):
+            group, shared = None, None
         title, own = roles.of(entry, has_employer_above=shared is not None)
         employer = _claim(own, entry)
         if group and _lies_within(entry, group) and not (own and own.phrase.after == "at"):
@@ -129,6 +132,10 @@ def _lies_within(entry: Entry, group: Entry) -> bool:
     if not inner or not outer:
         return False
     return outer.start <= inner.start and (inner.end or date.max) <= (outer.end or date.max)
+
+
+def _overlaps(one: Period, other: Period) -> bool:
+    return (one.start < (other.end or date.max) and other.start < (one.end or date.max)) or one.start == other.start
 
 
 def _names_a_title(row: Row) -> bool:

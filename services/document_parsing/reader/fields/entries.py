@@ -14,7 +14,7 @@ from services.document_parsing.reader.fields.phrases import Phrase
 from services.document_parsing.reader.fields.rows import Row
 
 _MAX_ROWS_BEFORE_ANCHOR = 3
-_MAX_OPENING_ROWS = 5
+_MAX_OPENING_ROWS = 7
 _NAME_SIZE = 1.9
 """Type so many times larger than the dates is the person's name."""
 _MAX_ENTRIES_COMPARED = 20
@@ -57,7 +57,7 @@ class Entry:
                 break
             if not row.is_detail:
                 phrases += row.phrases
-            elif len(phrases) > 1 and index > self.anchor:
+            elif len(phrases) > 1 and index > self.anchor and (not row.style.bold or ":" not in row.lines[0].text[:-1]):
                 break
         labelled = (phrase for row in self.rows for phrase in row.phrases if phrase.is_labelled and not row.is_detail)
         return list(dict.fromkeys([*phrases, *labelled]))

@@ -65,6 +65,9 @@ def read_languages(sections: list[Section], text: str, findings: Findings) -> li
     for mention in (mention for section in own for mention in _mentions(section, text)):
         known = best.get(mention.name)
         is_claimed = mention.is_listed or (mention.is_level_beside and mention.is_noun)
+        start, end = mention.span
+        if text.count("(", start, end) > text.count(")", start, end) and text[end : end + 1] == ")":
+            mention.span = start, end + 1
         if is_claimed and (not known or _worth(mention) > _worth(known)):
             best[mention.name] = mention
     return [

@@ -153,4 +153,7 @@ def in_usual_case(name: str) -> str:
     """As from "ANN LEE", "ann lee" or "Ann LEE"."""
     if name.isupper() or name.islower():
         return name.title()
-    return " ".join(part.title() if part.isupper() and len(part) > 3 else part for part in name.split())
+    return " ".join(
+        part.title() if part.isupper() and len(part) > 2 and "." not in part and part != "III" else part
+        for part in name.split()
+    )

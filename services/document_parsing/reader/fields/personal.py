@@ -12,7 +12,7 @@ _LABELS = (
     r"date (?:and place )?of birth|place of birth|birth ?(?:date|day|place)|d\.?o\.?b\.?|born|age|sex|gender|pronouns"
     r"|(?:marital|civil|family) status|children|nationalit(?:y|ies)|citizenships?|religion|faith|caste|ethnicity|race"
     r"|disability|(?:father|mother|husband|spouse)['’]?s? name|maiden name|(?:home |postal |permanent )?address"
-    r"|(?:profile )?(?:photo(?:graph)?|picture)|portrait|headshot"
+    r"|(?:profile )?(?:photo(?:graph)?|picture)|portrait|headshot|passport(?: n\w+\.?)?|c?nic|dni|curp|ssn"
     r"|geburts\w+(?: ?(?:/|und) ?-?\w+)?|geboren|alter|geschlecht|pronomen|familienstand|kinder|staatsangehörigkeit"
     r"|staatsbürgerschaft|nationalität|konfession|anschrift|adresse|(?:bewerbungs)?foto"
     r"|(?:date|lieu)(?: et lieu)? de naissance|âge|sexe|situation (?:familiale|de famille)|état civil|enfants"
@@ -21,7 +21,7 @@ _LABELS = (
 )
 _CELL = r"[^\n\t|•·]{1,120}"
 _LABELLED = re.compile(
-    rf"(?:^|(?<=[\t|•·,;(\[]))[ *-]{{0,3}}(?:{_LABELS})(?: ?:\s{{0,3}}|\t|\n){_CELL}", re.IGNORECASE | re.MULTILINE
+    rf"(?:^|(?<=[\t|•·,;(\[]))[ \d.)*-]{{0,5}}(?:{_LABELS})(?: ?:\s{{0,3}}|\t|\n){_CELL}", re.IGNORECASE | re.MULTILINE
 )
 _LABELLED_LOOSELY = re.compile(rf"(?:^|(?<=[\t|•·,;])) ?(?:{_LABELS}) {_CELL}", re.IGNORECASE | re.MULTILINE)
 _UNMISTAKABLE = re.compile(

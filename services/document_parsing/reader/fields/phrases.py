@@ -16,13 +16,15 @@ _SEPARATOR = re.compile(
 )
 _EDGES = re.compile(
     r"^\W*(?:the|from|at|bei|chez|(?:I )?(?:Currently )?[Ww]ork(?:ed|ing) as(?: an?)?|Graduated as"
-    r"|(?:der )?Firma|Tätigkeit als|als) |^\W*\s|^[^\w.]+|^\d\d?[.)] "
+    r"|(?:der )?Firma|Tätigkeit als|als) |^\W*\s|^\s*[^\0-\x7fÀ\u2e80-\ud7ff] |^[^\w.]+|^\d\d?[.)] "
     r"| in \d{4}\b.*| (?:from|since|in)$|[\s,:*–-]+$|(?:(?<=[a-zé]{4})|(?<=\b[A-Z]{3}))\.$"
 )
 _DURATION = re.compile(
     r"(?:\d+\+? ?(?:years?|yrs?|months?|mos?|weeks?|jahre?|monate?|ans?|mois|semaines?|años?|mes(?:es)?)\b\W*)+", re.I
 )
 _ANNOUNCES_EMPLOYER = ("@", "at", "bei", "chez")
+_WORKED_AS = re.compile(r"([Ww]ork(?:ed|ing) as (?:(?! at ).){3,60}? )(in|with|for)(?= [A-Z](?!.* at ))")
+_HAS_CAMPUS = re.compile(r"(?:the )?(?:state )?(?:university|suny)(?: of \w+(?: \w+)?)?", re.IGNORECASE)
 _IN_TOWN = re.compile(r" (?:in|à) ([A-Z][\w -]{2,30})$")
 _OPENS_WITH_AT = re.compile(r"\W*(?:at|bei|chez) [^a-z]")
 
@@ -49,12 +51,15 @@ def split_phrases(text: str, styles: list[Style], row: int) -> list[Phrase]:
     """`styles` has one for each character."""
     phrases: list[Phrase] = []
     label = ""
+    text = _WORKED_AS.sub(lambda worked: worked[1] + "at".ljust(len(worked[2])), text)
     for separator, start, end in _pieces(text, styles):
         if not (words := _EDGES.sub("", text[start:end].rstrip())):
             continue
         last = phrases[-1] if phrases else None
         if last and separator == "," and words in lexicon.LEGAL_FORMS and not (is_region(words) and len(phrases) > 1):
             last.text += f", {words}"
+        elif last and words in ("for", "with", "für", "pour", "en"):  # Set apart by its type.
+            label = "employer"
         elif words in lexicon.FIELD_LABELS and _is_set_as_label(text, start, end):
             label = words
         elif not _is_aside(words):
@@ -82,6 +87,8 @@ def _pieces(text: str, styles: list[Style]) -> Iterator[tuple[str, int, int]]:
     """The text between separators and changes of type, each with the separator before it."""
     start, separator = 0, ""
     for match in _SEPARATOR.finditer(f"{text}\t"):
+        if match[0] == " at " and _HAS_CAMPUS.fullmatch(text[start : match.start()].strip()):
+            continue
         for index in range(start + 1, match.start()):
             before, after = styles[index - 1 : index + 1]
             if before != after and " " in text[index - 1 : index + 1]:

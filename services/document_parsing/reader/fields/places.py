@@ -40,12 +40,12 @@ def place_in(address: str) -> str | None:
         follows_street = len(pieces) > 1 and STREET.search(address.rpartition(",")[0])
         town = posted[1] if posted else pieces[-1] if follows_street else ""
         is_street = bool(posted and STREET.fullmatch(posted[0].strip(", ")))
-        return town if town[:1].isupper() and _is_town(town) and not is_street else None
+        return town if town[:1].isupper() and is_town(town) and not is_street else None
     if len(address) > 100 or not all(map(is_place, pieces[known:])):
         return None
     town = pieces[known - 1] if known and is_region(pieces[known]) else ""
-    return ", ".join(pieces[known - _is_town(town) :])
+    return ", ".join(pieces[known - is_town(town) :])
 
 
-def _is_town(text: str) -> bool:
+def is_town(text: str) -> bool:
     return bool(_TOWN.fullmatch(text)) and not TITLES.occur_in(text) and not ORGANISATIONS.occur_in(text)

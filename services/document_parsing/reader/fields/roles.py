@@ -17,7 +17,7 @@ _CLAUSE = re.compile(r" [a-z]{3,} (?:for|to|with|from|of) (?:the|an?|our) ")
 _DEPARTMENT = re.compile(
     r"^(?:department|dept|faculty|abteilung|département|departamento)\b| (?:department|division|team)$", re.I
 )
-_FIRM = re.compile(r" (?:&|und|and) partner$", re.IGNORECASE)
+_FIRM = re.compile(r" (?:&|und|and) partner$|\w['’]s$", re.IGNORECASE)
 _NO_TITLE, _NO_EMPLOYER = -1.4, -1.9
 """What a phrase must outscore to be taken."""
 _MAX_PHRASES = 8
@@ -94,7 +94,7 @@ def title_evidence(phrase: Phrase) -> float:
 
 def _employer_evidence(phrase: Phrase) -> float:
     text = phrase.text
-    is_organisation = lexicon.ORGANISATIONS.occur_in(text) or bool(_FIRM.search(text))
+    is_organisation = (lexicon.ORGANISATIONS.occur_in(text) and plain_words(text) < 3) or bool(_FIRM.search(text))
     is_town = phrase.before_region and not is_organisation
     return (
         3 * (phrase.after == "at")
@@ -104,7 +104,8 @@ def _employer_evidence(phrase: Phrase) -> float:
         - 2 * (phrase.is_place or phrase.after == "as")
         - (0.7 + 1.5 * (phrase.position > 0)) * is_town
         - 0.5 * (phrase.after == "(")
-        - 1.3 * bool(_DEPARTMENT.search(text))
+        - 0.5 * (phrase.after == "," and phrase.position > 1)
+        - 1.3 * bool(phrase.position and _DEPARTMENT.search(text))
         - 1.2 * lexicon.SUBJECTS.make_up(text)
         - 1.5 * ((lexicon.TITLES.end(text) and not _FIRM.search(text)) or _leads_with_title(text))
         - 2 * (not is_organisation and (plain_words(text) > 2 or _sounds_like_a_task(text)))

@@ -60,7 +60,7 @@ def read_rows(lines: list[Line]) -> list[Row]:
         for number, group in enumerate(groups)
     ]
     _join_stacked_dates(rows)
-    first = next((row for row in rows if row.is_dated), None)
+    first = next((row for row in rows if row.is_dated and not row.lines[0].is_bullet), rows[0] if rows else None)
     return [
         replace(row, period=None, dates="", is_detail=True) if first and _dates_a_task(row, first) else row
         for row in rows
@@ -75,24 +75,36 @@ def _join_stacked_dates(rows: list[Row]) -> None:
             continue
         is_open = is_now(first) or is_now(second) or first.endswith(("-", "–"))
         is_alike = [phrase.style for phrase in upper.phrases[:1]] == [phrase.style for phrase in lower.phrases[:1]]
-        if (is_open or not is_alike) and upper.phrases and (period := join_dates(first, second)):
+        is_described = not lower.lines[0].text.partition("\t")[2][:1].isalnum()
+        if (is_open or is_described or not is_alike) and upper.phrases and (period := join_dates(first, second)):
             upper.period, upper.dates, upper.is_detail = period, first, False
             lower.period, lower.dates = None, ""
-            lower.is_detail = lower.is_detail or not lower.lines[0].text.partition("\t")[2][:1].isalnum()
+            lower.is_detail = lower.is_detail or is_described
 
 
 def _dates_a_task(row: Row, first: Row) -> bool:
     """As "Cloud migration (2020 - 2021)" does, in a CV that dates its entries in another way."""
-    if not row.is_dated or row.style.bold or (_is_in_passing(first) or not _is_in_passing(row)):
+    if (
+        not row.is_dated
+        or row.style.bold
+        or "\t" in row.lines[0].text
+        or _is_in_passing(first)
+        or not _is_in_passing(row)
+    ):
         return False
-    return not any(lexicon.TITLES.end(p.text) or lexicon.DEGREES.occur_in(p.text) for p in row.phrases[:2])
+    return not any(
+        lexicon.TITLES.occur_in(p.text) or lexicon.SCHOOLS.occur_in(p.text) or lexicon.DEGREES.occur_in(p.text)
+        for p in row.phrases[:2]
+    )
 
 
 def _is_in_passing(row: Row) -> bool:
-    return row.lines[0].is_bullet or any(f"({row.dates[:4]}" in line.text for line in row.lines)
+    return row.lines[0].is_bullet or (row.is_dated and any(f"({row.dates[:4]}" in line.text for line in row.lines))
 
 
 def _carries_on(above: Line, line: Line) -> bool:
+    if _completes_dates(above, line):
+        return True
     if line.is_bullet or line.spaced or line.style != above.runs[-1].style or "\t" in line.text:
         return False
     last_word = above.text.rpartition(" ")[2]
@@ -106,6 +118,14 @@ def _carries_on(above: Line, line: Line) -> bool:
         return True
     period = find_period(line.text)
     return line.text[0].islower() and len(above.text) > 50 and not (period and period.span[0] < 20)
+
+
+def _completes_dates(above: Line, line: Line) -> bool:
+    if line.spaced or "\t" in line.text or len(line.text) > _MAX_DATE_LENGTH or _is_dated(line):
+        return False
+    tail = above.text[-2 * _MAX_DATE_LENGTH :]
+    period = find_period(f"{tail} {line.text}")
+    return period is not None and period.is_range and period.span[0] < len(tail) < period.span[1]
 
 
 def _is_dated(line: Line) -> bool:

@@ -10,9 +10,11 @@ from typing import NamedTuple
 from services.document_parsing.reader import lexicon
 from services.document_parsing.reader.dates import find_period
 from services.document_parsing.reader.document import Line, Run, Style
+from services.document_parsing.reader.fields.addresses import EMAIL
 from services.document_parsing.reader.fields.rows import Row, read_rows
 
 _LABEL = re.compile(r"\W*\w[^\t:]*(?:\t|:\s*|$)")
+_LETTERHEAD_LINES = 10
 _SECOND_LINE = "second line"
 _ONLY_IF_PROMINENT: dict[tuple[str, ...], str] = {("work",): "employment", ("career",): "employment"}
 _HISTORY = ("employment", "education")
@@ -54,7 +56,10 @@ class Section:
 
     @cached_property
     def rows(self) -> list[Row]:
-        return read_rows(self.lines)
+        """Under no heading, they begin below the name and the contact details."""
+        opening = self.lines[:_LETTERHEAD_LINES] if self.kind == "top" else []
+        start = max((index for index, line in enumerate(opening, 1) if EMAIL.search(line.text)), default=0)
+        return read_rows(self.lines[start:])
 
 
 def split_sections(lines: list[Line]) -> list[Section]:
