@@ -17,6 +17,7 @@ app = typer.Typer(
 
 Email = Annotated[str, typer.Argument(metavar="EMAIL")]
 As = Annotated[str, typer.Option("--as", metavar="EMAIL", help="The member of staff to act as.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Confirm without asking.")]
 Port = Annotated[int, typer.Option(min=1, max=65535)]
 
 
@@ -140,12 +141,24 @@ def backfill(
     email: As,
     job: Annotated[str | None, typer.Option(metavar="CODE", help="Only this job.")] = None,
     reason: Annotated[str | None, typer.Option(help="It is kept with the new scoring configuration.")] = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Confirm without asking.")] = False,
+    yes: Yes = False,
 ) -> None:
     """After an upgrade or a new skills vocabulary, rescore active applications with it."""
     from cli.backfill import backfill_scores
 
     raise typer.Exit(backfill_scores(email, job, reason, yes=yes))
+
+
+vocabulary = typer.Typer(help="The skills vocabulary.", no_args_is_help=True, rich_markup_mode=None)
+app.add_typer(vocabulary, name="vocabulary")
+
+
+@vocabulary.command("import")
+def import_skills(files: Annotated[list[Path], typer.Argument(metavar="FILE...")], email: As, yes: Yes = False) -> None:
+    """Add the skills in ESCO's or O*NET's files. No score moves until a backfill."""
+    from cli.vocabulary import import_vocabulary
+
+    import_vocabulary(files, email, is_confirmed=yes)
 
 
 @app.command()

@@ -3,13 +3,16 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
+from starlette.responses import RedirectResponse
 
+from api.web.drawing import url
 from api.web.evidence import passages
 from api.web.forms import with_jobs_to_pick
 from api.web.visit import SignedIn, Visit
 from intents.blocks import Choice, Link
+from intents.catalogue.scores import cautions, review_of
 from intents.forms import form_for
-from intents.links import INBOX
+from intents.links import INBOX, candidate_page
 from intents.registry import INTENTS
 from services.application.dto import Applications, ApplicationView, Dossier, Pipeline, Pipelines, Timeline
 from services.candidate.dto import Cv
@@ -17,6 +20,7 @@ from services.intake.dto import Inbox
 from services.kernel.errors import NotFound
 from services.requisition.dto import Jobs, JobView
 from services.scoring.dto import Explanation
+from services.screening.dto import Answers
 
 PAGE_SIZE = 50
 _CARDS_IN_A_COLUMN = 12
@@ -28,10 +32,13 @@ router = APIRouter()
 @router.get("/candidates/{candidate}")
 def candidate(visit: SignedIn, candidate: str, job: str = "", view: str = "text") -> Response:
     person = visit.read(Dossier, "candidate.show", candidate=candidate)
+    if candidate.lower() not in (str(person.candidate.id), person.candidate.code.lower()):
+        # Never cached, because a merge can be undone.
+        return RedirectResponse(url(candidate_page(person.candidate), job=job), 301, {"Cache-Control": "no-store"})
     application = _application_shown(person, job)
     named = {"candidate": candidate, "job": application and application.job.code}
-    is_scored = application and application.score is not None
-    explanation = visit.read_if_allowed(Explanation, "score.explain", **named) if is_scored else None
+    explanation = visit.read_if_allowed(Explanation, "score.explain", **named) if application else None
+    answers = visit.read_if_allowed(Answers, "application.answers", **named) if application else None
     cv = visit.read(Cv, "candidate.cv", candidate=candidate) if person.has_cv else None
     pipeline = _pipeline(visit, application.job.code) if application else None
     return visit.page(
@@ -39,7 +46,10 @@ def candidate(visit: SignedIn, candidate: str, job: str = "", view: str = "text"
         person=person,
         application=application,
         stages=list(pipeline.stages) if pipeline else [],
-        explanation=explanation,
+        explanation=explanation if explanation and explanation.inputs else None,
+        cautions=list(cautions(explanation)) if explanation else [],
+        review_of=review_of,
+        answers=answers.answers if answers else [],
         cv=cv,
         passages=passages(cv.text, explanation.criteria if explanation else []) if cv and cv.text else [],
         shows_original=view == "original",
@@ -103,7 +113,9 @@ def _application_shown(person: Dossier, job: str) -> ApplicationView | None:
     fitting = [each for each in person.applications if job in ("", str(each.job.id), each.job.code)]
     if job and not fitting:
         raise NotFound(f"I can't find an application of {person.candidate} for that job.")
-    return max(fitting, key=lambda each: (each.status == "active", each.applied_at), default=None)
+    return max(
+        fitting, key=lambda each: (each.status == "active", each.status != "merged", each.applied_at), default=None
+    )
 
 
 def _pipeline(visit: Visit, job: str) -> Pipeline | None:

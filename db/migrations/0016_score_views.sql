@@ -26,7 +26,10 @@ JOIN app.scoring_config c ON c.id = v.scoring_config_id
 LEFT JOIN app.app_user u ON u.id = v.created_by_user_id;
 
 CREATE VIEW app.v_scored WITH (security_invoker) AS
-SELECT r.*, v.version_no AS job_version_no, d.filename, p.text, p.profile, u.name AS reviewed_by
+SELECT r.*, v.version_no AS job_version_no, d.filename, p.text, p.profile, u.name AS reviewed_by,
+       -- Not so for a score that was made while two people were wrongly merged.
+       EXISTS (SELECT FROM app.job_application a JOIN app.v_identity who USING (candidate_id)
+               WHERE a.id = r.job_application_id AND who.record_id = d.candidate_id) AS is_own_cv
 FROM app.ats_result r
 LEFT JOIN app.job_version v ON v.id = r.job_version_id
 LEFT JOIN app.candidate_document d ON d.id = r.candidate_document_id

@@ -17,17 +17,26 @@ LEFT JOIN app.app_user u ON u.id = r.user_id;
 
 -- Every reference code that a record goes by in the trail. A CV is read before it has a candidate.
 CREATE VIEW audit.v_subject WITH (security_invoker) AS
-SELECT public_id, reference_code, reference_code AS known_as FROM app.candidate
+SELECT c.public_id, c.reference_code, known.reference_code AS known_as
+FROM app.candidate c
+JOIN app.v_identity who ON who.candidate_id = coalesce(c.merged_into_candidate_id, c.id)
+JOIN app.candidate known ON known.id = who.record_id
 UNION ALL SELECT public_id, reference_code, reference_code FROM app.job
 UNION ALL SELECT public_id, reference_code, reference_code FROM app.raw_intake
 UNION ALL
 SELECT c.public_id, c.reference_code, i.reference_code
-FROM app.candidate c JOIN app.intake_resolution r ON r.candidate_id = c.id JOIN app.raw_intake i ON i.id = r.raw_intake_id;
+FROM app.candidate c
+JOIN app.v_identity who ON who.candidate_id = coalesce(c.merged_into_candidate_id, c.id)
+JOIN app.intake_resolution r ON r.candidate_id = who.record_id
+JOIN app.raw_intake i ON i.id = r.raw_intake_id;
 
 -- Denormalised columns that disagree with their source. `talentflow verify` expects none.
 CREATE VIEW app.v_drift WITH (security_invoker) AS
 SELECT reference_code, 'current version' AS what FROM app.job j
 WHERE current_version_id IS DISTINCT FROM (SELECT id FROM app.job_version WHERE job_id = j.id ORDER BY version_no DESC LIMIT 1)
+UNION ALL
+SELECT reference_code, 'scoring configuration' FROM app.job j
+WHERE NOT EXISTS (SELECT FROM app.job_scoring_assignment WHERE job_id = j.id AND valid_to IS NULL)
 UNION ALL
 SELECT reference_code, 'primary recruiter' FROM app.job
 WHERE current_primary_recruiter_id IS DISTINCT FROM app.primary_recruiter(id)

@@ -38,6 +38,8 @@ INSERT INTO app.candidate_reference (table_name, column_name, on_merge, is_from_
      'app.normalise(school), coalesce(level_key, app.normalise(degree))', '{}');
 
 INSERT INTO app.candidate_reference (table_name, column_name, on_merge) VALUES
+    ('application_answer', 'job_application_id', 'follow'),
+    ('application_decision', 'job_application_id', 'follow'),
     ('ats_result', 'job_application_id', 'follow'),
     ('ats_result', 'candidate_document_id', 'follow'),
     ('intake_resolution', 'job_application_id', 'follow'),

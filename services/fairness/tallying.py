@@ -134,7 +134,7 @@ def _new_scores(caller: Caller, audit: RecordAudit, people: list[_People]) -> li
         scorer, audit.job_version_no = scorer_of(ctx, shown.job.pk), shown.version_no
         audit.scoring_config_version_id = bound_to(ctx, shown.job.pk).id
     today, scores = datetime.now(UTC).date(), list[tuple[Decimal | None, str | None]]()
-    for reading in (read_safely(each.subject.encode()) for each in people):
+    for reading in (read_safely(caller.runtime.settings, each.subject.encode()) for each in people):
         made = None if reading.failure else scorer.score(reading.text, reading.profile, today)
         scores.append((made.total, made.band) if made else (None, None))
     return scores

@@ -58,7 +58,7 @@ def explain_score(ctx: Context, args: OneApplication) -> Explanation:
                 config_version=config.version_no,
                 vocabulary_version=current.vocabulary_version_id,
                 scorer_version=current.algorithm_code_version,
-                cv=current.filename,
+                cv=_cv_name(current),
                 present_on=current.present_on,
             ),
             "review": _review(current),
@@ -102,7 +102,9 @@ def _view_criteria(ctx: Context, result: Scored) -> list[CriterionView]:
     cited = [each.application_answer_id for each in stored.values() if each.application_answer_id]
     answers = readable_answers(ctx, cited) if cited else {}
     return [
-        view_criterion(wanted, found, result.text, answers.get(found.application_answer_id or 0))
+        view_criterion(
+            wanted, found, result.text if result.is_own_cv else None, answers.get(found.application_answer_id or 0)
+        )
         for wanted in requirements_of(ctx, result.job_version_id)
         for found in [stored[wanted.pk]]
     ]
@@ -113,11 +115,15 @@ def _past(past: Scored, following: Scored) -> PastScore:
     return PastScore(
         score=float(past.overall_score),
         job_version=past.job_version_no,
-        cv=past.filename,
+        cv=_cv_name(past),
         scored_at=past.created_at,
         replaced_because=changed or ["a new answer"],
         review=_review(past),
     )
+
+
+def _cv_name(result: Scored) -> str:
+    return result.filename if result.is_own_cv else "another record's CV"
 
 
 def _review(result: Scored) -> Review | None:

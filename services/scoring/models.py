@@ -101,6 +101,7 @@ class Scored(_ResultColumns):
     job_version_no: Mapped[int]
     filename: Mapped[str]
     reviewed_by: Mapped[str | None]
+    is_own_cv: Mapped[bool]
     text: Mapped[str | None]
     profile: Mapped[Json | None]
 
