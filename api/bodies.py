@@ -17,7 +17,7 @@ from services.intake.dto import MAX_FILES
 
 MAX_DEPTH = 16
 MAX_VALUES = 100_000
-_MAX_FIELDS = 200
+_MAX_FIELDS = 400
 
 
 async def read_body(request: Request) -> dict[str, Any]:

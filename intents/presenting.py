@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from intents.blocks import Action, Block, Choice, Table
-from intents.forms import filled_form
+from intents.forms import filled_form, link_to_form
 from intents.registry import INTENTS, Drawn, Intent
 from intents.reply import Outcome, Reply
 from intents.wording import lead
@@ -56,6 +56,7 @@ def refusal_reply(caller: Caller, name: str | None, arguments: Mapping[str, Any]
             if options
             else filled_form(caller, INTENTS[name], given, refusal)
         )
+        blocks += filter(None, [link_to_form(INTENTS[name], given)])
     return Reply(
         conversation=caller.conversation,
         intent=name,

@@ -72,6 +72,8 @@ class Write(Intent[Out]):
     done: Callable[[Out], str]
     undo: Command[Any, Undone] | None = None
     """Its arguments come from the command, through `ctx.undo_with`."""
+    reversed_by: str | None = None
+    """The intent that reverses it, where that needs a preview of its own."""
     preview_when: Callable[[Out], bool] = lambda _: False
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import text
 
 from intents.blocks import Action, Confirmation, Link, action
+from intents.forms import link_to_form
 from intents.links import confirmation_page
 from intents.models import StoredPreview, UndoStep
 from intents.presenting import buttons, reply_with
@@ -45,6 +46,8 @@ def finish(ctx: Context, intent: Write[Any], args: Input, result: Result) -> Rep
 
 def _preview(ctx: Context, intent: Write[Any], args: Input, result: Result) -> Reply:
     shown = [lead(intent.ask(result)), *intent.show(result, Viewer(ctx.actor, is_preview=True))]
+    arguments = args.model_dump(mode="json", exclude_unset=True)
+    shown.append(link_to_form(intent, arguments))
     reply = reply_with(ctx.caller, intent, args, result, "needs_confirmation", shown)
     # What the rehearsal created is gone again, so neither the conversation nor the trail may refer to it.
     reply.records = [record for record in reply.records if record.code not in ctx.versions.new_codes]
@@ -54,7 +57,7 @@ def _preview(ctx: Context, intent: Write[Any], args: Input, result: Result) -> R
             user_id=ctx.actor.user_id,
             conversation=ctx.caller.conversation,
             intent=intent.name,
-            arguments=args.model_dump(mode="json", exclude_unset=True),
+            arguments=arguments,
             row_versions=ctx.versions.before,
             shown=reply.model_dump(mode="json", include={"blocks"}),
             subjects=subjects,

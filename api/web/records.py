@@ -10,6 +10,7 @@ from api.web.evidence import passages
 from api.web.forms import with_jobs_to_pick
 from api.web.visit import SignedIn, Visit
 from intents.blocks import Choice, Link
+from intents.catalogue.candidates import languages_of, provenance_of_details
 from intents.catalogue.scores import cautions, review_of
 from intents.forms import form_for
 from intents.links import INBOX, candidate_page
@@ -49,6 +50,8 @@ def candidate(visit: SignedIn, candidate: str, job: str = "", view: str = "text"
         explanation=explanation if explanation and explanation.inputs else None,
         cautions=list(cautions(explanation)) if explanation else [],
         review_of=review_of,
+        languages=languages_of(person),
+        provenance=provenance_of_details(person),
         answers=answers.answers if answers else [],
         cv=cv,
         passages=passages(cv.text, explanation.criteria if explanation else []) if cv and cv.text else [],
@@ -58,9 +61,9 @@ def candidate(visit: SignedIn, candidate: str, job: str = "", view: str = "text"
 
 
 @router.get("/jobs")
-def jobs(visit: SignedIn, offset: Offset = 0) -> Response:
-    found = visit.read(Jobs, "job.list", limit=PAGE_SIZE, offset=offset)
-    return visit.page("jobs", found=found, size=PAGE_SIZE)
+def jobs(visit: SignedIn, status: str = "", offset: Offset = 0) -> Response:
+    found = visit.read(Jobs, "job.list", status=status, limit=PAGE_SIZE, offset=offset)
+    return visit.page("jobs", status=status, found=found, size=PAGE_SIZE)
 
 
 @router.get("/jobs/{job}")

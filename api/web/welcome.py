@@ -22,7 +22,7 @@ def welcome_for(visit: Visit) -> Welcome:
     jobs = sorted(found.jobs if found else [], key=lambda each: each.owner != visit.caller.actor.name)
     open_jobs = [each.job for each in jobs if each.status == "open"]
     ideas = [
-        *_to_approve(visit, jobs),
+        *_to_approve(jobs),
         action("What happened recently?", "audit.search"),
         action("What has the AI done?", "ai.runs"),
         *(_about(visit, open_jobs[0]) if open_jobs else ()),
@@ -33,10 +33,10 @@ def welcome_for(visit: Visit) -> Welcome:
     return Welcome([idea for idea in ideas if visit.may(idea.intent)][:_SUGGESTIONS], open_jobs)
 
 
-def _to_approve(visit: Visit, jobs: list[JobSummary]) -> list[Action]:
-    if not visit.may("job.approve") or not any(each.awaits_approval for each in jobs):
+def _to_approve(jobs: list[JobSummary]) -> list[Action]:
+    if not any(each.is_my_turn for each in jobs):
         return []
-    return [action("Which jobs are waiting for approval?", "job.list", status="awaiting_approval")]
+    return [action("What is waiting for my approval?", "approval.list")]
 
 
 def _about(visit: Visit, job: JobName) -> list[Action]:

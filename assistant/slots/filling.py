@@ -34,9 +34,9 @@ READERS: Readers = [
     *search.READERS,
     *pools.READERS,
     *duplicates.READERS,
+    *scores.READERS,
     *jobs.READERS,
     *ownership.READERS,
-    *scores.READERS,
     (ShowHelp, _read_topic),
 ]
 _WHO = ("candidate", "candidates", "matching")

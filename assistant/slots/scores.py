@@ -1,5 +1,6 @@
 """Reviews of scores, scoring settings, and applicants' answers."""
 
+import re
 from decimal import Decimal
 
 from assistant.slots.generic import choice_in
@@ -7,7 +8,7 @@ from assistant.slots.sheet import Readers, Sheet
 from assistant.words.message import READ, Kind, pattern
 from services.kernel.permissions import Role
 from services.requisition.dto import RequirementKind
-from services.scoring.dto import ConfigureScoring, ReviewScore
+from services.scoring.dto import ConfigureScoring, PreviewScores, ReviewScore
 from services.screening.dto import RecordAnswer
 
 _OUTCOMES = {
@@ -27,6 +28,15 @@ _NUMBERS = {
     "full_from": r"\bfull (?:credit|marks|points)\b" + _TO,
 }
 _TIMES = {"twice": "2", "double": "2", "half": "0.5", "halve": "0.5", "triple": "3", "three times": "3"}
+_SUPPOSE = rf"(?:\b(?:if|suppose|supposing|imagine|say)|{READ} and) (?:we (?:made|make) )?"
+_THINGS = rf"(?P<what>(?:(?! (?:if|we|i|who|how|what|would) )[^{READ}\ue000-\ue0fe,;?])+?)"
+_END = r"(?= (?:from|on|for|to|in|off) {job}|\s*[,;?]|\W*$| (?:who|how|what|would)\b| and (?:we )?(?:add|drop|remove|made)\w*)"
+_PRIORITY = (
+    r"(?:an? |only |just )*(?:(?P<must>must[- ]haves?|mandatory|essential|required)|optional|nice[- ]to[- ]haves?)\b"
+)
+_OTHER = _THINGS.replace("what>", "other>")
+_WITHOUT = rf"\b(?:dropp(?:ed|ing)|remov(?:ed|ing)|without|took (?:out|off)|didn't (?:need|require|ask for)) {_THINGS}{_END}|\bwith {_OTHER} (?:removed|dropped)"
+_WITH = rf"\bwith {_OTHER} added|\b(?:added|adding|asked for|required|needed) {_THINGS}{_END}"
 _HIDING = r"\b(?:hide|hidden|stop|block|prevent|not|no longer|shouldn'?t|can'?t|don'?t|remove|off|take)\b"
 
 
@@ -38,6 +48,35 @@ def read_review(sheet: Sheet) -> None:
             sheet.put("note", message.read(found.start(1)).rstrip("."))
             message.read(found.start(), found.start(1))
     sheet.put("outcome", next((name for name, words in _OUTCOMES.items() if message.take(rf"\b(?:{words})\b")), None))
+
+
+def read_supposition(sheet: Sheet) -> None:
+    """As in "what if we dropped Kafka". What is put as a command is left to the readers of an edit."""
+    message, added, removed = sheet.message, [], []
+
+    def things(found: re.Match[str], name: str = "what") -> str:
+        message.read(*found.span())
+        for job in message.within(found.span(), Kind.JOB):
+            sheet.put_record("job", job)
+        return pattern(r"^(?:the|an?) | (?:requirements?|skills?)$").sub("", message.typed(found.span(name)))
+
+    while found := message.find(
+        rf"{_SUPPOSE}{_THINGS} (?:was|were|is|became|mattered|counted) ({'|'.join(_TIMES)}) as \w+"
+    ):
+        sheet.reweighed[things(found)] = float(_TIMES[found[2].lower()])
+    while found := message.find(
+        rf"(?:{_SUPPOSE}|\b(?:made|with) ){_THINGS}(?: (?:was|were|is|became|as))? {_PRIORITY}"
+    ):
+        added.append(things(found) + (", must have" if found["must"] else ", nice to have"))
+    while found := message.find(rf"{_SUPPOSE}{_THINGS} (?:was|were|is) ?n[o']t (?:needed|required|there|asked for)"):
+        removed.append(things(found))
+    if found := message.find(rf"\bwith {_THINGS} instead of {_OTHER}{_END}"):
+        added, removed = [*added, things(found)], [*removed, things(found, "other")]
+    for source, changes in ((_WITHOUT, removed), (_WITH, added)):
+        while found := message.find(source):
+            changes.append(things(found, "what" if found["what"] else "other"))
+    sheet.put("add_requirements", added)
+    sheet.put("remove_requirements", removed)
 
 
 def read_settings(sheet: Sheet) -> None:
@@ -83,4 +122,9 @@ def read_answer(sheet: Sheet) -> None:
             sheet.put(name, sheet.message.read(*found.span(name)).strip("\"'“”"))
 
 
-READERS: Readers = [(ReviewScore, read_review), (ConfigureScoring, read_settings), (RecordAnswer, read_answer)]
+READERS: Readers = [
+    (ReviewScore, read_review),
+    (PreviewScores, read_supposition),
+    (ConfigureScoring, read_settings),
+    (RecordAnswer, read_answer),
+]

@@ -15,6 +15,9 @@ _BACKDATE_JOBS = """
          version AS (UPDATE app.job_version SET created_at = created_at - %(by)s WHERE job_id = ANY (%(jobs)s)),
          scoring AS (UPDATE app.job_scoring_assignment SET valid_from = valid_from - %(by)s
                      WHERE job_id = ANY (%(jobs)s)),
+         sent AS (UPDATE app.job_submission SET created_at = created_at - %(by)s WHERE job_id = ANY (%(jobs)s)),
+         decided AS (UPDATE app.approval_decision SET decided_at = decided_at - %(by)s
+                     WHERE step_id IN (SELECT id FROM app.v_approval_step WHERE job_id = ANY (%(jobs)s))),
          owner AS (UPDATE app.job_assignment SET valid_from = valid_from - %(by)s WHERE job_id = ANY (%(jobs)s))
     UPDATE app.job_status_history SET valid_from = valid_from - %(by)s, valid_to = valid_to - %(by)s
     WHERE job_id = ANY (%(jobs)s)

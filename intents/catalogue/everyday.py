@@ -59,6 +59,9 @@ def undo_action(ctx: Context, args: UndoAction) -> Undone:
     intent = INTENTS[step.intent]
     if step.is_undone:
         raise Conflict("That is already undone.")
+    if isinstance(intent, Write) and intent.reversed_by:
+        example = INTENTS[intent.reversed_by].example
+        raise Conflict(f"Your last change, “{intent.title}”, is reversed with a preview of its own, as in “{example}”.")
     if not isinstance(intent, Write) or intent.undo is None or step.arguments is None:
         raise Conflict(f"Your last change, “{intent.title}”, cannot be undone.")
     step.is_undone = True

@@ -133,7 +133,8 @@ def workbook(*rows):
 @pytest.mark.parametrize(
     "content",
     [
-        "Audit 2026\n\nGender;Race / Ethnicity;Score;Hired\r\nwoman;WHITE;61,5;Y\r\n;;;\r\n M ;white (not Hispanic or Latino);40;N\r\n",
+        "Audit 2026\n\nGender;Race / Ethnicity;Score;Hired\r\nwoman;WHITE;61,5;Y\r\n"
+        ";;;\r\n M ;white (not Hispanic or Latino);40;N\r\n",
         "SEX\tRACE\tSCORE\tSELECTED\nf\tCaucasian\t61.5%\tTRUE\nm\tWhite\t40\tFALSE".encode("utf-16"),
         "\ufeffid,selected,score,race,sex\n1,1,61.5,White,Female\n2,0,40.0,White,Male\n\n",
         workbook(

@@ -118,7 +118,8 @@ def test_owners_hear_when_bands_shift_and_only_then(company):
     company.work()
     [(told, text)] = notices(company).items()
     fell = company.value("SELECT count(*) FROM app.ats_result WHERE job_version_id = 1 AND band <> 'weak'")
-    assert (told, text.endswith(f"0 up, {fell} down.")) == ("maya@example.com", True)
+    assert told == "maya@example.com"
+    assert text.endswith(f"0 up, {fell} down.")
 
 
 def test_a_decision_keeps_the_score_that_was_in_its_preview(company, maya):
@@ -220,7 +221,8 @@ class Crash(Exception):
 _FROZEN = """
     SELECT 'score ' || id, to_jsonb(r) - 'is_current' - 'superseded_by_id' FROM app.ats_result r
     UNION ALL SELECT 'superseded ' || id, to_jsonb(r) FROM app.ats_result r WHERE NOT is_current
-    UNION ALL SELECT 'criterion ' || ats_result_id || ' ' || job_requirement_id, to_jsonb(c) FROM app.ats_result_criterion c
+    UNION ALL SELECT 'criterion ' || ats_result_id || ' ' || job_requirement_id, to_jsonb(c)
+              FROM app.ats_result_criterion c
     UNION ALL SELECT 'version ' || id, to_jsonb(v) FROM app.job_version v
     UNION ALL SELECT 'requirement ' || id, to_jsonb(q) FROM app.job_requirement q
     UNION ALL SELECT 'configuration ' || id, to_jsonb(c) FROM app.scoring_config_version c

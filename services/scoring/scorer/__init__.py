@@ -27,6 +27,8 @@ from services.scoring.scorer.judgement import FULL, MISSING, Finding, Judgement,
 Answers = Mapping[str, Answer]
 """By the question's wording, in lower case."""
 
+_CERTIFICATE_IN = ("certified {}", "{} certified", "{} certificate", "{} certification", "{} licence", "{} license")
+
 
 class Criterion(NamedTuple):
     job_requirement_id: int
@@ -104,15 +106,18 @@ class Scorer:
     def _skills_that_show(self, name: str, kind: RequirementKind) -> tuple[bool, list[Skill]]:
         """Whether it is a certificate, and what counts as evidence of it: work in PostgreSQL is work in SQL."""
         skill = self.vocabulary.resolve(name)
-        is_certificate = skill.is_certificate or kind is RequirementKind.CERTIFICATE
-        implying = (each for each in self.vocabulary.implying(skill) if each.is_certificate or not is_certificate)
-        return is_certificate, [skill, *implying]
+        implying = self.vocabulary.implying(skill)
+        if not skill.is_certificate and kind is not RequirementKind.CERTIFICATE:
+            return False, [skill, *implying]
+        if self.vocabulary.get(name) and not skill.is_certificate:  # Working in AWS is no AWS certificate.
+            skill = Skill(name, tuple(form.format(name) for form in _CERTIFICATE_IN))
+        return True, [skill, *(each for each in implying if each.is_certificate)]
 
     def _skill(self, name: str, requirement: WeightedRequirement, cv: BlindCv) -> Judgement:
         is_certificate, skills = self._showing(name, requirement.kind)
         found = (span for skill in skills for span in sorted(mentions(skill, cv.text, cv.folded, self.vocabulary)))
         # The skill's own name comes first, because it makes the clearest quote.
-        places = [span for span in found if is_claimed(cv.text, cv.folded, *span)]
+        places = [span for span in found if is_claimed(cv.text, cv.folded, *span) and not cv.is_employer(*span)]
         if not places:
             return MISSING
         if is_certificate and not requirement.years:

@@ -26,6 +26,14 @@ class BlindCv:
     def last_month(self, job: Employment) -> int:
         return month_number(job.end or self.present) if job.start else 0
 
+    def is_employer(self, start: int, end: int) -> bool:
+        """Keeping the books at Salesforce is not using Salesforce."""
+        for job in self.jobs:
+            if job.employer and job.span and job.span[0] <= start < job.span[1]:
+                at = self.text.find(job.employer, *job.span)
+                return 0 <= at <= start and end <= at + len(job.employer)
+        return False
+
     def line_at(self, start: int, end: int) -> Span:
         first, last = self.text.rfind("\n", 0, start) + 1, self.text.find("\n", end)
         first = max(first, start - _LONGEST_QUOTE // 2)
