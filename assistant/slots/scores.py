@@ -30,12 +30,18 @@ _NUMBERS = {
 _TIMES = {"twice": "2", "double": "2", "half": "0.5", "halve": "0.5", "triple": "3", "three times": "3"}
 _SUPPOSE = rf"(?:\b(?:if|suppose|supposing|imagine|say)|{READ} and) (?:we (?:made|make) )?"
 _THINGS = rf"(?P<what>(?:(?! (?:if|we|i|who|how|what|would) )[^{READ}\ue000-\ue0fe,;?])+?)"
-_END = r"(?= (?:from|on|for|to|in|off) {job}|\s*[,;?]|\W*$| (?:who|how|what|would)\b| and (?:we )?(?:add|drop|remove|made)\w*)"
+_END = (
+    r"(?= (?:from|on|for|to|in|off) {job}|\s*[,;?]|\W*$| (?:who|how|what|would)\b"
+    r"| and (?:we )?(?:add|drop|remove|made)\w*)"
+)
 _PRIORITY = (
     r"(?:an? |only |just )*(?:(?P<must>must[- ]haves?|mandatory|essential|required)|optional|nice[- ]to[- ]haves?)\b"
 )
 _OTHER = _THINGS.replace("what>", "other>")
-_WITHOUT = rf"\b(?:dropp(?:ed|ing)|remov(?:ed|ing)|without|took (?:out|off)|didn't (?:need|require|ask for)) {_THINGS}{_END}|\bwith {_OTHER} (?:removed|dropped)"
+_WITHOUT = (
+    r"\b(?:dropp(?:ed|ing)|remov(?:ed|ing)|without|took (?:out|off)|didn't (?:need|require|ask for)) "
+    rf"{_THINGS}{_END}|\bwith {_OTHER} (?:removed|dropped)"
+)
 _WITH = rf"\bwith {_OTHER} added|\b(?:added|adding|asked for|required|needed) {_THINGS}{_END}"
 _HIDING = r"\b(?:hide|hidden|stop|block|prevent|not|no longer|shouldn'?t|can'?t|don'?t|remove|off|take)\b"
 

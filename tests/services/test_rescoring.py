@@ -114,10 +114,10 @@ def test_owners_hear_when_bands_shift_and_only_then(company):
     approve(company, description="Reworded")
     company.work()
     assert notices(company) == {}
+    fell = company.value("SELECT count(*) FROM app.v_application WHERE job_code = 'JOB-1001' AND band <> 'weak'")
     approve(company, add_requirements=["Falconry, weight 100"])
     company.work()
     [(told, text)] = notices(company).items()
-    fell = company.value("SELECT count(*) FROM app.ats_result WHERE job_version_id = 1 AND band <> 'weak'")
     assert told == "maya@example.com"
     assert text.endswith(f"0 up, {fell} down.")
 

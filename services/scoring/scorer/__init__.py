@@ -117,7 +117,7 @@ class Scorer:
         is_certificate, skills = self._showing(name, requirement.kind)
         found = (span for skill in skills for span in sorted(mentions(skill, cv.text, cv.folded, self.vocabulary)))
         # The skill's own name comes first, because it makes the clearest quote.
-        places = [span for span in found if is_claimed(cv.text, cv.folded, *span) and not cv.is_employer(*span)]
+        places = [span for span in found if is_claimed(cv.text, *span) and not cv.is_employer(*span)]
         if not places:
             return MISSING
         if is_certificate and not requirement.years:

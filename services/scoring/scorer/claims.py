@@ -68,7 +68,7 @@ _SOMEONE_ELSES = re.compile(
 )
 
 
-def is_claimed(text: str, folded: str, start: int, end: int) -> bool:
+def is_claimed(text: str, start: int, end: int) -> bool:
     """Not so in "no experience with Kafka", "keen to learn Kafka", "instead of Kafka" or "hired Kafka engineers"."""
     before, after = _clause(text, start, end)
     return not (
