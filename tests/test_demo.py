@@ -207,7 +207,7 @@ def test_a_generated_person_has_a_file_and_can_be_found(company, maya):
         'excel -"project management"',
         '"customers in" -sql',
         "-excel",
-        "self-taught",
+        '"self taught"',
     ],
 )
 @pytest.mark.parametrize(("who", "jobs"), [("maya", "JOB-%"), ("omar", "JOB-100[123]")])

@@ -12,6 +12,7 @@ from assistant.conversation.requests import Interpreter
 from assistant.conversation.state import Change, Option, Preview, State
 from assistant.focus import Focus
 from assistant.request import Doubt, Request
+from assistant.slots.search import changes_the_search
 from assistant.words import cues
 from assistant.words.message import Kind, Mention, Message
 from services.kernel.errors import Invalid
@@ -155,6 +156,8 @@ class Dialogue:
         if re.fullmatch(r"\d{1,3}\W*", message.text):
             return [_row(self.state.focus, int(re.sub(r"\D", "", message.text)))]
         last = self.state.last_read
+        if last and last.intent == "candidate.search" and changes_the_search(message, last.arguments):
+            return [self.interpreter.fill(last.intent, message, last.arguments)]
         if last and message.find(_FOLLOWS_UP) and cues.is_fragment(message):
             request = self.interpreter.fill(last.intent, message, last.arguments)
             return [request] if request.doubts or request.arguments != last.arguments else None

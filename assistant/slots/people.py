@@ -1,4 +1,4 @@
-"""Details of candidates and colleagues, and the words of a search."""
+"""Details of candidates and colleagues."""
 
 import re
 
@@ -10,7 +10,6 @@ from assistant.words.spelling import fold
 from services.candidate.dto import Details, UpdateCandidate
 from services.identity.dto import GrantRole, RevokeRole
 from services.intake.dto import AddCandidate, ResolveIntake, RetryIntake
-from services.search.dto import SearchCandidates
 
 _BECOMES = r"(?: (?:of|for|on) {candidate})?(?:\s*[:=]| (?:is now|is actually|is|to|as|should be|should read))\s*"
 _DETAILS = {
@@ -34,16 +33,6 @@ _MAKE_CURRENT = (
     r"\b(?:use|make|set) (?:{item}|it|this|that)(?: one)? (?:as )?"
     r"(?:{candidate}|the) (?:current |main |latest )?(?:cv|r[eé]sum[eé])\b"
 )
-_SEARCH_FILLER = """
-    a about all among an and any anybody anyone applicant applicants applied are around as at background based boolean
-    by called can candidate candidates could cv cvs database db dig do does done email every everybody everyone ex
-    experience experienced familiar file filter find folks for from get give good got guy guys has have having her him
-    his i in is it keyword keywords kindly know knowledge knows list live lives living located look looking me mention
-    mentioning mentions named near need number of on ones our out people person phone please pls profile profiles resume
-    resumes s search see show skill skilled skills some somebody someone source speak speaking speaks strong studied
-    system that the their there to u up us used uses using want we which who whos whose with work worked working works
-    year years you yrs
-"""
 
 
 def read_details(sheet: Sheet) -> None:
@@ -121,33 +110,6 @@ def read_new_colleague(sheet: Sheet) -> None:
         read_new_name(sheet)
 
 
-def read_query(sheet: Sheet) -> None:
-    message = sheet.message
-    if contact := message.take_mention(Kind.EMAIL, Kind.PHONE):
-        sheet.put("query", contact.value)
-        return
-    applying = (
-        r"\b(?:on|applied (?:to|for)|(?:applicants|candidates|pipeline) for"
-        r"|among|within) {job}|{job} (?:applicants|candidates|pipeline)"
-    )
-    for job in message.unread(Kind.JOB):
-        is_scope = re.search(r"\d|\b(?:job|role|req)\b", message.typed(job), re.I) or any(
-            found.start() <= job.start < found.end() for found in pattern(applying).finditer(message.shape)
-        )
-        if is_scope:
-            sheet.put_record("job", job)
-    for mention in message.unread(Kind.JOB, Kind.CANDIDATE, Kind.USER, Kind.STAGE):
-        if not mention.is_pointer:
-            message.unmark(mention)
-    message.take(r"\b\d+\+? ?(?:years?|yrs?)\b")
-    filler = _SEARCH_FILLER.split()
-    terms = pattern(r'"[^"]+"|(?<!\w)-?\.?\w[\w+#]*(?:[.\'&/]\w+)*').finditer(message.shape)
-    kept = [message.typed(term.span()) for term in terms if fold(term[0]) not in filler or term[0] == "IT"]
-    sheet.put("query", " ".join(kept).replace("“", '"').replace("”", '"')[:200])
-    for word in list(message.words()):
-        message.read(*word.span())
-
-
 def _free_names_after(sheet: Sheet, position: int) -> None:
     """What starts here is a value, even if it looks like someone's name or a job."""
     for mention in sheet.message.unread(Kind.CANDIDATE, Kind.USER, Kind.JOB):
@@ -162,7 +124,6 @@ READERS: Readers = [
     (AddCandidate, read_new_name),
     (ResolveIntake, read_owner),
     (RetryIntake, read_outdated),
-    (SearchCandidates, read_query),
     (GrantRole, read_scope),
     (GrantRole, read_new_colleague),
     (RevokeRole, read_scope),

@@ -14,6 +14,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from cli.demo.database import Owner
 from cli.demo.generator import Applicant, Trade, applicant, trades, words
 from cli.demo.history import backdate_jobs, lift_guards, run_around_scoring
+from cli.demo.passages import Pool, passage_pool
 from services.ai_orchestration.dto import AiRun, Capability
 from services.ai_orchestration.service import record_run
 from services.audit.service import seal_audit_trail
@@ -37,6 +38,7 @@ _PERSON = """
     CREATE TEMPORARY TABLE person (
         job_id bigint, run_id bigint, sha256 text, text text, profile jsonb, months integer,
         entered timestamptz[], status text, ended_at timestamptz, rejection_reason text, remark text, note text,
+        passages jsonb,
         applied_at timestamptz GENERATED ALWAYS AS (entered[1]) STORED,
         filename text GENERATED ALWAYS AS ((profile ->> 'name') || ' CV.txt') STORED,
         id bigint DEFAULT nextval('app.candidate_id_seq'),
@@ -49,7 +51,12 @@ _PERSON = """
 """
 _COPY = """
     COPY person (job_id, run_id, sha256, text, profile, months,
-                 entered, status, ended_at, rejection_reason, remark, note) FROM STDIN
+                 entered, status, ended_at, rejection_reason, remark, note, passages) FROM STDIN
+"""
+_JOBS = """
+    CREATE TABLE IF NOT EXISTS demo.job (batch integer PRIMARY KEY, code text NOT NULL);
+    GRANT USAGE ON SCHEMA demo TO talentflow_app;
+    GRANT SELECT ON demo.job TO talentflow_app
 """
 _CHANNEL = """
     INSERT INTO ref.source_channel (key, label) VALUES ('generated', 'Generated for the demo') ON CONFLICT DO NOTHING
@@ -63,6 +70,7 @@ def generate_applicants(runtime: Runtime, owner: Owner, extra: int) -> None:
     batches = [missing for block in pairwise(edges) if (missing := [n for n in range(*block) if n not in loaded])]
     if batches:
         owner.execute(_CHANNEL)
+        owner.execute(_JOBS)
         owner.execute("UPDATE demo.talentflow SET is_tidy = false")
         _set_fast_update(owner, "off", "on")
         _load_all(runtime, batches)
@@ -82,21 +90,25 @@ def _set_fast_update(owner: Owner, old: str, new: str) -> None:
 def _load_all(runtime: Runtime, batches: list[list[int]]) -> None:
     # A new job's applicants are scored as they are loaded, which leaves no rescoring to queue.
     runtime = replace(runtime, handlers={**runtime.handlers, JobApproved: []})
+    pool = passage_pool(runtime) if batches[-1][-1] >= LIVED_IN else None
     total, done, console = sum(map(len, batches)), 0, Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=console, disable=not console.is_terminal) as progress, ThreadPool(3) as threads:
         bar = progress.add_task("Generating applicants", total=total)
-        for count in threads.imap_unordered(lambda numbers: _load(runtime, numbers), batches):
+        for count in threads.imap_unordered(lambda numbers: _load(runtime, numbers, pool), batches):
             done += count
             progress.update(bar, completed=done)
             if not console.is_terminal:
                 console.out(f"Generated {done:,} of {total:,} applicants.", highlight=False)
 
 
-def _load(runtime: Runtime, numbers: list[int]) -> int:
+def _load(runtime: Runtime, numbers: list[int], pool: Pool | None) -> int:
     caller, now, started = Caller(runtime, SYSTEM), datetime.now(UTC), time.perf_counter()
+    # On its own, because drafting a job takes a lock that would keep the other batches waiting.
     with caller.transaction("demo.generate") as ctx:
         jobs = _jobs_for(ctx, numbers[0])
+    with caller.transaction("demo.generate") as ctx:
+        lift_guards(ctx)
         people = []
         for number in numbers:
             job_id, trade, opened = jobs[number % len(jobs)]
@@ -106,7 +118,9 @@ def _load(runtime: Runtime, numbers: list[int]) -> int:
         ctx.connection.execute(_PERSON)
         with ctx.connection.cursor().copy(_COPY) as copy:
             for job_id, person in sorted(people, key=lambda pair: pair[1].story.entered[0]):
-                copy.write_row((job_id, run_id, _keep_file(runtime.settings, person.text), *_columns(person)))
+                sha256 = _keep_file(runtime.settings, person.text)
+                passages = pool.passages_of(person) if pool and numbers[0] >= LIVED_IN else None
+                copy.write_row((job_id, run_id, sha256, *_columns(person), passages))
         ctx.connection.execute("SET LOCAL gin_pending_list_limit = '32MB'; SET LOCAL enable_seqscan = off")
         run_around_scoring(
             ctx, "crowd.sql", "SELECT job_id, array_agg(application_id) FROM person GROUP BY 1 ORDER BY 1"
@@ -117,13 +131,10 @@ def _load(runtime: Runtime, numbers: list[int]) -> int:
 
 
 def _jobs_for(ctx: Context, number: int) -> list[tuple[int, Trade, datetime]]:
-    """Also lifts the guards, once any new job has been approved under them."""
     if number < LIVED_IN:
         codes = {f"JOB-{1001 + index}": trade for index, trade in enumerate(trades()[:_SAMPLE_JOBS])}
-        lift_guards(ctx)
     elif number < LIVED_IN + _ON_THE_BIG_JOB:
         codes = {"JOB-1002": trades()[1]}
-        lift_guards(ctx)
     else:
         codes = dict([_open_job(ctx, (number - LIVED_IN) // _BATCH)])
     job = "SELECT id, created_at FROM app.job WHERE reference_code = %s"
@@ -142,6 +153,8 @@ def _open_job(ctx: Context, batch: int) -> tuple[str, Trade]:
 
     turn, index = divmod(batch, len(trades()) - _SAMPLE_JOBS)
     trade = trades()[_SAMPLE_JOBS + index]
+    if opened := ctx.connection.execute("SELECT code FROM demo.job WHERE batch = %s", [batch]).fetchone():
+        return opened[0], trade
     first, *others = trade["core"]
     terms = {
         "title": trade["titles"][turn % len(trade["titles"])],
@@ -158,6 +171,7 @@ def _open_job(ctx: Context, batch: int) -> tuple[str, Trade]:
     ctx.introduce()
     lift_guards(ctx)
     backdate_jobs(ctx, [job.pk], timedelta(days=30 + batch * 37 % 300))
+    ctx.connection.execute("INSERT INTO demo.job VALUES (%s, %s)", [batch, job.code])
     return job.code, trade
 
 

@@ -18,6 +18,13 @@ SELECT attempt_id, intake_id, run_id, 'succeeded', applied_at FROM person;
 
 INSERT INTO app.intake_parse_content SELECT attempt_id, text, profile, '{}' FROM person;
 
+INSERT INTO app.embedded_cv
+SELECT attempt_id, (passages ->> 'run')::bigint, passages ->> 'model' FROM person WHERE passages IS NOT NULL;
+
+INSERT INTO app.cv_passage
+SELECT attempt_id, (passage ->> 0)::bigint, (passage ->> 1)::integer, (passage ->> 2)::integer
+FROM person, jsonb_array_elements(passages -> 'spans') passage;
+
 INSERT INTO app.candidate (
     id, full_name_original, display_name, location_text, current_title, current_employer_name,
     total_experience_months, current_document_id, created_from_raw_intake_id, created_at)

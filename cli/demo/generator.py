@@ -10,7 +10,7 @@ from typing import Any
 from anyascii import anyascii
 
 from cli.demo.sample import read_data
-from services.candidate.dto import Education, Employment, Profile, Span, month_number
+from services.candidate.dto import Education, Employment, Profile, Span, SpokenLanguage, month_number
 
 Trade = dict[str, Any]
 
@@ -35,6 +35,8 @@ class Applicant:
     text: str
     profile: Profile
     story: Story
+    work: dict[str, Span]
+    """Each kind of work that the CV tells of, with its first line on it."""
 
 
 def applicant(number: int, trade: Trade, opened: datetime, now: datetime, *, may_end: bool) -> Applicant:
@@ -44,7 +46,7 @@ def applicant(number: int, trade: Trade, opened: datetime, now: datetime, *, may
     story = _story(random, fit, opened, now, may_end)
     cv = _Cv(random, trade, fit, story.entered[0].date())
     profile = cv.write(number)
-    return Applicant(cv.text, profile, story)
+    return Applicant(cv.text, profile, story, cv.work)
 
 
 @cache
@@ -81,6 +83,7 @@ class _Cv:
 
     def __init__(self, random: Random, trade: Trade, fit: float, today: date) -> None:
         self.text = ""
+        self.work: dict[str, Span] = {}
         self._random, self._trade, self._today = random, trade, today
         self._months = int(8 + random.uniform(0.1, 1) * fit * 200)
         core = [skill for skill in self._some(trade["core"], len(trade["core"]) - 1) if random.random() < fit + 0.15]
@@ -97,11 +100,14 @@ class _Cv:
         email, phone = f"{mailbox}{number}@example.net", f"+1 555 {200 + number // 10_000} {number % 10_000:04}"
         location = ", ".join(dict.fromkeys(self._any("places").split("/")))
         title = self._random.choice(self._trade["titles"])
-        self._add(name, f"{location} | {email} | {phone}", "", "Profile")
+        personal = self._add(name, f"{location} | {email} | {phone}")
+        self._add("", "Profile")
         self._add(f"{self._any('traits')} {title}. {' '.join(self._some(words()['aims'], 2))}")
         self._add("", "Experience")
         employment, education = self._employment(title), self._education()
-        self._add("", "Skills", ", ".join(self._skills), "", "Languages", f"English, {self._any('languages')}")
+        self._add("", "Skills", ", ".join(self._skills), "", "Languages")
+        spoken = ["English", self._any("languages")]
+        line = self._add(", ".join(spoken))
         self._add("", "Interests", ", ".join(self._some(words()["interests"], 3)).capitalize())
         return Profile(
             name=name,
@@ -111,6 +117,8 @@ class _Cv:
             employment=employment,
             education=[education],
             skills=self._skills,
+            languages=[SpokenLanguage(name=language, span=line) for language in spoken],
+            personal_spans=[personal],
         )
 
     def _employment(self, title: str) -> list[Employment]:
@@ -125,13 +133,14 @@ class _Cv:
             begins, _ = self._add(f"{title}, {employer}", f"{start:%b %Y} – {f'{end:%b %Y}' if end else 'Present'}")
             skills = self._some(self._used, max(1, len(self._used) * 2 // 3))
             while len(self.text) - begins < length:
-                self._add(self._achievement(skills))
+                work, line = self._achievement(skills)
+                self.work.setdefault(work, self._add(line))
             posts.append(Employment(employer=employer, title=title, start=start, end=end, span=self._since(begins)))
             self._add("")
             title = self._random.choice(self._trade["titles"])
         return posts
 
-    def _achievement(self, skills: list[str]) -> str:
+    def _achievement(self, skills: list[str]) -> tuple[str, str]:
         random = self._random
         outcome = self._any("outcomes").format(
             percent=random.randint(5, 60),
@@ -142,7 +151,8 @@ class _Cv:
             employer=self._employer(),
         )
         means = f" {random.choice(('using', 'with'))} {random.choice(skills)}" if random.random() < 0.6 else ""
-        return f"• {self._any('verbs')} {random.choice(self._trade['work'])}{means}, {outcome}."
+        verb, work = self._any("verbs"), random.choice(self._trade["work"])
+        return work, f"• {verb} {work}{means}, {outcome}."
 
     def _education(self) -> Education:
         level, award = self._any("degrees")

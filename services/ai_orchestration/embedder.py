@@ -1,9 +1,11 @@
 """MiniLM sentence vectors, on ONNX Runtime."""
 
+import functools
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +16,7 @@ EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 _WEIGHTS, _TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
 _WIDTH = 384
 _BATCH = 64
+_loading = Lock()
 
 
 class Embedder:
@@ -53,7 +56,13 @@ def is_downloaded(cache: Path) -> bool:
 
 
 def load_embedder(cache: Path) -> Embedder | None:
-    """Downloads the model on the first run. None if that fails."""
+    """One for the whole process. Downloads the model on the first run, and is None if that fails."""
+    with _loading:
+        return _load(cache)
+
+
+@functools.cache
+def _load(cache: Path) -> Embedder | None:
     if not is_downloaded(cache):
         from huggingface_hub import hf_hub_download
 

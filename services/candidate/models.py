@@ -2,7 +2,7 @@ from datetime import date, datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, func, select
-from sqlalchemy.dialects.postgresql import JSONB, TSVECTOR
+from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import Mapped, aliased, mapped_column
 
 from services.kernel.access import Subject
@@ -112,14 +112,6 @@ class CandidateNote(OfCandidate):
     body: Mapped[str]
     created_at: Mapped[datetime] = by_database()
     deleted_at: Mapped[datetime | None]
-
-
-class SearchRow(Base):
-    __tablename__ = "candidate_search_index"
-
-    candidate_id: Mapped[int] = mapped_column(primary_key=True)
-    summary: Mapped[str] = mapped_column(TSVECTOR)
-    document: Mapped[str] = mapped_column(TSVECTOR)
 
 
 class CurrentCv(Base):

@@ -1,5 +1,7 @@
-from tests.intents.cast import INSIDERS
+from tests.intents.cast import INSIDERS, PRIYA
 
 CALLS = {
     "candidate.search": (INSIDERS, {"query": "python"}),
+    "candidate.similar": (INSIDERS, PRIYA),
+    "search.configure": ({"helen"}, {"recency": 20}),
 }

@@ -1,0 +1,149 @@
+"""Who matches, as SQL. Every query starts from the index, which holds nobody merged or erased, and is scoped."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import (
+    ARRAY,
+    BigInteger,
+    ColumnElement,
+    Select,
+    SQLColumnExpression,
+    Subquery,
+    and_,
+    any_,
+    cast,
+    func,
+    literal,
+    literal_column,
+    select,
+    text,
+)
+from sqlalchemy.dialects.postgresql import TSQUERY
+
+from services.candidate.service import last_digits
+from services.config.dto import Vocabulary, alternatives
+from services.kernel.access import Subject
+from services.kernel.context import Context
+from services.kernel.dto import JobName
+from services.kernel.errors import Invalid
+from services.kernel.permissions import Permission
+from services.pipeline.service import stage_named, stages
+from services.requisition.service import find_job
+from services.search.dto import Wanted
+from services.search.models import IDENTIFIER, LABEL, Applied, Entry
+from services.search.terms import Terms, terms_of
+
+_PHONE = re.compile(r"[+(]*(?:\d[ ()./-]*){7,}")
+_CODE = re.compile(r"CAN[- ]?(\d+)", re.I)
+_EMAIL = re.compile(r"(?:mailto:|<)?([^@\s<>]+@[^@\s<>]+)>?")
+# For a common word the planner prefers reading every CV's vector, which is ten times slower than the index.
+# A plan that is reused for other words parses them again for every row.
+_PLANNING = text(
+    "SELECT set_config('enable_seqscan', 'off', true), set_config('plan_cache_mode', 'force_custom_plan', true)"
+)
+
+
+@dataclass(frozen=True)
+class Matching:
+    ctx: Context
+    wanted: Wanted
+    terms: Terms
+    job: JobName | None
+    applying: list[ColumnElement[bool]]
+    """What one of their applications must be like."""
+    identifier: tuple[str, str] | None
+
+    def rows(self) -> Subquery:
+        """Those who match if the order of words is ignored: the index first, then the filters and the scope."""
+        found = select(Entry.candidate_id, Entry.last_seen_on, Entry.summary, Entry.document)
+        if self.identifier:
+            kind, value = self.identifier
+            reached = select(IDENTIFIER.c.candidate_id).filter_by(kind=kind, value=value)
+            found = found.where(Entry.candidate_id.in_(reached))
+        found = found.where(matches(Entry.document, self.terms.loose), *self._years())
+        rows = first(found).c
+        return first(select(*rows).where(*self._elsewhere(rows.candidate_id)))
+
+    def in_order(self, document: SQLColumnExpression[Any]) -> list[ColumnElement[bool]]:
+        """Only a phrase needs whole CVs read, which is slow, so this is checked last."""
+        return [] if self.terms.exact == self.terms.loose else [matches(document, self.terms.exact)]
+
+    def ids(self) -> Select[int]:
+        rows = self.rows().c
+        return select(rows.candidate_id).where(*self.in_order(rows.document))
+
+    @property
+    def is_everyone(self) -> bool:
+        """Whom the actor may see."""
+        return not self.wanted.given()
+
+    def includes(self, person: ColumnElement[int]) -> ColumnElement[bool]:
+        return may_see(self.ctx, person) if self.is_everyone else person.in_(self.ids()).is_(True)
+
+    def _years(self) -> Iterable[ColumnElement[bool]]:
+        if self.wanted.min_years:
+            yield Entry.experience_months >= self.wanted.min_years * 12
+        if self.wanted.max_years is not None:
+            yield Entry.experience_months < (self.wanted.max_years + 1) * 12
+
+    def _elsewhere(self, person: ColumnElement[int]) -> Iterable[ColumnElement[bool]]:
+        yield may_see(self.ctx, person)
+        if self.applying:
+            yield person.in_(select(Applied.candidate_id).where(*self.applying))
+        labels = [("tag", tag) for tag in self.wanted.tags] + [("pool", self.wanted.pool)] * bool(self.wanted.pool)
+        for kind, label in labels:
+            keys = [func.app.label_key(each) for each in (label, *alternatives(label or ""))]
+            yield person.in_(select(LABEL.c.candidate_id).where(LABEL.c.kind == kind, LABEL.c.label_key.in_(keys)))
+        if labels:
+            yield self.ctx.under(Permission.USE_POOLS).visible(Subject.CANDIDATE, person)
+
+
+def matching(ctx: Context, wanted: Wanted, vocabulary: Vocabulary) -> Matching:
+    ctx = ctx.under(Permission.READ_CANDIDATES)
+    if (wanted.min_years or 0) > (99 if wanted.max_years is None else wanted.max_years):
+        raise Invalid("max_years", f"The most years cannot be fewer than the least, {wanted.min_years}.")
+    ctx.session.execute(_PLANNING)
+    job = find_job(ctx, wanted.job) if wanted.job else None
+    identifier = identifier_in(wanted.query or "")
+    terms = terms_of(ctx, wanted.without("query", None) if identifier else wanted, vocabulary)
+    return Matching(ctx, wanted, terms, job, _applying(ctx, wanted, job), identifier)
+
+
+def identifier_in(query: str) -> tuple[str, str] | None:
+    """Its kind and its value, if the query is just a code, an e-mail address or a phone number."""
+    if code := _CODE.fullmatch(query):
+        return "code", f"CAN-{code[1]}"
+    if email := _EMAIL.fullmatch(query):
+        return "email", email[1].lower()
+    return ("phone", last_digits(query)) if _PHONE.fullmatch(query) else None
+
+
+def may_see(ctx: Context, person: SQLColumnExpression[int]) -> ColumnElement[bool]:
+    return ctx.visible(Subject.CANDIDATE, person, Permission.READ_CANDIDATES)
+
+
+def matches(document: SQLColumnExpression[Any], query: str) -> ColumnElement[bool]:
+    return and_(document.bool_op("@@")(cast(query, TSQUERY)))
+
+
+def one_of(column: SQLColumnExpression[Any], ids: Iterable[int]) -> ColumnElement[bool]:
+    """One parameter, where IN would take one for each."""
+    return column == any_(cast(literal("{" + ",".join(map(str, ids)) + "}"), ARRAY(BigInteger)))
+
+
+def first(rows: Select[*tuple[Any, ...]]) -> Subquery:
+    """Keeps the planner from merging these rows' conditions with those applied to them afterwards."""
+    return rows.offset(literal_column("0")).subquery()
+
+
+def _applying(ctx: Context, wanted: Wanted, job: JobName | None) -> list[ColumnElement[bool]]:
+    conditions = [Applied.job_id == job.pk] if job else []
+    if wanted.stage or wanted.status:
+        ctx = ctx.under(Permission.READ_PIPELINE)
+        conditions.append(Applied.status.in_([wanted.status] if wanted.status else ["active", "hired"]))
+    if wanted.stage:
+        conditions.append(Applied.stage == stage_named(stages(ctx), wanted.stage).label)
+    return [*conditions, ctx.visible(Subject.APPLICATION, Applied.id)] if conditions else []
