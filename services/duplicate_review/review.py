@@ -96,7 +96,8 @@ def _compared(ctx: Context, one: Candidate, other: Candidate) -> Pair:
     if known := pair_of(ctx, one.id, other.id):
         return _views(ctx, [known])[0]
     score, signals = match_of(ctx, one.id, other.id)
-    return Pair(candidate=one.name, duplicate=other.name, state="not_flagged", match_score=score, signals=signals)
+    pair = Pair(candidate=one.name, duplicate=other.name, state="not_flagged", match_score=score, signals=signals)
+    return _within_scope(ctx, pair)
 
 
 def _flagged_with(ctx: Context, person: CandidateName) -> str:
@@ -130,7 +131,12 @@ def _review(ctx: Context, one: Candidate, other: Candidate, state: State, note: 
 
 def _views(ctx: Context, rows: Sequence[PairRow]) -> list[Pair]:
     names = candidate_names(ctx, {id for row in rows for id in (row.candidate_id, row.other_id)}) if rows else {}
-    return [
-        Pair.model_validate(vars(row) | {"candidate": names[row.candidate_id], "duplicate": names[row.other_id]})
-        for row in rows
-    ]
+    named = (vars(row) | {"candidate": names[row.candidate_id], "duplicate": names[row.other_id]} for row in rows)
+    return [_within_scope(ctx, Pair.model_validate(each)) for each in named]
+
+
+def _within_scope(ctx: Context, pair: Pair) -> Pair:
+    """Namesakes are counted over the whole company, so the count would tell of people whom a role hides."""
+    if not ctx.actor.can(Permission.READ_CANDIDATES, everywhere=True):
+        pair.signals = [signal for signal in pair.signals if signal.name != "namesakes"]
+    return pair

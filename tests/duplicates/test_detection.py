@@ -171,3 +171,12 @@ def test_a_pair_shows_only_to_someone_who_sees_both(company, helen):
     assert rita.do("duplicate.list").data.total == rita.do("duplicate.list", candidate=TOM).data.total == 0
     assert THOMAS not in rita.ask("duplicate.flag", candidate=TOM).model_dump_json()
     assert rita.ask("duplicate.flag", candidate=TOM, duplicate=THOMAS).status == 404
+
+
+def test_the_count_of_namesakes_is_only_for_those_who_can_see_them(company, maya):
+    for number in range(3):
+        maya.do("candidate.add", name="Tom Becker", email=f"tom{number}@example.org")
+    compared = {"candidate": TOM, "duplicate": THOMAS}
+    company.sql("DELETE FROM app.duplicate_candidate_pair")
+    assert "2 other people of that name" in maya.do("duplicate.list", **compared).text
+    assert "namesakes" not in company.staff("omar").do("duplicate.list", **compared).model_dump_json()
