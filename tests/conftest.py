@@ -16,6 +16,7 @@ from db.migrate import migrate
 from db.programs import postgres_programs
 from services.kernel.settings import Settings
 from tests.company import Company
+from tests.intents.calls import set_the_scene
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -48,20 +49,42 @@ def new_database(server):
 
 
 @pytest.fixture(scope="session")
-def new_company(new_database, tmp_path_factory):
-    """`with new_company(setting=value) as company`, for other settings or a wider scope than one test."""
-    original = tmp_path_factory.mktemp("sample")
+def copies_of(new_database, tmp_path_factory):
+    """Prepares a company once, and yields a function that makes copies of it."""
 
     @contextmanager
-    def create(**settings):
-        home = shutil.copytree(original, tmp_path_factory.mktemp("home"), dirs_exist_ok=True)
-        with new_database(template) as (_, url), connected(Settings(home=home, **settings), url) as runtime:
-            yield Company(runtime, url)
+    def prepared(prepare, parent=None):
+        original = tmp_path_factory.mktemp("original")
 
-    with new_database() as (template, template_url):
-        migrate(template_url)
-        with connected(Settings(home=original), template_url) as runtime:
-            load_sample_company(runtime)
+        @contextmanager
+        def create(**settings):
+            home = shutil.copytree(original, tmp_path_factory.mktemp("home"), dirs_exist_ok=True)
+            with new_database(template) as (_, url), connected(Settings(home=home, **settings), url) as runtime:
+                yield Company(runtime, url)
+
+        with new_database(parent.template if parent else "template1") as (template, template_url):
+            if parent:
+                shutil.copytree(parent.home, original, dirs_exist_ok=True)
+            migrate(template_url)
+            with connected(Settings(home=original), template_url) as runtime:
+                prepare(Company(runtime, template_url))
+            create.template, create.home = template, original
+            yield create
+
+    return prepared
+
+
+@pytest.fixture(scope="session")
+def new_company(copies_of):
+    """`with new_company(setting=value) as company`, for other settings or a wider scope than one test."""
+    with copies_of(lambda company: load_sample_company(company.runtime)) as create:
+        yield create
+
+
+@pytest.fixture(scope="session")
+def new_scene(copies_of, new_company):
+    """The same, with records in the states that a call of each intent needs."""
+    with copies_of(set_the_scene, new_company) as create:
         yield create
 
 

@@ -6,7 +6,20 @@ from starlette.staticfiles import StaticFiles
 
 import api
 from api.bodies import takes_files
-from api.web import agents, chat, downloads, duplicates, fairness, forms, notifications, pools, records, search, sign_in
+from api.web import (
+    agents,
+    chat,
+    downloads,
+    duplicates,
+    fairness,
+    forms,
+    mail,
+    notifications,
+    pools,
+    records,
+    search,
+    sign_in,
+)
 from intents.registry import INTENTS
 
 UPLOAD_PATHS = {chat.TURNS, *(f"/forms/{name}" for name, intent in INTENTS.items() if takes_files(intent))}
@@ -30,6 +43,7 @@ def add_pages(app: FastAPI, *, is_demo: bool) -> None:
         duplicates,
         notifications,
         fairness,
+        mail,
         downloads,
         forms,
         agents,

@@ -5,7 +5,18 @@ from typing import Any
 
 from assistant.focus import Focus
 from assistant.request import Doubt, Request
-from assistant.slots import applications, duplicates, jobs, ownership, people, pools, scores, search
+from assistant.slots import (
+    applications,
+    duplicates,
+    jobs,
+    mail,
+    notifications,
+    ownership,
+    people,
+    pools,
+    scores,
+    search,
+)
 from assistant.slots.generic import read_fields
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words.cues import hides_a_request
@@ -36,6 +47,8 @@ READERS: Readers = [
     *duplicates.READERS,
     *scores.READERS,
     *jobs.READERS,
+    *mail.READERS,
+    *notifications.READERS,
     *ownership.READERS,
     (ShowHelp, _read_topic),
 ]

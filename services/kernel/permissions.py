@@ -20,6 +20,7 @@ class Permission(Enum):
     READ_PIPELINE = "see a job's applicants"
     MANAGE_APPLICATIONS = "add, move or reinstate applications"
     DECIDE = "reject, withdraw or hire"
+    SEND_MAIL = "write to candidates or read their mail"
     WORK_INBOX = "work the inbox"
     SEE_SCORES = "see scores"
     REVIEW_SCORES = "review scores"
@@ -55,6 +56,7 @@ _RECRUITER = _EDITOR | {
     Permission.USE_POOLS,
     Permission.MANAGE_APPLICATIONS,
     Permission.DECIDE,
+    Permission.SEND_MAIL,
     Permission.WORK_INBOX,
 }
 _AUDITOR = {Permission.READ_AUDIT, Permission.READ_FAIRNESS}

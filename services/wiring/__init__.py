@@ -4,10 +4,10 @@ from db.engine import application_conninfo, application_engine
 from services.kernel.context import Handlers, Runtime
 from services.kernel.queue import Task
 from services.kernel.settings import Settings
-from services.wiring import duplicates, jobs, ownership, pools, reading, scores, search, upkeep
+from services.wiring import duplicates, inbound, jobs, mail, notices, ownership, pools, reading, scores, search, upkeep
 
 # An event's handlers run in this order.
-_SUBJECTS = (reading, jobs, ownership, scores, duplicates, search, pools, upkeep)
+_SUBJECTS = (reading, jobs, ownership, scores, duplicates, search, pools, mail, inbound, notices, upkeep)
 
 HANDLERS: Handlers = {
     event: [handler for subject in _SUBJECTS for handler in subject.HANDLERS.get(event, ())]

@@ -11,7 +11,7 @@ from intents.blocks import Choice, Table
 from intents.forms import form_for
 from intents.registry import INTENTS, Confirm, Read, Write
 from services.kernel.access import ActorKind
-from tests.intents.calls import CALLS, SEEN, set_the_scene, someone_allowed
+from tests.intents.calls import CALLS, SEEN, someone_allowed
 from tests.intents.cast import EVERYONE
 
 READS = [name for name, intent in INTENTS.items() if isinstance(intent, Read)]
@@ -21,19 +21,18 @@ UNDOABLE = [name for name in CHANGES if INTENTS[name].undo]
 
 
 @pytest.fixture(scope="module")
-def untouched(new_company):
+def untouched(new_scene):
     """Shared by the tests that must change nothing, which it checks when they are done."""
-    with new_company() as company:
-        set_the_scene(company)
+    with new_scene() as company:
         before = company.hiring_data()
         yield company
         assert company.hiring_data() == before
 
 
 @pytest.fixture
-def scene(company):
-    set_the_scene(company)
-    return company
+def scene(new_scene):
+    with new_scene() as company:
+        yield company
 
 
 def preview(company, name):
