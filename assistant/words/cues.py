@@ -100,7 +100,8 @@ _MOST_JOINTS = 8
 
 AMENDS = (
     r"^\W*(?:and |also |but |actually,? )?"
-    r"(?:keep|except|leave out|exclude|spare|skip|not {candidate}|(?:the |change the )?reason|because)\b"
+    r"(?:keep|except|leave out|exclude|spare|skip|not {candidate}|(?:the |change the )?reason|because"
+    r"|(?:use|take) (?:the \w+ (?:from|of) )?{candidate}|(?:the )?other way|swap)(?!\w)"
 )
 YES = (
     r"^\W*(?:(?:yes|yep|yeah|yup|ya|y|ok|okay|sure|confirm(?:ed)?|go ahead|go for it|go on|go|do it|do that|proceed|"

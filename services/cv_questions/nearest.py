@@ -27,7 +27,9 @@ def nearest_passages(cv: Cv, words: list[str], names: list[str], embedder: Embed
     }
     least = max(_NEAR_ENOUGH, max(scores.values()) - _AS_GOOD)
     near = [span for span in spans if scores[span] >= least or shares[span] == 1]
-    return sorted(near, key=lambda span: -scores[span])[:_MOST_SHOWN]
+    # A passage that came with its heading is not shown again without it.
+    once = {span[1]: span for span in sorted(near, reverse=True)}.values()
+    return sorted(once, key=lambda span: -scores[span])[:_MOST_SHOWN]
 
 
 def _with_headings(cv: Cv) -> Iterator[Span]:
