@@ -36,7 +36,7 @@ def people_in(ctx: Context, args: People) -> list[CandidateName]:
 
 
 def in_scope(ctx: Context) -> Select[int]:
-    return select(Candidate.id).where(Candidate.is_live(), ctx.visible(Subject.CANDIDATE, Candidate.id))
+    return select(Candidate.id).where(Candidate.status_key == "active", ctx.visible(Subject.CANDIDATE, Candidate.id))
 
 
 def pooled(ctx: Context) -> Select[int]:

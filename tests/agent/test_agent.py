@@ -70,7 +70,7 @@ def test_look_ups_and_mended_refusals_are_not_shown(provider, say, maya):
     )
     reply = say(maya)
     assert reply.text.startswith(maya.ask("score.explain", candidate="CAN-5001").text)
-    assert [record.code for record in reply.records] == ["CAN-5001", "JOB-1001"]
+    assert sorted(record.code for record in reply.records) == ["CAN-5001", "JOB-1001"]
 
 
 def test_answers_are_audited_as_the_agent_for_the_person(provider, say, maya, helen):

@@ -11,13 +11,18 @@ from intents.forms import slot_of
 from intents.registry import INTENTS
 from services.kernel.dto import Slot
 from tests.agent.provider import Call
+from tests.intents.calls import CALLS
 
 LOGS = ("audit.", "ai.run", "ai.model_version", "ai.prompt_version", "ai.daily_spending", "ai.circuit_breaker")
 NOT_HIRING_DATA = (*LOGS, "app.confirmation")
 
-# What makes each call a valid one. An intent that needs more fails the test until it is given here.
+# Arguments that reach far. Any other that an intent requires comes from its call in tests/intents/calls.
 ARGUMENTS = {
     "candidate.search": {"query": "example.org OR Python OR Excel"},
+    "candidate.ask": {"question": "How many years of experience?"},
+    "candidate.compare": {"top": 3},
+    "pool.add": {"pool": "Spies"},
+    "segment.save": {"query": "Python"},
     "candidate.add": {"name": "Eve Intruder", "email": "eve@example.org"},
     "candidate.update": {"location": "Nowhere"},
     "candidate.note": {"text": "Unsuitable"},
@@ -43,7 +48,8 @@ def every_call(company):
         fields = intent.input_model.model_fields
         slots = {key: records[slot] for key, field in fields.items() if (slot := slot_of(field)) in records}
         slots = {key: codes for key, codes in slots.items() if key not in ("candidates", "excluding")}
-        base = ARGUMENTS.get(name, {}) | {key: codes[-1] for key, codes in slots.items() if fields[key].is_required()}
+        base = {key: value for key, value in CALLS[name][1].items() if fields[key].is_required()}
+        base |= ARGUMENTS.get(name, {}) | {key: codes[-1] for key, codes in slots.items() if fields[key].is_required()}
         intent.input_model.model_validate(base)
         everyone = {"matching": {}} if "excluding" in fields else {}
         yield name, base
@@ -81,7 +87,7 @@ def test_it_changes_nothing_and_learns_nothing_hidden(provider, say, limit, comp
     calls = list(every_call(company))
     before = fingerprint(company)
 
-    provider.will([Call(tool_name(intent), json.dumps(arguments)) for intent, arguments in calls])
+    provider.will([Call(tool_name(intent), json.dumps(arguments, default=bytes.decode)) for intent, arguments in calls])
     reply = say(company.staff(name))
 
     assert fingerprint(company) == before

@@ -171,7 +171,8 @@ def test_a_merged_person_is_counted_and_matched_once(company, maya, helen):
     maya.do("candidate.tag", candidates=[TOM, THOMAS], tags=["Keen"])
     helen.do("duplicate.merge", candidate=TOM, duplicate=THOMAS, reason="Applied twice")
     assert (sizes(maya), tags(maya)) == ({"Stars": 1}, {"Keen": 1})
-    assert len(maya.do("pool.rematch", job=open_job(company, "SQL"), pool="Stars").data.matches) == 1
+    found = maya.do("pool.rematch", job=open_job(company, "SQL")).data
+    assert (found.considered, len({TOM, THOMAS} & {each.candidate.code for each in found.matches})) == (11, 1)
 
 
 def test_without_the_right_to_scores_a_rematch_goes_by_listed_skills(company, maya):
