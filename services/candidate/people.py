@@ -33,7 +33,7 @@ from services.kernel.access import Subject
 from services.kernel.command import command
 from services.kernel.context import Context
 from services.kernel.dto import Undone
-from services.kernel.errors import Invalid
+from services.kernel.errors import Conflict, Invalid
 from services.kernel.permissions import Permission
 
 _COLUMNS = {
@@ -148,7 +148,10 @@ def current_details(ctx: Context, reference: str) -> dict[str, Any]:
 
 def _lock_document(ctx: Context, person: Candidate, stored_file_id: int) -> CandidateDocument:
     theirs = select(CandidateDocument.id).filter_by(candidate_id=person.id, stored_file_id=stored_file_id)
-    return ctx.lock(CandidateDocument, ctx.session.scalars(theirs).one())
+    document_id = ctx.session.scalar(theirs)
+    if document_id is None:  # An unmerge took it away.
+        raise Conflict("That file now belongs to another record.")
+    return ctx.lock(CandidateDocument, document_id)
 
 
 def _outranks_current(ctx: Context, person: Candidate, cv: NewCv) -> bool:

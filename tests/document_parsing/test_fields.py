@@ -174,6 +174,11 @@ def test_other_numbers_are_not_phones():
     assert read(text).profile.phones == ["030 1234 5678"]
 
 
+def test_two_numbers_on_a_line_and_an_address_that_is_spelt_out():
+    profile = read("Ann Lee\nTel: +254 712 000 111 / 0733 000 222\nann [at] example [dot] test").profile
+    assert (profile.phones, profile.emails) == (["+254 712 000 111", "0733 000 222"], ["ann@example.test"])
+
+
 def test_an_address_broken_by_a_narrow_column_is_mended():
     assert read("Ann Lee\nann-\nlee@example.test").profile.emails == ["ann-lee@example.test"]
 

@@ -16,13 +16,18 @@ _BROKEN_EMAIL = re.compile(
     r"|\w@[\w-]*\.?(?=\n[a-z.]*\.?[a-z]{2,}$))\n",
     re.MULTILINE,
 )
+_DOT = re.compile(r" ?[\[({]dot[\])}] ?|\.", re.IGNORECASE)
+_SPELT_OUT = re.compile(
+    rf"\b([\w.+-]{{1,64}}) ?[\[({{]at[\])}}] ?((?:[\w-]{{1,63}}(?:{_DOT.pattern})){{1,4}}[a-z]{{2,24}})", re.I
+)
 _PHONE = re.compile(r"(?<![\w/.=#-])(?:\(?\+ ?)?\(?\d(?:[ .()/‐‑–-]{0,3}\d){6,16}(?![\w@%])")
+_TWO_NUMBERS = re.compile(r"((?:\d[ .()-]{0,2}){8}\d) ?/ ?(?=\(?(?:\d[ .()-]{0,2}){7})")
 _PHONE_LABEL = re.compile(
     r"\b(?:phone|tel|tél|tele[fp]\w+|télé\w+|mob|m[oó][bv]ile?|cell|handy|portable|whatsapp|[tmp])\W*$", re.I
 )
 _OTHER_NUMBER = re.compile(
     r"\b(?:fax|f|isbn|issn|doi|orcid|id|iban|vat|passport|licen[cs]e|nmc|pin|dni|siret"
-    r"|c?nic|nif|ssn|aadhaar|roll|reg\w*|matrik\w+)\b(?: n\w+)?\W*$",
+    r"|box|c?nic|nif|ssn|aadhaar|roll|reg\w*|matrik\w+)\b(?: n\w+)?\W*$",
     re.I,
 )
 _REFEREE = re.compile(
@@ -48,6 +53,7 @@ def emails(sections: list[Section], targets: list[str]) -> list[Claim]:
         for target in _behind(targets, "mailto:", sections)
         for address in EMAIL.findall(target)[:1]
     ]
+    found = found or _spelt_out(sections)
     linked = [unquote(target.removeprefix("mailto:")).lower() for target in targets if target.startswith("mailto:")]
     return _distinct((claim._replace(value=_without_icon(claim.value.lower(), linked)) for claim in found), str)
 
@@ -81,6 +87,16 @@ def location(sections: list[Section], name: str | None) -> Claim | None:
     cells = [cell.strip() for text in texts[:_CONTACT_LINES] for cell in _SEPARATOR.split(text) if cell.strip()]
     towns = (town for street, town in pairwise(cells) if STREET.fullmatch(street) and is_town(town) and town != name)
     return next((Claim(town, 0.75) for town in towns), None)
+
+
+def _spelt_out(sections: list[Section]) -> list[Claim]:
+    """Such as "ann [at] example [dot] com"."""
+    lines = (line for section in sections if section.kind in ("top", "contact") for line in section.lines)
+    found = ((line.start, match) for line in lines for match in _SPELT_OUT.finditer(line.text))
+    return [
+        Claim(f"{match[1]}@{_DOT.sub('.', match[2])}", 0.85, (start + match.start(), start + match.end()))
+        for start, match in found
+    ]
 
 
 def _without_icon(address: str, linked: list[str]) -> str:
@@ -118,6 +134,7 @@ def _behind(targets: list[str], scheme: str, sections: list[Section]) -> list[st
 
 
 def _phones_in(text: str) -> Iterator[str]:
+    text = _TWO_NUMBERS.sub(r"\1 | ", text)
     for match in _PHONE.finditer(text):
         number, before = match[0], text[max(match.start() - 30, 0) : match.start()]
         digits = len(re.sub(r"\D", "", number))

@@ -119,7 +119,11 @@ def _listed_degree(entry: Entry) -> Claim | None:
     """It opens a bullet or a sentence below the school."""
     for row in entry.rows[:_MAX_ROWS_TO_DEGREE]:
         opening = row.phrases[0].text if row.phrases and not row.phrases[0].position else ""
-        if level_of(" ".join(opening.split()[:2])) and not lexicon.STUDY_NOTES.occur_in(opening):
+        if (
+            level_of(" ".join(opening.split()[:2]))
+            and not lexicon.STUDY_NOTES.occur_in(opening)
+            and not _is_school(row.phrases[0])
+        ):
             return Claim(opening, 0.85, row.span)
     return None
 

@@ -71,19 +71,21 @@ def _jobs(section: Section) -> Iterator[_Job]:
     is_mostly_titled = 2 * sum(any(map(is_title, entry.phrases)) for entry in entries) >= len(entries)
     groups = {entry for entry, below in pairwise(entries) if _heads_roles(entry, below)}
     roles = Roles([entry for entry in entries if entry not in groups])
-    group, shared = None, None
+    group, shared, role_style = None, None, None
     for entry in entries:
         if entry in groups:
             group, shared = entry, _claim(Choice(entry.phrases[0], 0.95), entry)
             continue
         if group and group.period and entry.period and not _overlaps(entry.period, group.period):
             group, shared = None, None
-        title, own = roles.of(entry, has_employer_above=shared is not None)
+        is_set_as_role = bool(group) or any(phrase.style == role_style for phrase in entry.phrases[:1])
+        title, own = roles.of(entry, has_employer_above=shared is not None and is_set_as_role)
         employer = _claim(own, entry)
         if group and _lies_within(entry, group) and not (own and own.phrase.after == "at"):
             employer = shared
         elif own:
             group, shared = None, employer if title and own.phrase.row < title.phrase.row else None
+            role_style = title.phrase.style if title else None
         elif title and shared and not SELF_EMPLOYED.search(title.phrase.text):
             employer = shared._replace(confidence=min(shared.confidence, 0.9))
         is_plain = title is not None and (is_title(title.phrase) or (is_mostly_titled and own is not None))
@@ -117,7 +119,8 @@ def _heads_roles(entry: Entry, below: Entry) -> bool:
     ]
     is_alone = len(names) == 1 and len(entry.rows) < 4 and not entry.rows[-1].lines[0].is_bullet
     if not entry.is_dated:
-        return below.is_dated and is_alone and not any(map(is_title, entry.phrases)) and is_title(below.phrases[0])
+        is_role = is_title(below.phrases[0]) or len(below.phrases) == 1
+        return below.is_dated and is_alone and is_role and not any(map(is_title, entry.phrases))
     is_bare = not any(row.is_detail or _names_a_title(row) for row in entry.rows)
     if not entry.period or not below.period or not _lies_within(below, entry):
         return False

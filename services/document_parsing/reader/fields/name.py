@@ -13,7 +13,8 @@ from services.document_parsing.reader.fields.sections import Section, body_style
 from services.document_parsing.reader.lexicon import words
 
 _LABEL = re.compile(
-    r"\W*(?:(?:full |first )?name(?:\(s\))?(?: / surname\S*)?|nom(?: complet)?|nombre(?: completo)?|姓名)\s?[:\t]\s*",
+    r"\W*(?:(?:full |first )?name(?:\(s\))?(?: / surname\S*)?"
+    r"|nom(?: complet)?|nombre(?: completo| y apellidos)?|naam|姓名)\s?[:\t]\s*",
     re.IGNORECASE,
 )
 _GIVEN_NAME = re.compile(r"^(?:first name|given name|vorname|prénom|nombre) ?[:\t]\s*([^\t\n]+)", re.I | re.M)

@@ -11,13 +11,13 @@ from services.document_parsing.reader.fields.addresses import EMAIL, LINK
 from services.document_parsing.reader.fields.places import STREET, is_place, is_region
 
 _SEPARATOR = re.compile(
-    r"[\t|•·∙◦▪●◆♦⋄▽►▸»;()\[\]—]|\s[-–−/\\]+\s|[:,]\s|(?<=[a-zé]{5})\.\s|(?<!\S)@\s?"
+    r"[\t|•·∙◦▪●◆♦⋄▽►▸»;()\[\]—]|\s[-–−/\\]+\s|[:,]\s|(?<=[a-zß-ÿ]{5})\.\s|(?<!\S)@\s?"
     r"|\s(?:at|bei|chez)\s|\s(?:from |an der |à l['’]|en la |por la |de l['’](?=Univ|École))(?=[A-ZÉ])"
 )
 _EDGES = re.compile(
     r"^\W*(?:the|from|at|bei|chez|(?:I )?(?:Currently )?[Ww]ork(?:ed|ing) as(?: an?)?|Graduated as"
     r"|(?:der )?Firma|Tätigkeit als|als) |^\W*\s|^\s*[^\0-\x7fÀ\u2e80-\ud7ff] |^[^\w.]+|^\d\d?[.)] "
-    r"| in \d{4}\b.*| (?:from|since|in)$|[\s,:*–-]+$|(?:(?<=[a-zé]{4})|(?<=\b[A-Z]{3}))\.$"
+    r"| in \d{4}\b.*| (?:from|since|in)$|[\s,:*–-]+$|(?:(?<=[a-zß-ÿ]{4})|(?<=\b[A-Z]{3}))\.$"
 )
 _DURATION = re.compile(
     r"(?:\d+\+? ?(?:years?|yrs?|months?|mos?|weeks?|jahre?|monate?|ans?|mois|semaines?|años?|mes(?:es)?)\b\W*)+", re.I

@@ -53,7 +53,13 @@ class Roles:
             employer_elsewhere = self._pattern.elsewhere(entry, phrase, self._as_employer)
             titles[phrase] = standing + self._as_title(phrase) + 0.9 * title_elsewhere
             employers[phrase] = standing + self._as_employer(phrase) + 0.6 * employer_elsewhere
-        if has_employer_above and not any(map(is_title, phrases[1:])) and not _opens_with_employer(phrases, titles):
+        has_own = any(phrase.before_place and not phrase.before_region for phrase in phrases[1:])
+        if (
+            has_employer_above
+            and not has_own
+            and not any(map(is_title, phrases[1:]))
+            and not _opens_with_employer(phrases, titles)
+        ):
             employers[None] = 0.3
         pairs = {
             (title, employer): titles[title] + employers[employer] + _nearness(title, employer)
@@ -104,9 +110,10 @@ def _employer_evidence(phrase: Phrase) -> float:
         - 2 * (phrase.is_place or phrase.after == "as")
         - (0.7 + 1.5 * (phrase.position > 0)) * is_town
         - 0.5 * (phrase.after == "(")
+        - 0.3 * (phrase.after == "\t")
         - 0.5 * (phrase.after == "," and phrase.position > 1)
         - 1.3 * bool(phrase.position and _DEPARTMENT.search(text))
-        - 1.2 * lexicon.SUBJECTS.make_up(text)
+        - (1.8 if phrase.after == "," else 1.2) * lexicon.SUBJECTS.make_up(text)
         - 1.5 * ((lexicon.TITLES.end(text) and not _FIRM.search(text)) or _leads_with_title(text))
         - 2 * (not is_organisation and (plain_words(text) > 2 or _sounds_like_a_task(text)))
         - 2 * (len(text.split()) > 9)

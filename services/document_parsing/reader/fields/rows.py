@@ -1,7 +1,7 @@
 """Reads the lines of a work history or an education as dates, short phrases and description."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from services.candidate.dto import Span
@@ -61,10 +61,11 @@ def read_rows(lines: list[Line]) -> list[Row]:
     ]
     _join_stacked_dates(rows)
     first = next((row for row in rows if row.is_dated and not row.lines[0].is_bullet), rows[0] if rows else None)
-    return [
-        replace(row, period=None, dates="", is_detail=True) if first and _dates_a_task(row, first) else row
-        for row in rows
-    ]
+    for above, row in pairwise(rows):
+        is_below_heading = above.style.bold and not (above.is_dated or above.is_detail or row.lines[0].is_bullet)
+        if first and not is_below_heading and _dates_a_task(row, first):
+            row.period, row.dates, row.is_detail = None, "", True
+    return rows
 
 
 def _join_stacked_dates(rows: list[Row]) -> None:
@@ -142,7 +143,7 @@ def _row(lines: list[Line], number: int, *, is_bullet: bool) -> Row:
     start, end = period.span if period else unreadable.span() if unreadable else (0, 0)
     is_own_cell = end > 0 and f"\t{text}"[start] == "\t" and text[end : end + 1] in "\t:"
     is_sentence = text.endswith((".", "!")) and not is_own_cell and not lexicon.LEGAL_FORMS.end(text)
-    is_sentence = is_sentence and not (end > 0 and end >= len(text) - 2)
+    is_sentence = is_sentence and not (0 < len(text) - 2 <= end and ". " not in text[20:start])
     dates, text = text[start:end], text[:start] + "\t" * (end - start) + text[end:]
     phrases = split_phrases(text[:_MAX_PHRASED_LENGTH], styles, number)
     is_range = bool(unreadable or (period and period.is_range))
@@ -150,7 +151,9 @@ def _row(lines: list[Line], number: int, *, is_bullet: bool) -> Row:
         is_detail = is_bullet and not is_range
     else:
         is_prose = any(_is_prose(first.text, is_sentence) for first in phrases[:1]) or _is_label(text, is_range)
-        is_paragraph = not end and len(set(styles)) == 1 and plain_words(text) > (2 if is_sentence else 6)
+        is_paragraph = (
+            (not end or is_sentence) and len(set(styles)) == 1 and plain_words(text) > (2 if is_sentence else 6)
+        )
         is_paragraph = is_paragraph and not styles[0].bold and not any(map(lexicon.SCHOOLS.occur_in, text.split()[:12]))
         is_detail = is_prose or is_paragraph or len(text.split()) > 24 or (is_bullet and not is_range)
     is_dated = end > 0 and (is_own_cell or not is_detail)
@@ -184,7 +187,8 @@ def _is_prose(phrase: str, is_sentence: bool) -> bool:
     if _PLAIN_DEED.match(phrase) or (_DEED.match(phrase) and not lexicon.TITLES.end(phrase)):
         return True
     count, plain = len(phrase.split()), plain_words(phrase)
-    is_clause = plain > 1 or (plain > 0 and count < 4) or phrase.partition(" ")[0].isdecimal()
+    is_title = count < 5 and lexicon.TITLES.occur_in(phrase.partition(" ")[0]) and " de " in phrase
+    is_clause = (not is_title and (plain > 1 or (plain > 0 and count < 4))) or phrase.partition(" ")[0].isdecimal()
     return count > 12 or plain > 4 or (is_sentence and is_clause and not lexicon.SCHOOLS.end(phrase))
 
 
