@@ -19,8 +19,10 @@ _MAX_WRITTEN_BYTES = 100 * 1024**2
 # Sockets, leaving the group that is killed with it, and the changes to files and processes that Landlock permits.
 _REFUSED_CALLS = (
     *("socket", "socketpair", "connect", "io_uring_setup", "setsid", "setpgid", "ptrace", "process_vm_readv"),
-    *("chmod", "fchmodat", "chown", "lchown", "fchownat", "truncate", "shmat", "keyctl", "unshare"),
+    *("chown", "lchown", "fchownat", "truncate", "shmat", "keyctl", "unshare"),
 )
+_IGNORED_CALLS = ("chmod", "fchmod", "fchmodat")
+"""These seem to succeed, because the DOC converter sets the mode of what it writes."""
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_FOLDER = 1, 2, 4, 8
 _NO_NEW_PRIVILEGES = 38
@@ -60,8 +62,8 @@ def _refuse_calls() -> bool:
         import pyseccomp
 
         rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-        for call in _REFUSED_CALLS:
-            rules.add_rule(pyseccomp.ERRNO(errno.EPERM), call)
+        for call in (*_REFUSED_CALLS, *_IGNORED_CALLS):
+            rules.add_rule(pyseccomp.ERRNO(errno.EPERM if call in _REFUSED_CALLS else 0), call)
         rules.load()
     except (OSError, RuntimeError):  # There is no libseccomp, or the kernel refuses it.
         return False

@@ -2,10 +2,13 @@
 
 import io
 import zipfile
+from pathlib import Path
 
 import docx
+import pypdfium2
 from reportlab.pdfgen.canvas import Canvas
 
+FILES = Path(__file__).parent / "files"
 CV = """Nadia Rahman
 nadia.rahman@example.test | +44 20 7946 0123 | Leeds, UK
 
@@ -64,4 +67,19 @@ def archive(members, compression=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(file, "w", compression) as zipped:
         for name, content in members.items():
             zipped.writestr(name, content)
+    return file.getvalue()
+
+
+def saved_as(extension):
+    """One CV as LibreOffice saves it, with a header, a text box, a dark sidebar and four kinds of hidden text."""
+    return (FILES / f"cv.{extension}").read_bytes()
+
+
+def picture_of(content):
+    """The first page of a PDF, as a scanner sees it."""
+    return pypdfium2.PdfDocument(content)[0].render(200 / 72).to_pil()
+
+
+def encoded(picture, kind, **options):
+    picture.save(file := io.BytesIO(), kind, **options)
     return file.getvalue()

@@ -1,4 +1,3 @@
-import io
 import random
 import zipfile
 
@@ -9,17 +8,13 @@ from PIL import Image
 
 from services.candidate.dto import Profile
 from services.document_parsing.reader import MAX_BYTES, read_cv
-from tests.document_parsing.cvs import CV, archive, pdf, word, write
+from tests.document_parsing.cvs import CV, archive, encoded, pdf, saved_as, word, write
 
 OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500)
 PICTURE = Image.new("L", (50, 50), 200)
 FILES = {"pdf": pdf(write, pageCompression=0), "docx": word(), "text": CV.encode()}
-
-
-def png():
-    file = io.BytesIO()
-    PICTURE.save(file, "PNG")
-    return file.getvalue()
+FILES |= {extension: saved_as(extension) for extension in ("doc", "rtf", "odt")}
+FILES["html"] = f"<html><style>p {{ color: #333 }}</style><p>{CV.replace(chr(10), '<p>')}".encode()
 
 
 def shifted(text):
@@ -60,7 +55,7 @@ UNREADABLE = {
     ),
     "web page of scripts": (lambda: b"<!DOCTYPE html><script>document.write('Nadia')</script>", "no visible text"),
     "svg": (lambda: b"<svg><text>Nadia Rahman</text></svg>", "markup"),
-    "png": (png, "picture"),
+    "png": (lambda: encoded(PICTURE, "PNG"), "picture"),
     "xlsx": (lambda: archive({"xl/workbook.xml": "<workbook/>"}), "spreadsheet"),
     "zip": (lambda: archive({"cv.pdf": pdf(write)}, zipfile.ZIP_STORED), "archive"),
     "noise": (lambda: random.Random(1).randbytes(5000), "binary"),
@@ -92,7 +87,7 @@ def assert_sound(content):
 @pytest.mark.parametrize("kind", FILES)
 def test_a_mutated_file_gives_a_sound_reading(kind):
     chance = random.Random(kind)
-    for _ in range(60):
+    for _ in range(15 if kind == "doc" else 60):
         content = bytearray(FILES[kind])
         for _ in range(chance.randint(1, 6)):
             at = chance.randrange(len(content))
@@ -107,3 +102,15 @@ PIECES = [*CV.splitlines(), *"\n\n\n\t,:-–(|•", " at ", "**", "# ", "May", "
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=40))
 def test_any_text_gives_a_sound_reading(pieces):
     assert_sound("".join(["EXPERIENCE\n", *pieces]).encode())
+
+
+RTF_PIECES = [*"{}x", *(f"\\{word}" for word in ("par", "cell", "row", "intbl", "pard", "u-10179", "u233", "'e9"))]
+RTF_PIECES += [f"\\{word}" for word in ("bin3", "*", "header", "shptxt", "fs1", "v", "cellx9")]
+
+
+@settings(max_examples=200)
+@given(st.lists(st.sampled_from(RTF_PIECES), max_size=25))
+def test_any_rtf_that_closes_its_groups_is_not_called_damaged(pieces):
+    content = ("{\\rtf1 Nadia\\par " + " ".join(pieces) + "    " + "}" * 26).encode()
+    assert_sound(content)
+    assert read_cv(content).text.count("Nadia") == 1

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
@@ -10,7 +12,7 @@ from reportlab.platypus import Table
 
 from services.document_parsing.reader import read_cv
 from services.document_parsing.reader.document import HIDDEN_TEXT
-from tests.document_parsing.cvs import CV, JOBS, jobs, pdf, word, write
+from tests.document_parsing.cvs import CV, FILES, JOBS, jobs, pdf, word, write
 
 SIDEBAR = "CONTACT\nnadia@example.test\n+44 20 7946 0123\n\nSKILLS\nKafka\nFigma\nTerraform"
 MAIN = "Nadia Rahman\n" + CV[CV.index("EXPERIENCE") : CV.index("SKILLS")]
@@ -206,3 +208,76 @@ def test_details_in_a_header_a_text_box_and_a_footer_are_read_once():
     assert (reading.profile.name, reading.profile.emails) == ("Nadia Rahman", ["nr@example.test"])
     assert reading.profile.phones == ["+44 20 7946 0123"]
     assert reading.text.count("7946") == 1
+
+
+def test_a_floating_photo_does_not_excuse_white_text_but_a_shape_behind_it_does():
+    def reading(behind):
+        def change(document):
+            paragraph = document.add_paragraph()
+            paragraph.add_run("Kubernetes").font.color.rgb = RGBColor(255, 255, 255)
+            anchor = f'<anchor xmlns="urn:drawing" behindDoc="{behind}"><extent cx="2500000"/></anchor>'
+            paragraph.add_run()._r.append(parse_xml(anchor))
+
+        return read_cv(word(change=change)).profile
+
+    assert (reading(0).has_hidden_text, "Kubernetes" in reading(0).skills) == (True, False)
+    assert (reading(1).has_hidden_text, "Kubernetes" in reading(1).skills) == (False, True)
+
+
+def test_a_dot_drawn_before_a_line_is_a_bullet_and_a_row_of_them_is_not():
+    def draw(canvas):
+        write(canvas, "Led a team\nPython", left=100)
+        for x, y in ((92, 783), (92, 768), (84, 768), (76, 768)):
+            canvas.circle(x, y, 1.5, stroke=0, fill=1)
+
+    assert read_cv(pdf(draw)).text == "• Led a team\nPython"
+
+
+def test_cells_drawn_as_boxes_are_read_by_row_however_full():
+    rows = [["Senior Data Engineer", "Brightwave Ltd", "2021 – 2024"], ["Analyst", "Juniper & Finch", "2017 – 2020"]]
+
+    def draw(canvas):
+        for down, row in enumerate(rows):
+            for across, cell in enumerate(row):
+                canvas.rect(50 + 100 * across, 700 - 20 * down, 100, 20)
+                write(canvas, cell, left=52 + 100 * across, top=706 - 20 * down)
+
+    assert read_cv(pdf(draw)).text.splitlines() == ["\t".join(row) for row in rows]
+
+
+def test_contact_details_at_the_top_right_come_before_the_first_section():
+    def draw(canvas):
+        write(canvas, "Nadia Rahman\nEngineer\n\n\n\n\n" + CV.split("\n", 3)[3].replace("\t", ", "))
+        write(canvas, "9 Mill Road\nLeeds\n+44 20 7946 0123\nnadia@example.test", left=440, top=772)
+
+    text = read_cv(pdf(draw)).text
+    assert text.index("nadia@example.test") < text.index("EXPERIENCE")
+
+
+def test_letters_drawn_in_any_order_are_read_by_their_places():
+    lines = CV.replace("\t", ", ").splitlines()
+    letters = [(row, column, char) for row, line in enumerate(lines) for column, char in enumerate(line) if char != " "]
+    random.Random(1).shuffle(letters)
+
+    def draw(canvas):
+        canvas.setFont("Courier", 10)
+        for row, column, char in letters:
+            canvas.drawString(50 + 6 * column, 780 - 15 * row, char)
+
+    assert read_cv(pdf(draw)).text.splitlines() == list(filter(None, lines))
+
+
+def test_dates_at_the_right_of_the_main_column_do_not_join_the_sidebar():
+    def draw(canvas):
+        write(canvas, CV.split("\n", 3)[3].split("\n\nEDUCATION")[0].replace("Moved the nightly", "Moved"), right=380)
+        sidebar = (
+            "PROFILE\nCurious and calm about hard problems\nEDUCATION\nUniversity of Leeds\n2014 – 2017\nBSc Physics"
+        )
+        write(canvas, sidebar + "\nSKILLS\nPython, Docker and Tableau", left=400, leading=19)
+
+    assert "Brightwave Ltd\tMar 2021 – Present\n" in read_cv(pdf(draw)).text
+
+
+def test_a_sparse_page_from_a_browser_keeps_its_words_whole():
+    reading = read_cv((FILES / "sparse.pdf").read_bytes())
+    assert reading.text.startswith("Ebba Lindström\nebba@example.se")

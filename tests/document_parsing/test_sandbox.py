@@ -1,4 +1,6 @@
+import json
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -7,9 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from services.document_parsing import sandbox as sandboxing
+from services.document_parsing.confinement import Guard
 from services.document_parsing.reader import read_cv
 from services.document_parsing.sandbox import CRASHED, TOO_SLOW, Sandbox
-from tests.document_parsing.cvs import CV, archive, pdf, word, write
+from tests.document_parsing.cvs import CV, archive, pdf, saved_as, word, write
 
 ROOT = Path(__file__).parents[2]
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="looks at /proc or limits memory")
@@ -21,7 +25,14 @@ def child_of(sandbox):
 
 
 def test_threads_share_a_few_children_that_end_with_the_sandbox():
-    files = [pdf(write), word(), b"", CV.encode()] * 3
+    files = [
+        pdf(write),
+        word(),
+        b"",
+        CV.encode(),
+        b"<p style=color:red>Nadia Rahman",
+        *map(saved_as, ["doc", "odt", "rtf"]),
+    ] * 2
     with Sandbox(processes=2) as sandbox, ThreadPoolExecutor(6) as threads:
         assert sandbox._idle.empty()
         assert list(threads.map(sandbox.read, files)) == list(map(read_cv, files))
@@ -80,3 +91,58 @@ def test_the_reader_imports_nothing_of_the_database():
     modules = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=ROOT).split()
     assert "pypdfium2" in modules
     assert not {"sqlalchemy", "psycopg", "db"} & set(modules)
+
+
+ATTEMPTS = """
+import json, socket, subprocess, sys
+from pathlib import Path
+from services.document_parsing.confinement import code_paths, confine
+
+folder, port = Path(sys.argv[1]), int(sys.argv[2])
+guards = confine(2**30, [*code_paths(), Path("/bin/cat")], folder / "scratch") if sys.argv[3] == "confined" else []
+attempts = {
+    "port": lambda: socket.create_connection(("127.0.0.1", port)),
+    "socket": lambda: socket.socket(socket.AF_UNIX).connect(str(folder / "socket")),
+    "read": (folder / "record").read_text,
+    "list": lambda: list(folder.iterdir()),
+    "write": lambda: (folder / "new").write_text("x"),
+    "read by a converter": lambda: subprocess.run(["/bin/cat", folder / "record"], capture_output=True, check=True),
+    "scratch": lambda: (folder / "scratch" / "new").write_text("x"),
+    "converter": lambda: subprocess.run(["/bin/cat", folder / "scratch" / "new"], capture_output=True, check=True),
+}
+worked = []
+for name, attempt in attempts.items():
+    try:
+        attempt()
+        worked.append(name)
+    except (PermissionError, subprocess.CalledProcessError):
+        pass
+print(json.dumps([guards, worked]))
+"""
+
+
+@linux_only
+def test_a_confined_process_reaches_only_its_scratch_folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data")
+    (folder / "scratch").mkdir()
+    (folder / "record").write_text("made up")
+    with socket.create_server(("127.0.0.1", 0)) as server, socket.socket(socket.AF_UNIX) as local:
+        local.bind(str(folder / "socket"))
+        local.listen()
+        command = [sys.executable, "-c", ATTEMPTS, folder, str(server.getsockname()[1])]
+        (_, free), (guards, confined) = (
+            json.loads(subprocess.check_output([*command, mode], cwd=ROOT)) for mode in ("free", "confined")
+        )
+    if set(guards) != set(Guard):
+        pytest.skip(f"this system offers only {guards}")
+    assert (len(free), confined) == (8, ["scratch", "converter"])
+    with Sandbox() as sandbox:
+        assert sandbox.guards() == guards
+        assert "Seccomp:\t2" in Path(f"/proc/{child_of(sandbox).pid}/status").read_text()
+
+
+def test_a_child_is_replaced_after_many_files(monkeypatch):
+    monkeypatch.setattr(sandboxing, "_FILES_A_CHILD", 2)
+    with Sandbox() as sandbox:
+        first, second, third = (child_of(sandbox) for _ in range(3))
+        assert (first is second, second is third, first.poll() is None) == (True, False, False)

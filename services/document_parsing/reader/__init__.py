@@ -28,7 +28,9 @@ def read_cv(content: bytes, tesseract: str | None = None) -> Reading:
 
 def _hash_of_sources() -> str:
     here = Path(__file__).parent
-    paths = [*here.rglob("*.py"), *here.rglob("*.toml"), *(here.parents[1] / "config").glob("skills.*")]
+    config = here.parents[1] / "config"
+    paths = [*here.rglob("*.py"), *here.rglob("*.toml"), *config.glob("skill_lists/*")]
+    paths += [config / "skills.py", config / "bundled.py"]
     return hashlib.sha256(b"\0".join(path.read_bytes() for path in sorted(paths))).hexdigest()[:12]
 
 

@@ -26,7 +26,7 @@ _UNPRINTED = re.compile(
 _ICON = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
 _SPACES = re.compile(r"[^\S\t]+")
 _LETTER_SPACED = re.compile(r"(?<!\S)[^\W\d](?: {1,3}[^\W\d]){4,}(?!\S)")
-_BULLET = re.compile(r"[•·▪▫◦‣⁃∙●○■□◆◇►▸➢➤✓✔❖→»]|[-–—*+o>]\s")
+_BULLET = re.compile(r"[•·▪▫◦‣⁃∙●○■□◆◇►▸➢➤✓✔❖→»›⊲▹➔★]|[-–—*+o>]\s")
 
 
 class Unreadable(Exception):
@@ -133,5 +133,5 @@ def clean(text: str) -> str:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")  # PDF and RTF give UTF-16 halves.
     text = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
     text = unicodedata.normalize("NFC", _ICON.sub("•", _UNPRINTED.sub("", text)))
-    text = _LETTER_SPACED.sub(lambda letters: re.sub(r" ( *)", r"\1", letters[0]), text)
+    text = _LETTER_SPACED.sub(lambda letters: re.sub(r" ( *)", r"\1", letters[0]), text.replace("\xa0", " "))
     return re.sub(r" ?\t\s*", "\t", _SPACES.sub(lambda gap: " " if len(gap[0]) < 3 else "\t", text))

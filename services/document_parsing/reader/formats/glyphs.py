@@ -80,19 +80,19 @@ def _glyphs(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> Iterator[_Glyph]:
     """In drawing order, placed in points from the top left of the page as it is shown."""
     handle, box, rotation = text.raw, raw.FS_RECTF(), page.get_rotation()
     x0, y0, x1, y1 = page.get_bbox()
-    last_drawing, last_font, after_space = None, None, False
+    last_drawing, last_font, gap = None, None, ""
     pen = _Pen(Style())
     for index in range(text.count_chars()):
         code = raw.FPDFText_GetUnicode(handle, index)
         char = _CODES.get(code) or chr(min(code, 0x10FFFF))
         if char.isspace():
-            after_space = True
+            gap += char
             continue
         drawing = raw.FPDFText_GetTextObject(handle, index)
         if bytes(drawing) != last_drawing:
             # Some programs draw each glyph apart, and asking for every one's pen is slow.
             font = bytes(raw.FPDFTextObj_GetFont(drawing))
-            if after_space or font != last_font:
+            if gap or font != last_font:
                 pen = _pen(handle, index, rotation)
             elif pen.style.size > _HEADLINE_POINTS:  # Only a change of colour may part two names.
                 pen = pen._replace(style=pen.style._replace(colour=_pen(handle, index, rotation).style.colour))
@@ -106,8 +106,9 @@ def _glyphs(page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> Iterator[_Glyph]:
             place = x1 - box.right, box.bottom - y0, x1 - box.left, box.top - y0
         else:
             place = y1 - box.top, x1 - box.right, y1 - box.bottom, x1 - box.left
-        yield _Glyph(pen.symbol or char, after_space, pen, *place)
-        after_space = False
+        # PDFium takes some sparse pages for vertical writing, and ends a line after each letter.
+        yield _Glyph(pen.symbol or char, bool(gap.strip("\r\n")), pen, *place)
+        gap = ""
 
 
 def _pen(text: raw.FPDF_TEXTPAGE, index: int, rotation: int) -> _Pen:

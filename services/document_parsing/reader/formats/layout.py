@@ -216,13 +216,21 @@ def _are_columns(left: list[Fragment], right: list[Fragment]) -> bool:
     if any("@" in fragment.text for fragment in content) and any(fragment.is_heading for fragment in wide):
         return True
     # The cells of a row stand level; the lines of two columns do so only by chance.
-    return _level_count(worded, wide) < 0.6 * len(worded)
+    return _level_count(worded, wide) < 0.6 * len(worded) and _level_count(wide, worded) < 0.8 * len(wide)
 
 
 def _merit(split: _Split) -> int:
     """The best gutter is long, cuts few rows, and gives the sidebar none of the main column's dates."""
     narrow, wide = sorted(split, key=_length)
-    return len(narrow) + len(wide) - _level_count(narrow, wide) - 2 * sum(f.is_dated for f in narrow)
+    faults = _level_count(narrow, wide) + 2 * sum(f.is_dated for f in narrow) + 3 * _strays(*split)
+    return len(narrow) + len(wide) - faults
+
+
+def _strays(left: list[Fragment], right: list[Fragment]) -> int:
+    """What lies before the right column's headings and stands level with the left column, such as its dates."""
+    edge = min((fragment.left for fragment in right if fragment.is_heading), default=0)
+    before, rest = [f for f in right if f.right < edge], [f for f in right if f.right >= edge]
+    return max(_level_count(before, left) - _level_count(before, rest), 0) if before else 0
 
 
 def _length(side: list[Fragment]) -> int:

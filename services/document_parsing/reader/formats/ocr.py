@@ -1,10 +1,11 @@
 """Recognises the text in a picture of a page with Tesseract, and places it as a PDF's text is placed."""
 
 import io
-import math
 import re
 import subprocess
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -15,15 +16,20 @@ from PIL import Image, ImageChops, ImageFilter, ImageOps
 from services.document_parsing.reader.document import Run, Style, tidy
 from services.document_parsing.reader.formats.layout import Fragment, Page
 
-LANGUAGES = ("spa", "deu", "fra", "eng")
-"""Tesseract keeps the first one's reading of a word when it is fairly sure, and English would drop accents."""
+LANGUAGES = ("fra", "deu", "spa", "eng")
+"""Tesseract favours the first. French knows the most accents, where English would drop them."""
 PAGE_PIXELS = 2800
 """Along the longer side, which for A4 is 240 to the inch."""
 
 _PAGE_POINTS = 842
 _SURE = 75
 _LEGIBLE = 50
-_MAX_SLOPE = 0.012
+_SURE_OF_ADDRESS = 60
+"""A misread e-mail address would reach a stranger, so a doubtful one is left out."""
+_BOLD_STROKE = 1.25
+_MAX_SKEW_DEGREES = 10
+_BROKEN_ADDRESS = re.compile(r"(@[\w-]+\.) ([a-z]{2,3}\b)")
+_SPANISH = re.compile(r"^(?:y|el|los|las|del|con|para)$|ñ|ci[oó]n$|encia$")
 _BULLET = re.compile(r"[e¢©°«»*+=■●®]|[oe]{2}")
 
 
@@ -39,26 +45,23 @@ class _Row(NamedTuple):
 
     words: list[_Word]
     baseline: float
-    slope: float
     size: float
     is_upright: bool
 
 
 def recognise(picture: Image.Image, tesseract: str) -> Page:
     """The page comes upright and straight, at the size of A4. If it is illegible it has no text."""
-    ink = _ink(picture)
-    rows = _rows(ink, tesseract)
-    if _confidence(rows) < _SURE:
-        ink, rows = _turned(ink, rows, tesseract)
-    slope = median([row.slope for row in rows if len(row.words) > 3] or [0])
-    if abs(slope) > _MAX_SLOPE:
-        ink = ink.rotate(math.degrees(math.atan(slope)), Image.Resampling.BICUBIC, expand=True, fillcolor=255)
-        rows, slope = _rows(ink, tesseract), 0
+    ink, rows = _upright(_ink(picture), tesseract)
+    words = [word.text.lower() for row in rows for word in row.words]
+    if sum(bool(_SPANISH.search(word)) for word in words) > 0.03 * len(words):
+        rows = _rows(ink, tesseract, first="spa")
     scale = _PAGE_POINTS / PAGE_PIXELS
     rows = [row for row in rows if not _is_noise(row)] if _confidence(rows) > _LEGIBLE else []
     usual = median([row.size for row in rows for _ in row.words] or [0])
-    fragments = [fragment for row in rows for fragment in _fragments(row, usual, slope, scale)]
-    return Page([fragment for fragment in fragments if fragment.runs], ink.width * scale, ink.height * scale)
+    found = [(fragment, _stroke(ink, fragment, scale)) for row in rows for fragment in _fragments(row, usual, scale)]
+    usual_stroke = median([stroke for fragment, stroke in found for _ in fragment.text] or [0])
+    fragments = [_in_bold(fragment) if stroke > _BOLD_STROKE * usual_stroke else fragment for fragment, stroke in found]
+    return Page(fragments, ink.width * scale, ink.height * scale)
 
 
 def _ink(picture: Image.Image) -> Image.Image:
@@ -69,21 +72,35 @@ def _ink(picture: Image.Image) -> Image.Image:
     return ImageOps.invert(ImageOps.autocontrast(ImageChops.difference(grey, paper), cutoff=(0, 0.2)))
 
 
-def _turned(ink: Image.Image, rows: list[_Row], tesseract: str) -> tuple[Image.Image, list[_Row]]:
-    """Tesseract's own guess at the orientation is often wrong for a sparse page, so each is tried."""
-    best = ink, rows
-    for degrees in (180, 270, 90) if all(row.is_upright for row in rows) else (270, 90, 180):
-        turned = ink.rotate(degrees, expand=True)
-        best = max(best, (turned, _rows(turned, tesseract)), key=lambda attempt: _confidence(attempt[1]))
-        if _confidence(best[1]) >= _SURE:
+def _upright(ink: Image.Image, tesseract: str) -> tuple[Image.Image, list[_Row]]:
+    """The page is turned until it reads well."""
+    attempts = []
+    for degrees in (0, 270, 180, 90):
+        turned = _straightened(ink.rotate(degrees, expand=True))
+        attempts.append((turned, rows := _rows(turned, tesseract)))
+        if not rows or _confidence(rows) >= _SURE:
             break
-    return best
+    return max(attempts, key=lambda attempt: _confidence(attempt[1]))
 
 
-def _rows(ink: Image.Image, tesseract: str) -> list[_Row]:
+def _straightened(ink: Image.Image) -> Image.Image:
+    """Lines are level where the page's rows alternate most sharply between ink and paper."""
+    small = ink.reduce(4)
+
+    def sharpness(degrees: float) -> int:
+        turned = small.rotate(degrees, Image.Resampling.BILINEAR, fillcolor=255)
+        rows = turned.resize((1, small.height), Image.Resampling.BOX).tobytes()
+        return sum((one - other) ** 2 for one, other in pairwise(rows))
+
+    rough = max(sorted(range(-_MAX_SKEW_DEGREES, _MAX_SKEW_DEGREES + 1), key=abs), key=sharpness)
+    degrees = max((rough + tenths / 10 for tenths in sorted(range(-6, 7), key=abs)), key=sharpness)
+    return ink.rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=255) if abs(degrees) > 0.1 else ink
+
+
+def _rows(ink: Image.Image, tesseract: str, first: str = LANGUAGES[0]) -> list[_Row]:
     file = io.BytesIO()
     ink.save(file, "PPM")
-    options = ["-l", "+".join(LANGUAGES), "--dpi", "240", "-c", "tessedit_create_hocr=1"]
+    options = ["-l", "+".join(dict.fromkeys([first, *LANGUAGES])), "--dpi", "240", "-c", "tessedit_create_hocr=1"]
     found = subprocess.run([tesseract, "stdin", "stdout", *options], input=file.getvalue(), capture_output=True)
     if found.returncode:
         raise ChildProcessError(f"Tesseract ended with {found.returncode}.")
@@ -98,10 +115,11 @@ def _row(line: Element) -> _Row:
     words = []
     for word in line:
         (left, _, right, _), [confidence] = _facts(word)["bbox"], _facts(word)["x_wconf"]
-        if text := "".join(map(str, word.itertext())).strip():
+        text = "".join(map(str, word.itertext())).strip()
+        if text and ("@" not in text or confidence > _SURE_OF_ADDRESS):
             words.append(_Word(text, left, right, confidence))
-    left, _, _, bottom = facts["bbox"]
-    return _Row(words, bottom + offset - slope * left, slope, facts["x_size"][0], "textangle" not in facts)
+    left, _, right, bottom = facts["bbox"]
+    return _Row(words, bottom + offset + slope * (right - left) / 2, facts["x_size"][0], "textangle" not in facts)
 
 
 def _facts(element: Element) -> dict[str, list[float]]:
@@ -121,19 +139,32 @@ def _is_noise(row: _Row) -> bool:
     return not letters or _confidence([row]) < (_SURE if letters < 4 else _LEGIBLE / 2)
 
 
-def _fragments(row: _Row, usual: float, page_slope: float, scale: float) -> Iterator[Fragment]:
+def _fragments(row: _Row, usual: float, scale: float) -> Iterator[Fragment]:
     """Sizes are only estimates, so those near the usual one are taken to be it."""
     size = usual if 0.75 < row.size / usual < 1.25 else row.size
-    first, *others = row.words
-    stretches = [[first._replace(text="•") if others and _BULLET.fullmatch(first.text) else first]]
-    for word in others:
-        if word.left - stretches[-1][-1].right > 1.2 * size:
+    stretches: list[list[_Word]] = []
+    for word in row.words:
+        if not stretches or word.left - stretches[-1][-1].right > 1.2 * size:
             stretches.append([])
         stretches[-1].append(word)
     for words in stretches:
-        left, right = words[0].left, words[-1].right
-        baseline = row.baseline + (row.slope - page_slope) * left
-        shift = page_slope * baseline
-        runs = tidy([Run(" ".join(word.text for word in words), Style(round(size * scale)))])
-        box = left + shift, baseline - 0.8 * size, right + shift, baseline + 0.2 * size
-        yield Fragment(runs, box[0] * scale, box[1] * scale, box[2] * scale, box[3] * scale)
+        first, *others = words
+        if others and _BULLET.fullmatch(first.text):
+            words[0] = first._replace(text="•")
+        elif others and len(first.text) == 1 and first.confidence < _SURE:  # An icon.
+            words = others
+        text = _BROKEN_ADDRESS.sub(r"\1\2", " ".join(word.text for word in words)).strip("| ")
+        box = words[0].left, row.baseline - 0.8 * size, words[-1].right, row.baseline + 0.2 * size
+        if runs := tidy([Run(text, Style(max(round(size * scale), 1)))]):
+            yield Fragment(runs, box[0] * scale, box[1] * scale, box[2] * scale, box[3] * scale)
+
+
+def _stroke(ink: Image.Image, fragment: Fragment, scale: float) -> float:
+    """How thick its letters are for their size: their area over the number of strokes that cross each row."""
+    box = fragment.left / scale, fragment.top / scale, fragment.right / scale, fragment.bottom / scale
+    letters = ImageOps.autocontrast(ink.crop(box)).point(lambda grey: grey < 128).tobytes()
+    return letters.count(1) / (letters.count(b"\0\1") or 1) / fragment.size
+
+
+def _in_bold(fragment: Fragment) -> Fragment:
+    return replace(fragment, runs=[Run(text, style._replace(bold=True)) for text, style in fragment.runs])

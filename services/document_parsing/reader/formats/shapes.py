@@ -54,7 +54,7 @@ def cell_walls(shapes: list[Shape]) -> list[Shape]:
     walls = [
         second._replace(right=second.left)
         for first, second in pairwise(sorted(boxes, key=lambda box: (round(box.top), box.left)))
-        if abs(first.top - second.top) + abs(first.bottom - second.bottom) < 1 and abs(second.left - first.right) < 2
+        if abs(first.top - second.top) + abs(first.bottom - second.bottom) < 1 and abs(second.left - first.right) < 3
     ]
     return walls if len({round(wall.top) for wall in walls}) > 1 else []
 
