@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import bulk, chat, reads
+from benchmarks import bulk, chat, duplicates, importing, pools, reads, skills
 from benchmarks.demo import Demo
 from benchmarks.timing import HEADER
 from cli.installation import installation
@@ -17,7 +17,11 @@ GROUPS = {
     "pages": reads.pages,
     "rescore": bulk.rescoring,
     "reject": bulk.rejection,
-    "import": bulk.importing,
+    "pools": pools.pools,
+    "duplicates": duplicates.reviewing,
+    "skills": skills.finding,
+    "read": importing.reading,
+    "import": importing.importing,
 }
 
 

@@ -1,27 +1,21 @@
 """Work on hundreds or thousands of records at once."""
 
-import tempfile
 import time
 from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from itertools import cycle
 
-import docx
-from reportlab.lib.styles import getSampleStyleSheet
-from reportlab.platypus import Paragraph, SimpleDocTemplate
-
-from benchmarks.demo import BIG_JOB, Demo, talentflow
+from benchmarks.demo import BIG_JOB, Demo
 from benchmarks.timing import Row, timed
-from cli.demo.generator import applicant, trades
+from services.kernel.access import SYSTEM
+from services.kernel.context import Caller
+from services.scoring.service import rescore
 
 _RUNS = 2
 _REJECTED = 1000
-_IMPORTED = 300
-_IMPORT_JOB = "JOB-1005"
-_CVS_A_SECOND = 10
-_HEADINGS = ("Profile", "Experience", "Education", "Skills", "Languages", "Interests")
 
 _RESCORING = "SELECT 1 FROM procrastinate_jobs WHERE task_name = 'rescore_job' AND status IN ('todo', 'doing')"
+_MEANWHILE = ("show {}", "explain the score of {}", f"top 5 for {BIG_JOB}")
+_RESULTS = "SELECT id, (SELECT count(*) FROM app.ats_result) FROM app.job WHERE reference_code = %s"
 _SCORED = """
     SELECT count(*) FILTER (WHERE r.job_version_id = j.current_version_id), count(*)
     FROM app.job j JOIN app.job_application a ON a.job_id = j.id AND a.status_key = 'active'
@@ -31,22 +25,38 @@ _SCORED = """
 
 
 def rescoring(demo: Demo) -> Iterator[Row]:
-    """From pressing Confirm until the last score is stored. The second version puts the job back as it was."""
+    """From pressing Confirm until the last score is stored, while someone chats. Each second version undoes the first."""
     maya, grace = demo.staff("maya"), demo.staff("grace")
-    row = Row(f"Approve a version of {BIG_JOB} and rescore", 5)
-    for change in ("add_requirements", "remove_requirements"):
+    row, tried = (
+        Row(f"Approve a version of {BIG_JOB} and rescore", 5),
+        Row(f"Try a draft of {BIG_JOB} on its applicants"),
+    )
+    chatting = Row("Chat during that rescore: show, explain and rank", 0.15)
+    turns = cycle(words.format(person.code) for person in demo.people() for words in _MEANWHILE)
+    for change in ("add_requirements", "remove_requirements") * _RUNS:
         maya.do("job.edit", job=BIG_JOB, **{change: ["Tableau"]})
+        seconds, reply = maya.post("score.preview", job=BIG_JOB)
+        tried.add(seconds, reply["outcome"] == "answered")
         maya.do("job.submit", job=BIG_JOB)
         _, preview = grace.post("job.approve", job=BIG_JOB)
         started = time.perf_counter()
         _, reply = grace.confirm(preview)
         while demo.sql(_RESCORING):
-            time.sleep(0.05)
+            seconds, answer = maya.post("chat", text=next(turns))
+            chatting.add(seconds, answer["outcome"] == "answered")
+            time.sleep(0.1)
         seconds = time.perf_counter() - started
         [(scored, active)] = demo.sql(_SCORED, BIG_JOB)
         row.add(seconds, reply["outcome"] == "done" and scored == active)
         row.remark = f"{scored:,} applications"
-    yield row
+    yield from (row, chatting, tried, _unchanged(demo))
+
+
+def _unchanged(demo: Demo) -> Row:
+    [(job_id, before)] = demo.sql(_RESULTS, BIG_JOB)
+    seconds, _ = timed(lambda: rescore(Caller(demo.runtime, SYSTEM), job_id))
+    [(_, after)] = demo.sql(_RESULTS, BIG_JOB)
+    return Row("Rescore it again with nothing changed", seconds=[seconds], remark=f"{after - before} scores written")
 
 
 def rejection(demo: Demo) -> Iterator[Row]:
@@ -64,34 +74,3 @@ def rejection(demo: Demo) -> Iterator[Row]:
         seconds, reply = timed(lambda codes=codes: maya.do("application.reinstate", job=BIG_JOB, candidates=codes))
         undoings.add(seconds, len(reply["data"]["changes"]) == _REJECTED)
     yield from (previews, confirmations, undoings)
-
-
-def importing(demo: Demo) -> Iterator[Row]:
-    """The whole command, start-up included. These people are new each time, and they stay."""
-    [(known,)] = demo.sql("SELECT count(*) FROM app.raw_intake")
-    [(before, _)] = demo.sql(_SCORED, _IMPORT_JOB)
-    now = datetime.now(UTC)
-    with tempfile.TemporaryDirectory() as folder:
-        for number in range(2_000_000 + known, 2_000_000 + known + _IMPORTED):
-            person = applicant(
-                number, trades()[number // 2 % len(trades())], now - timedelta(days=1), now, may_end=False
-            )
-            (_write_pdf if number % 2 else _write_docx)(Path(folder, str(number)), person.text.splitlines())
-        seconds, _ = timed(lambda: talentflow("import", folder, "--as", "maya@example.com", "--job", _IMPORT_JOB))
-    [(after, _)] = demo.sql(_SCORED, _IMPORT_JOB)
-    remark = f"{after - before} scored, {(after - before) / seconds:.1f} a second"
-    yield Row(f"`import` {_IMPORTED} CVs, PDF and DOCX", _IMPORTED / _CVS_A_SECOND, [seconds], remark=remark)
-
-
-def _write_pdf(path: Path, lines: list[str]) -> None:
-    styles = getSampleStyleSheet()
-    body = [Paragraph(line, styles["Heading2" if line in _HEADINGS else "Normal"]) for line in lines[1:]]
-    SimpleDocTemplate(f"{path}.pdf").build([Paragraph(lines[0], styles["Title"]), *body])
-
-
-def _write_docx(path: Path, lines: list[str]) -> None:
-    document = docx.Document()
-    document.add_heading(lines[0], 0)
-    for line in filter(None, lines[1:]):
-        document.add_paragraph(line, "Heading 1" if line in _HEADINGS else None)
-    document.save(f"{path}.docx")

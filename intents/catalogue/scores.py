@@ -121,6 +121,14 @@ def _seen(decision: DecisionView) -> str:
 def _after_explanation(explained: Explanation) -> Iterator[Action]:
     yield from steps_for(explained.application)
     yield action("CV", "candidate.cv", candidate=explained.application.candidate.code)
+    missed = (each for each in explained.criteria if each.kind == "skill" and each.finding == "missing")
+    if skill := max(missed, key=lambda each: each.out_of, default=None):
+        yield action(
+            f"Related to {skill.term}?",
+            "candidate.ask",
+            candidate=explained.application.candidate.code,
+            question=skill.term,
+        )
     if explained.inputs:
         yield action("Review this score", "score.review", **about(explained.application))
 

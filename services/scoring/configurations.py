@@ -64,12 +64,14 @@ def scorer_for(ctx: Context, requirements: list[WeightedRequirement], version_id
 
 def up_to_date(ctx: Context, config_id: int, reason: str, settings: Config | None = None) -> ConfigRow:
     """The version with these settings, by default the latest ones, for the running scorer and the newest vocabulary."""
-    ctx.serialise("scoring configurations")
     last = latest(ctx, config_id)
     wanted, (vocabulary_id, _) = settings or settings_of(ctx, last), current_vocabulary(ctx)
     digest = hashlib.sha256(repr((described(wanted), scorer_version(), vocabulary_id)).encode()).digest()
     if last and last.config_hash == digest:
         return last
+    ctx.serialise("scoring configurations")
+    if latest(ctx, config_id) is not last:  # Someone else made a version meanwhile.
+        return up_to_date(ctx, config_id, reason, settings)
     version = ctx.add(
         ConfigVersion(
             scoring_config_id=config_id,
