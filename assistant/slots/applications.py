@@ -47,6 +47,10 @@ _WHICH_FILLER = (
     r"|applied|scor\w+|got|wait\w+|stuck|sitting|more|than|longer|and|stage|pipeline|list|please|pls|now|forward"
     r"|of|our|my|rest|others?|active|applicants|applications|candidates|people|ones|lot|those|else)\b"
 )
+_MINE = (
+    r"\b(?:(?:that are |who are )?(?:assigned to|owned by) me|(?:that |who )?(?:do )?i own|of mine|mine)\b"
+    r"|\bmy(?: own)?(?=(?: \w+| {stage}){0,2} (?:applicants|candidates|applications|people)\b)"
+)
 _TOWARDS = r"(?:\b(?:to|into|onto|in|as|for)(?: the| an?)?|[>→]) ?$"
 _NOT_IN_STAGE = r"\b(?:not|except|excluding|other than|\w+n't)(?: yet)?(?: in| at)?(?: the)? {stage}"
 _SEVERAL = r"{candidate}(?:(?:\s*(?:,|&|\+|\band\b|\bplus\b))*\s*{candidate})*"
@@ -112,6 +116,8 @@ def _criteria(sheet: Sheet, *, is_bulk: bool = False) -> dict[str, Any]:
     for source, bounds in _BOUNDS:
         if found := message.take(source):
             criteria |= {name: int(found[group]) + step for group, (name, step) in enumerate(bounds.items(), 1)}
+    if message.take(_MINE):
+        criteria["mine"] = True
     if wait := message.take_mention(Kind.DURATION):
         criteria["waiting_days"] = quantities.duration(wait.value or "").days
     if (day := message.unread(Kind.DAY)) and not is_bulk and (span := sheet.days("applied_since", day[0])):

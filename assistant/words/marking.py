@@ -14,6 +14,18 @@ POLITE = (
     r"|(?:can|could|would|will) (?:you|u)|(?:can|could) we|i(?:'d| would) like(?: you)? to|i (?:want|need)(?: you)? to)"
     r"\b[ ,]*)*"
 )
+STANDARD_STAGES = {
+    "Applied": "applied",
+    "Screening": r"(?:phone )?screen(?:ing)?|screened",
+    "Assessment": r"assess?ments?|assess|test(?:ing)?(?= stage)",
+    "Interview": r"interviews?|interviewing|intervi?ew|intrview|onsite",
+    "Offer": "offer",
+    "Hired": "hired",
+}
+_AS_A_STAGE = (
+    r"(?:\b(?:to|into|onto|in|at|from|before|after|past)(?: the)? |[>→] ?)({})"
+    r"(?=\s*(?:$|[,.;:!?(]|(?:stage|round|step|for|on|to|and|or|with|who|except|please|pls|now|instead)\b))"
+)
 _CODES = {"can": Kind.CANDIDATE, "job": Kind.JOB, "in": Kind.ITEM}
 _CODE = r"\b(?:(can|job)[- #]?|(in)-?)(\d{4,9})\b(?:'s)?"
 _LITERALS = {
@@ -93,14 +105,22 @@ def find_body(message: Message) -> None:
     message.body_at = next((found.end() for source in _BODIES if (found := message.find(source))), None)
 
 
+def custom_stages_in(message: Message) -> list[tuple[int, int]]:
+    """Where a company's own stage name stands as one: "to Trial day", but not "book a trial day"."""
+    custom = "|".join(source for label, source in message.stages.items() if label not in STANDARD_STAGES)
+    return [found.span(1) for found in pattern(_AS_A_STAGE.format(custom)).finditer(message.head)] if custom else []
+
+
 def tokens(message: Message) -> list[str]:
     """Lower-case words, with a placeholder for each mention and for the body of a note."""
     end = len(message.head)
     pieces, position = [], 0
-    for mention in message.mentions:
-        if mention.end <= end:
-            pieces += [message.shape[position : mention.start], f" {{{mention.kind}}} "]
-            position = mention.end
+    # The classifier has met only the standard stages, so one of them stands in for a company's own.
+    stand_ins = [(*span, "screening") for span in custom_stages_in(message)]
+    stand_ins += [(each.start, each.end, f"{{{each.kind}}}") for each in message.mentions if each.end <= end]
+    for start, stop, word in sorted(stand_ins):
+        pieces += [message.shape[position:start], f" {word} "]
+        position = stop
     pieces += [message.shape[position:end], "" if message.body_at is None else " {text}"]
     words = _TOKEN.findall(anyascii("".join(pieces)).lower().replace("'", ""))
     if words[1:2] in (["you"], ["u"]) and words[0] in ("can", "could", "would", "will") and len(words) > 3:

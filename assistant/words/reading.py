@@ -6,20 +6,13 @@ from collections.abc import Mapping, Sequence
 from assistant.words.cues import MORE, NO, YES
 from assistant.words.jobs import mark_jobs
 from assistant.words.lexicon import Lexicon
-from assistant.words.marking import find_body, marked
+from assistant.words.marking import STANDARD_STAGES, custom_stages_in, find_body, marked
 from assistant.words.message import Kind, Mention, Message, pattern
 from assistant.words.names import Names
 from assistant.words.spelling import correct_typos
 from services.kernel.context import Context
-from services.pipeline.service import stages
+from services.pipeline.service import stage_names
 from services.requisition.service import job_labels
-
-_STAGE_NICKNAMES = {
-    "screening": r"(?:phone )?screen(?:ing)?|screened",
-    "assessment": r"assess?ments?|assess|test(?:ing)?(?= stage)",
-    "interview": r"interviews?|interviewing|intervi?ew|intrview|onsite",
-    "offer": r"offer",
-}
 
 
 def read_message(
@@ -29,18 +22,27 @@ def read_message(
     if message.find(f"{YES}$|{NO}|{MORE}"):
         return message
     _mark_files(message, files)
+    custom = set(stage_names(ctx)) - STANDARD_STAGES.keys()
+    message.stages = {label: _spelling(label) for label in sorted(custom, key=lambda label: (-len(label), label))}
+    message.stages |= STANDARD_STAGES
+    # A stage such as Design Review must not be taken for a job, a person or a typo.
+    shielded = [message.mark(Mention(Kind.STAGE, *span)) for span in custom_stages_in(message)]
     jobs = job_labels(ctx)
     mark_jobs(message, jobs, lexicon)
     named = {mention.value for mention in message.unread(Kind.JOB)}
     Names(ctx, message, lexicon, in_mind, next((job.pk for job in jobs if job.code in named), 0)).mark()
     find_body(message)
     correct_typos(message, lexicon)
+    for mention in shielded:
+        if mention in message.mentions:
+            message.unmark(mention)
     find_body(message)
-    message.stages = {
-        stage.label: "|".join(filter(None, (re.escape(stage.label), _STAGE_NICKNAMES.get(stage.key))))
-        for stage in stages(ctx)
-    }
     return message
+
+
+def _spelling(label: str) -> str:
+    """Take-home is also "take home" and "takehome"."""
+    return r"[ &/+#.'()-]{0,3}".join(map(re.escape, re.findall(r"[^\W_]+", label)))
 
 
 def _mark_files(message: Message, files: Mapping[str, str]) -> None:
@@ -52,7 +54,7 @@ def _mark_files(message: Message, files: Mapping[str, str]) -> None:
 
 
 def mark_stages(message: Message) -> None:
-    """Only once the intent is known, because "interview" and "offer" are not always stages."""
-    for label, spellings in sorted(message.stages.items(), key=lambda item: -len(item[0])):
+    """Only once the intent is known, because "interview" and "offer" are not always stages. Long names go first."""
+    for label, spellings in message.stages.items():
         for found in pattern(rf"\b(?:{spellings})\b(?: (?:stage|round|step|phase))?").finditer(message.head):
             message.mark(Mention(Kind.STAGE, *found.span(), {label: label}))

@@ -2,10 +2,10 @@
 
 CREATE TEMPORARY TABLE past ON COMMIT DROP AS
 SELECT a.id, a.candidate_id, a.raw_intake_id,
-       now() - step * (rank - 1) - interval '31 hours' * (1 + a.id % 4) AS applied_at,
+       now() - step * (position - 1) - interval '31 hours' * (1 + a.id % 4) AS applied_at,
        now() - interval '31 hours' * (1 + a.id % 4) AS entered_at
 FROM app.job_application a
-JOIN (SELECT id, rank() OVER (ORDER BY order_index) FROM ref.pipeline_stage) stage ON stage.id = a.stage_id,
+JOIN app.v_job_stage USING (job_id, stage_id),
 LATERAL (SELECT interval '5 days' + interval '7 hours' * a.id) pace (step);
 
 UPDATE app.raw_intake i SET received_at = applied_at FROM past WHERE i.id = past.raw_intake_id;

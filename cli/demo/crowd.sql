@@ -62,17 +62,22 @@ FROM person WHERE note IS NOT NULL;
 INSERT INTO app.candidate_search_index
 SELECT source.* FROM person, LATERAL (SELECT * FROM app.v_search_source WHERE candidate_id = person.id OFFSET 0) source;
 
+-- A generated person takes up to five steps. In a shorter pipeline they stay in its last active stage.
+CREATE TEMPORARY TABLE path ON COMMIT DROP AS
+SELECT job_id, array_agg(stage_id ORDER BY position)
+               || array_fill((array_agg(stage_id ORDER BY position DESC))[1], '{5}') AS stages
+FROM app.v_job_stage WHERE kind <> 'hired' GROUP BY job_id;
+
 -- All are active at first, because only active applications are scored.
 INSERT INTO app.job_application (id, candidate_id, job_id, raw_intake_id, stage_id, stage_entered_at, applied_at)
 OVERRIDING SYSTEM VALUE
 SELECT application_id, id, job_id, intake_id, stages[cardinality(entered)], entered[cardinality(entered)], applied_at
-FROM person, (SELECT array_agg(id ORDER BY order_index) AS stages FROM ref.pipeline_stage) pipeline;
+FROM person JOIN path USING (job_id);
 
 INSERT INTO app.job_application_stage_history (job_application_id, stage_id, valid_from, valid_to, actor_kind, actor_user_id)
 SELECT application_id, stages[step], entered[step], entered[step + 1],
        CASE step WHEN 1 THEN 'system' ELSE 'user' END, app.primary_recruiter(job_id)
-FROM person, generate_subscripts(entered, 1) step,
-     (SELECT array_agg(id ORDER BY order_index) AS stages FROM ref.pipeline_stage) pipeline
+FROM person JOIN path USING (job_id), generate_subscripts(entered, 1) step
 ORDER BY application_id, step;
 
 INSERT INTO app.job_application_status_history (job_application_id, status_key, valid_from, valid_to, actor_user_id)

@@ -52,15 +52,18 @@ INSERT INTO ref.education_level (key, label) VALUES
     ('secondary', 'Secondary school'), ('diploma', 'Diploma'), ('bachelor', 'Bachelor''s degree'),
     ('master', 'Master''s degree'), ('doctorate', 'Doctorate');
 
+-- A stage's identity, and its kind, by which jobs are compared. Each pipeline gives it a name and a place.
 CREATE TABLE ref.pipeline_stage (
-    LIKE ref.business_unit INCLUDING ALL,
-    order_index integer NOT NULL,
-    is_terminal boolean NOT NULL
+    id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    label       text NOT NULL,  -- the name that it was first given
+    kind        text NOT NULL CHECK (kind IN ('applied', 'screening', 'assessment', 'interview', 'offer', 'hired')),
+    is_terminal boolean NOT NULL GENERATED ALWAYS AS (kind = 'hired') STORED
 );
-INSERT INTO ref.pipeline_stage (key, label, order_index, is_terminal) VALUES
-    ('applied', 'Applied', 10, false), ('screening', 'Screening', 20, false),
-    ('assessment', 'Assessment', 30, false), ('interview', 'Interview', 40, false),
-    ('offer', 'Offer', 50, false), ('hired', 'Hired', 60, true);
+CREATE UNIQUE INDEX ON ref.pipeline_stage (kind) WHERE is_terminal;
+INSERT INTO ref.pipeline_stage (label, kind)
+SELECT label, lower(label) FROM unnest('{Applied,Screening,Assessment,Interview,Offer,Hired}'::text[]) label;
+GRANT INSERT ON ref.pipeline_stage TO talentflow_app;
+CALL app.make_immutable('ref.pipeline_stage');
 
 CREATE TABLE ref.application_status (LIKE ref.business_unit INCLUDING ALL, cooling_off_days integer);
 INSERT INTO ref.application_status (key, label, cooling_off_days) VALUES

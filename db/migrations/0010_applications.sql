@@ -29,6 +29,8 @@ CREATE TABLE app.job_application (
 CREATE UNIQUE INDEX uq_application_live ON app.job_application (candidate_id, job_id) WHERE state = 'active';
 CREATE INDEX ON app.job_application (job_id, status_key, stage_id) INCLUDE (id, candidate_id);
 CREATE INDEX ON app.job_application (applied_at, id);
+CREATE INDEX ON app.job_application (job_id, applied_at) INCLUDE (status_key);
+CREATE INDEX ON app.job_application (job_id, terminal_at) INCLUDE (status_key) WHERE terminal_at IS NOT NULL;
 GRANT INSERT, UPDATE (stage_id, stage_entered_at, status_key, rejection_reason_id)
     ON app.job_application TO talentflow_app;
 CALL audit.watch('app.job_application');
@@ -65,11 +67,13 @@ DECLARE
 BEGIN
     PERFORM FROM app.candidate WHERE id = NEW.candidate_id FOR NO KEY UPDATE;
     SELECT * INTO previous FROM app.job_application
-    WHERE (candidate_id, job_id) = (NEW.candidate_id, NEW.job_id) ORDER BY attempt_no DESC LIMIT 1;
+    WHERE (candidate_id, job_id) = (NEW.candidate_id, NEW.job_id) AND status_key <> 'merged'
+    ORDER BY attempt_no DESC LIMIT 1;
     IF previous.reapply_from > clock_timestamp() AND NEW.override_reason IS NULL THEN
         RAISE 'This person cannot apply to this job again until %.', previous.reapply_from::date;
     END IF;
-    NEW.attempt_no := coalesce(previous.attempt_no, 0) + 1;
+    NEW.attempt_no := (SELECT coalesce(max(attempt_no), 0) + 1 FROM app.job_application
+                       WHERE (candidate_id, job_id) = (NEW.candidate_id, NEW.job_id));
     RETURN NEW;
 END $$;
 CREATE TRIGGER reapplication BEFORE INSERT ON app.job_application

@@ -72,3 +72,71 @@ FROM app.job_application a
 JOIN app.job j ON j.id = a.job_id
 LEFT JOIN app.job_application_assignment own
        ON own.job_application_id = a.id AND own.role_key = 'primary_recruiter' AND own.valid_to IS NULL;
+
+CREATE VIEW app.v_live_job WITH (security_invoker) AS
+SELECT id, current_primary_recruiter_id AS owner_id FROM app.job WHERE status_key NOT IN ('closed', 'discarded');
+
+CREATE VIEW app.v_assignment WITH (security_invoker) AS
+SELECT s.job_id, s.job_application_id, s.user_id, s.role_key::text, s.valid_from, s.valid_to, s.is_live,
+       u.name AS assigned_by, why.body AS reason
+FROM (SELECT job_id, NULL::bigint AS job_application_id, user_id, role_key, valid_from, valid_to, assigned_by_user_id,
+             reason_id, EXISTS (SELECT FROM app.v_live_job WHERE id = job_id) AS is_live
+      FROM app.job_assignment
+      UNION ALL
+      SELECT a.job_id, a.id, user_id, role_key, valid_from, valid_to, assigned_by_user_id,
+             reason_id, a.status_key = 'active'
+      FROM app.job_application_assignment JOIN app.job_application a ON a.id = job_application_id) s
+LEFT JOIN app.app_user u ON u.id = s.assigned_by_user_id
+LEFT JOIN app.change_reason why ON why.id = s.reason_id;
+
+-- Counts by job and owner, to be summed. Each owner's interval is one range of an index; the few applications with an
+-- owner of their own are then taken from the job's owner and given to theirs.
+CREATE FUNCTION app.workload(jobs bigint[], since timestamptz, until timestamptz)
+RETURNS TABLE (measure text, job_id bigint, user_id bigint, amount bigint) LANGUAGE sql STABLE
+BEGIN ATOMIC
+    WITH tenure AS (
+        SELECT job_id, user_id, greatest(valid_from, since) AS starts, least(valid_to, until) AS ends
+        FROM app.job_assignment
+        WHERE job_id = ANY (jobs) AND role_key = 'primary_recruiter' AND valid_from < until
+          AND (valid_to IS NULL OR valid_to > since)
+    ), own AS (
+        SELECT a.job_id, s.user_id, a.status_key, a.terminal_at
+        FROM app.job_application_assignment s JOIN app.job_application a ON a.id = s.job_application_id
+        WHERE a.job_id = ANY (jobs) AND s.role_key = 'primary_recruiter' AND a.status_key <> 'merged'
+          AND tstzrange(s.valid_from, s.valid_to) @> coalesce(a.terminal_at, clock_timestamp())
+          AND (a.terminal_at IS NULL OR a.terminal_at >= since AND a.terminal_at < until)
+    ), by_status (status_key, job_id, user_id, amount) AS (
+        SELECT 'active', j.id, j.current_primary_recruiter_id,
+               (SELECT count(*) FROM app.job_application a WHERE a.job_id = j.id AND a.status_key = 'active')
+        FROM app.job j WHERE j.id = ANY (jobs)
+        UNION ALL
+        SELECT ended.status_key, t.job_id, t.user_id, ended.amount FROM tenure t, LATERAL (
+            SELECT status_key, count(*) AS amount FROM app.job_application a
+            WHERE a.job_id = t.job_id AND a.terminal_at >= t.starts AND a.terminal_at < t.ends GROUP BY 1) ended
+        UNION ALL
+        SELECT status_key, job_id, user_id, count(*) FROM own GROUP BY 1, 2, 3
+        UNION ALL
+        SELECT own.status_key, j.id, j.current_primary_recruiter_id, -count(*)
+        FROM own JOIN app.job j ON j.id = own.job_id WHERE own.terminal_at IS NULL GROUP BY 1, 2, 3
+        UNION ALL
+        SELECT own.status_key, t.job_id, t.user_id, -count(*)
+        FROM own JOIN tenure t ON t.job_id = own.job_id AND own.terminal_at >= t.starts AND own.terminal_at < t.ends
+        GROUP BY 1, 2, 3
+    )
+    SELECT CASE WHEN status_key IN ('active', 'hired') THEN status_key ELSE 'ended' END, job_id, user_id, amount
+    FROM by_status WHERE status_key <> 'merged'
+    UNION ALL
+    SELECT 'received', t.job_id, t.user_id,
+           (SELECT count(*) FROM app.job_application a
+            WHERE a.job_id = t.job_id AND a.applied_at >= t.starts AND a.applied_at < t.ends AND a.status_key <> 'merged')
+    FROM tenure t
+    UNION ALL
+    SELECT DISTINCT 'jobs_held', t.job_id, t.user_id, 1
+    FROM tenure t JOIN app.job_status_history h ON h.job_id = t.job_id
+    WHERE h.status_key NOT IN ('closed', 'discarded') AND h.valid_from < t.ends AND (h.valid_to IS NULL OR h.valid_to > t.starts)
+    UNION ALL
+    SELECT 'jobs', id, owner_id, 1 FROM app.v_live_job WHERE id = ANY (jobs)
+    UNION ALL
+    SELECT DISTINCT 'helps_on', s.job_id, s.user_id, 1 FROM app.job_assignment s JOIN app.v_live_job j ON j.id = s.job_id
+    WHERE s.job_id = ANY (jobs) AND s.valid_to IS NULL AND s.user_id IS DISTINCT FROM j.owner_id;
+END;

@@ -1,10 +1,12 @@
+from collections import defaultdict
 from collections.abc import Iterator
 
-from intents.blocks import Action, Bar, Block, Chart, Link, Row, Table, action
+from intents.blocks import Action, Bar, Block, Chart, Link, Row, action
 from intents.links import job_page
 from intents.registry import Confirm, Drawn, Read, Write
+from intents.scored import Provenance
 from intents.wording import Viewer, counted, days_since, facts, lead, note, points, shown_of, table, warning
-from services.application.dto import Applications, ApplicationView, Pipelines, Transition
+from services.application.dto import Applications, ApplicationView, Change, Pipeline, Pipelines, Transition
 from services.application.service import (
     list_applications,
     move_applications,
@@ -18,6 +20,8 @@ from services.application.service import (
 from services.intake.dto import Entry
 from services.intake.service import create_application
 
+_MOST_NAMED = 10
+
 
 def about(application: ApplicationView) -> dict[str, str]:
     """The arguments that name it."""
@@ -28,23 +32,31 @@ def steps_for(application: ApplicationView) -> Iterator[Action]:
     if application.status == "active":
         yield action("Move", "application.move", **about(application))
         yield action("Reject", "application.reject", **about(application))
-    elif application.status != "hired":
+    elif application.status in ("rejected", "withdrawn"):
         yield action("Reinstate", "application.reinstate", **about(application))
 
 
 def _ranking(found: Applications, viewer: Viewer) -> Drawn:
-    where = f" for {found.job}" if found.job else ""
+    where = " of yours" * found.is_mine + (f" for {found.job}" if found.job else "")
+    scored = Provenance(found.applications, viewer)
     shown = shown_of(len(found.applications), found.total, found.offset)
-    yield lead(f"{counted(found.total, 'applicant')}{where}.{shown}" if found.total else f"No applicants match{where}.")
+    yield lead(
+        f"{counted(found.total, 'applicant')}{where}.{shown}"
+        if found.total
+        else f"No applicants{where} match."
+        if found.is_mine
+        else f"No applicants match{where}."
+    )
     rows = (
         Row(
             cells=[str(each.candidate), "" if found.job else str(each.job), _where(each), points(each.score)],
-            detail=fit_of(each),
+            detail=f"{fit_of(each)} {scored.of(each)}".strip(),
             action=action("Show", "candidate.show", candidate=each.candidate.code),
         )
         for each in found.applications
     )
     yield table(["Candidate", "Job", "Stage", "Score"], rows, found.offset + 1)
+    yield _provenance(scored)
     yield _unscored(found.unscored)
     yield Link(label="Open the pipeline", path=job_page(found.job)) if found.job else None
 
@@ -63,11 +75,22 @@ def fit_of(application: ApplicationView) -> str:
     met = sum(each.finding == "met" for each in findings)
     gaps = {
         "Missing must-have:": lacks,
-        "Thin on": [each.name for each in findings if each.finding not in ("met", "missing")],
+        "Thin on": [each.name for each in findings if each.finding not in ("met", "missing", "unanswered")],
         "No sign of": [each.name for each in findings if each.finding == "missing" and not each.must_have],
+        "Not yet answered:": [each.name for each in findings if each.finding == "unanswered"],
     }
     named = (f"{gap} {', '.join(names[:3])}{' and more' * (len(names) > 3)}." for gap, names in gaps.items() if names)
-    return " ".join([f"Meets {met} of {len(findings)}.", *named])
+    judged = sum(each.finding != "unanswered" for each in findings)
+    return " ".join([f"Meets {met} of {judged}."] * bool(judged) + list(named))
+
+
+def _provenance(scored: Provenance) -> Block | None:
+    return note(scored.note) if scored.note else None
+
+
+def _standing_of_score(application: ApplicationView, viewer: Viewer) -> Block | None:
+    scored = Provenance([application], viewer)
+    return note(f"{scored.detail(application)} {scored.note}".strip()) if scored.note else None
 
 
 def _unscored(number: int) -> Block | None:
@@ -86,15 +109,7 @@ def _after_ranking(found: Applications) -> Iterator[Action]:
 
 def _pipelines(found: Pipelines, viewer: Viewer) -> Drawn:
     if len(found.pipelines) != 1:
-        yield lead(f"{counted(len(found.pipelines), 'open job')}.")
-        rows = (
-            Row(
-                cells=[str(each.job), *map(str, each.stages.values())],
-                action=action("Show", "pipeline.show", job=each.job.code),
-            )
-            for each in found.pipelines
-        )
-        yield table(["Job", *(found.pipelines[0].stages if found.pipelines else ())], rows, 1)
+        yield from _side_by_side(found.pipelines)
         return
     [pipeline] = found.pipelines
     job = pipeline.job
@@ -106,6 +121,18 @@ def _pipelines(found: Pipelines, viewer: Viewer) -> Drawn:
     yield Chart(title="Applicants by stage", bars=bars)
     yield note(f"Not counted: {pipeline.rejected:,} rejected and {pipeline.withdrawn:,} withdrawn.")
     yield Link(label="Open the pipeline", path=job_page(job))
+
+
+def _side_by_side(pipelines: list[Pipeline]) -> Drawn:
+    yield lead(f"{counted(len(pipelines), 'open job')}.")
+    differ = len({tuple(each.stages) for each in pipelines}) > 1
+    counts = [{kind.capitalize(): n for kind, n in each.kinds.items()} if differ else each.stages for each in pipelines]
+    rows = (
+        Row(cells=[str(each.job), *map(str, count.values())], action=action("Show", "pipeline.show", job=each.job.code))
+        for each, count in zip(pipelines, counts, strict=True)
+    )
+    yield table(["Job", *(counts[0] if counts else ())], rows, 1)
+    yield note("These jobs have different stages, so people are counted by kind of stage.") if differ else None
 
 
 def _who(transition: Transition) -> str:
@@ -129,10 +156,12 @@ def _transition(transition: Transition, viewer: Viewer) -> Drawn:
     first = transition.changes[0]
     if len(transition.changes) > 1:
         yield facts({"Reason": transition.reason})
-        yield _everyone(transition)
+        yield from changes_table(transition.changes, viewer)
     elif transition.ends_applications:
         score = points(first.application.score)
         yield facts({"Stage reached": first.from_stage, "Score": score, "Reason": transition.reason})
+        yield _standing_of_score(first.application, viewer)
+    yield from _held_back(transition)
     if transition.excluded:
         yield note(f"Left out as you asked: {', '.join(map(str, transition.excluded))}.")
     yield _unscored(transition.unscored)
@@ -143,8 +172,9 @@ def _transition(transition: Transition, viewer: Viewer) -> Drawn:
         yield note("TalentFlow sends them no message.")
 
 
-def _everyone(transition: Transition) -> Table | None:
-    has_one_job = len({change.application.job.code for change in transition.changes}) == 1
+def changes_table(changes: list[Change], viewer: Viewer) -> Drawn:
+    has_one_job = len({change.application.job.code for change in changes}) == 1
+    scored = Provenance((change.application for change in changes), viewer)
     rows = (
         Row(
             cells=[
@@ -152,12 +182,23 @@ def _everyone(transition: Transition) -> Table | None:
                 "" if has_one_job else str(each.job),
                 each.stage if each.stage == change.from_stage else f"{change.from_stage} → {each.stage}",
                 points(each.score),
-            ]
+            ],
+            detail=scored.detail(each) or None,
         )
-        for change in transition.changes
+        for change in changes
         for each in [change.application]
     )
-    return table(["Candidate", "Job", "Stage", "Score"], rows, 1)
+    yield table(["Candidate", "Job", "Stage", "Score"], rows, 1)
+    yield _provenance(scored)
+
+
+def _held_back(transition: Transition) -> Drawn:
+    by_rule = defaultdict(list)
+    for held in transition.held_back:
+        by_rule[held.rule].append(str(held.application.candidate))
+    for rule, names in by_rule.items():
+        more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+        yield warning(f"Not moved, because {rule}: {', '.join(names[:_MOST_NAMED])}{more}.")
 
 
 def _after_transition(transition: Transition) -> Iterator[Action]:
@@ -165,7 +206,7 @@ def _after_transition(transition: Transition) -> Iterator[Action]:
 
 
 def _is_several(transition: Transition) -> bool:
-    return len(transition.changes) > 1 or bool(transition.excluded or transition.unscored)
+    return len(transition.changes) > 1 or bool(transition.excluded or transition.unscored or transition.held_back)
 
 
 def _joined(entry: Entry) -> str:
@@ -183,6 +224,7 @@ def entry_details(entry: Entry, viewer: Viewer) -> Drawn:
                 "Cooling-off overridden": entry.override_reason,
             }
         )
+        yield _standing_of_score(application, viewer)
 
 
 Read(
@@ -200,8 +242,9 @@ Read(
     example="how is the JOB-1001 pipeline looking?",
     show=_pipelines,
     next_steps=lambda found: [
-        action("Top applicants", "application.list", job=each.job.code)
+        action(label, intent, job=each.job.code)
         for each in found.pipelines
+        for label, intent in (("Top applicants", "application.list"), ("Stages and rules", "pipeline.stages"))
         if len(found.pipelines) == 1
     ],
 )

@@ -25,6 +25,7 @@ from services.kernel.dto import (
     Untrusted,
 )
 from services.kernel.permissions import Permission
+from services.pipeline.dto import PipelineStates, StageKind, StagePlan
 
 MAX_AT_ONCE = 5000
 Status = Literal["active", "hired", "rejected", "withdrawn", "merged"]
@@ -45,6 +46,8 @@ class Criteria(Input):
     applied_since: Day | None = None
     waiting_days: Annotated[int, Field(ge=0, le=3650)] | None = None
     """Has been in their stage for at least this many days."""
+    mine: bool = False
+    """Only those that you own, yourself or through their job."""
     order: Literal["best", "worst", "newest", "longest_waiting"] | None = None
     """By default best first within a job, and newest first across jobs."""
 
@@ -52,6 +55,7 @@ class Criteria(Input):
 class ListApplications(Criteria, Paged):
     job: JobRef | None = None
     status: Status | Literal["any"] = "active"
+    """Any leaves out those merged into another application."""
 
 
 class Matching(Criteria):
@@ -96,6 +100,10 @@ class RestorePositions(Input):
     positions: list[Position]
 
 
+class RestorePipelines(RestorePositions):
+    states: PipelineStates
+
+
 class ShowPipeline(Input):
     job: JobRef | None = None
     """Left out, every open job."""
@@ -121,6 +129,7 @@ class ApplicationView(Result):
     title: Annotated[str | None, Untrusted()]
     """The candidate's current job title."""
     stage: str
+    stage_kind: StageKind
     status: Status
     attempt_no: int
     applied_at: datetime
@@ -144,6 +153,7 @@ class ApplicationView(Result):
 class Applications(Page):
     job: JobName | None
     applications: list[ApplicationView]
+    is_mine: bool = False
     unscored: int
     """Left out by a filter on score, because they have none."""
 
@@ -153,11 +163,18 @@ class Change(Result):
     from_stage: str
 
 
+class HeldBack(Result):
+    application: ApplicationView
+    rule: str
+
+
 class Transition(Result):
     changes: list[Change]
     reason: str | None = None
     skipped: list[ApplicationView] = []
     """Shown in the preview, but changed by someone else since."""
+    held_back: list[HeldBack] = []
+    """Left where they are, because a rule of their pipeline forbids the move."""
     excluded: list[CandidateName] = []
     unscored: int = 0
     """Left out of a selection by score, because they have none."""
@@ -178,12 +195,29 @@ class Transition(Result):
 class Pipeline(Result):
     job: JobName
     stages: dict[str, int]
+    kinds: dict[StageKind, int]
+    """The same people by kind of stage, which compares across jobs."""
+    moves: dict[str, list[str]]
+    """Where the rules let someone go from each stage, provided they have been through any required stage."""
     rejected: int
     withdrawn: int
 
 
 class Pipelines(Result):
     pipelines: list[Pipeline]
+
+
+class PipelineChange(Result):
+    job: JobName | None
+    template: str | None
+    plan: StagePlan
+    changes: list[str]
+    jobs: list[JobName]
+    """Those whose stages or rules change."""
+    moved: list[Change]
+
+    def audit_detail(self) -> str:
+        return "; ".join(self.changes) if self.job else f"Template {self.template}: {'; '.join(self.changes)}"
 
 
 class TimelineEntry(Result):

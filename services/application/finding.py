@@ -1,12 +1,15 @@
 """Which applications someone means."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from decimal import Decimal
 from typing import Any
+from uuid import UUID
 
-from sqlalchemy import ColumnElement, Select, column, func, select, table, true
+from sqlalchemy import ColumnElement, Select, column, false, func, or_, select, table, true
 
 from services.application.dto import ApplicationView, Criteria, OneApplication, Status
 from services.application.models import Application, ApplicationRow, CurrentScore
@@ -16,10 +19,12 @@ from services.kernel.context import Context
 from services.kernel.dto import CandidateName, JobName
 from services.kernel.errors import Conflict, Invalid
 from services.kernel.permissions import ROLE_PERMISSIONS, Permission, Role
-from services.pipeline.service import stage_named, stages
+from services.pipeline.dto import KINDS, name_key
+from services.pipeline.service import plans_of, visible_plans
 from services.requisition.service import find_job
 
 _JOB = table("job", column("id"), schema="app")
+_OWNER = table("v_application_owner", column("id"), column("user_id"), schema="app")
 _ORDERS: dict[str, tuple[Any, ...]] = {
     "best": (CurrentScore.overall_score.desc().nulls_last(), Application.id),
     "worst": (CurrentScore.overall_score.asc().nulls_last(), Application.id),
@@ -32,7 +37,15 @@ def find_application(ctx: Context, args: OneApplication, prefer: Sequence[Status
     """The latest attempt. Without a job, those with a preferred status come first, and a tie is asked about."""
     person = find_candidate(ctx, args.candidate)
     job = find_job(ctx, args.job) if args.job else None
-    latest = {found.job.pk: found for found in applications_of(ctx, person) if not job or found.job.pk == job.pk}
+    return the_one_meant(person, job, applications_of(ctx, person), prefer)
+
+
+def the_one_meant(
+    person: CandidateName, job: JobName | None, theirs: list[ApplicationView], prefer: Sequence[Status]
+) -> ApplicationView:
+    # A merge of two people can leave an active attempt that is not the last.
+    in_turn = sorted(theirs, key=lambda found: (found.status == "active", found.attempt_no))
+    latest = {found.job.pk: found for found in in_turn if not job or found.job.pk == job.pk}
     if not latest:
         raise Conflict(f"{person} has not applied to {job or 'any job that you work on'}.")
     likely = [found for found in latest.values() if found.status in prefer] or list(latest.values())
@@ -43,8 +56,27 @@ def find_application(ctx: Context, args: OneApplication, prefer: Sequence[Status
 
 
 def applications_of(ctx: Context, person: CandidateName) -> list[ApplicationView]:
-    theirs = select(ApplicationRow).filter_by(candidate_id=person.pk).order_by(ApplicationRow.id)
-    return [_view(row) for row in ctx.all(theirs.where(ctx.visible(Subject.APPLICATION, ApplicationRow.id)))]
+    return _visible(ctx, ApplicationRow.candidate_id == person.pk)
+
+
+def applicants_named(ctx: Context, references: Collection[str]) -> list[tuple[CandidateName, list[ApplicationView]]]:
+    """`find_candidate` and `applications_of` for many people in one query, in the order given."""
+    keys: dict[str, str | UUID] = {reference: reference.upper() for reference in references}
+    for reference in references:
+        with suppress(ValueError):
+            keys[reference] = UUID(reference)
+    codes, ids = ([key for key in keys.values() if isinstance(key, kind)] for kind in (str, UUID))
+    named = ApplicationRow.candidate_code.in_(codes) | ApplicationRow.candidate_public_id.in_(ids)
+    found: dict[str | UUID, list[ApplicationView]] = defaultdict(list)
+    for application in _visible(ctx, named) if keys else ():
+        found[application.candidate.code].append(application)
+        found[application.candidate.id].append(application)
+    people = []
+    for reference, key in keys.items():
+        # What is left is an error, someone with no application, or the old code of someone merged.
+        person = found[key][0].candidate if found[key] else find_candidate(ctx, reference)
+        people.append((person, found[key] or applications_of(ctx, person)))
+    return people
 
 
 def view_applications(ctx: Context, ids: Sequence[int]) -> list[ApplicationView]:
@@ -65,7 +97,10 @@ def matching(
     assert ctx.permission not in ROLE_PERMISSIONS[Role.INTERVIEWER]
     ids = select(Application.id).where(Application.status_key.in_(statuses), _on_jobs(ctx, job))
     if criteria.stage:
-        ids = ids.where(Application.stage_id == stage_named(stages(ctx), criteria.stage).id)
+        ids = ids.where(_in_stage(ctx, criteria.stage, job))
+    # Only recruiters own applications. Anyone else's are simply the ones that they can see.
+    if criteria.mine and ctx.actor.can(Permission.MANAGE_APPLICATIONS):
+        ids = ids.where(Application.id.in_(select(_OWNER.c.id).where(_OWNER.c.user_id == ctx.actor.user_id)))
     if criteria.applied_since:
         ids = ids.where(Application.applied_at >= ctx.actor.start_of(criteria.applied_since))
     if criteria.waiting_days is not None:
@@ -82,6 +117,30 @@ def matching(
     order = criteria.order or ("best" if job or bounds else "newest")
     matches = scored.where(*bounds) if bounds or order in ("best", "worst") else ids
     return matches.order_by(*_ORDERS[order]), scored.where(score.is_(None))
+
+
+def _visible(ctx: Context, which: ColumnElement[bool]) -> list[ApplicationView]:
+    """A merged application lives on in the one that it was merged into."""
+    rows = select(ApplicationRow).where(which, ApplicationRow.status_key != "merged").order_by(ApplicationRow.id)
+    return [_view(row) for row in ctx.all(rows.where(ctx.visible(Subject.APPLICATION, ApplicationRow.id)))]
+
+
+def _in_stage(ctx: Context, name: str, job: JobName | None) -> ColumnElement[bool]:
+    """The name of a kind also finds the stages of that kind: across jobs, or in a job with no stage of that name."""
+    plans = plans_of(ctx, [job.pk]) if job else visible_plans(ctx)
+    key, jobs_by_stage = name_key(name), defaultdict(list)
+    for job_id, plan in plans.items():
+        named = plan.find(name)
+        for stage in plan.stages:
+            if stage is named or (stage.kind == key and not (job and named)):
+                jobs_by_stage[stage.pk].append(job_id)
+    if not jobs_by_stage and (job or key not in KINDS):
+        labels = {label: label for plan in plans.values() for label in plan.labels}
+        raise Invalid("stage", f"{job or 'Your pipeline'} has no stage called {name}.", labels)
+    return or_(
+        false(),
+        *((Application.stage_id == id) & Application.job_id.in_(jobs) for id, jobs in jobs_by_stage.items()),
+    )
 
 
 def _on_jobs(ctx: Context, job: JobName | None, permission: Permission | None = None) -> ColumnElement[bool]:

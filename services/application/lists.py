@@ -8,8 +8,10 @@ from services.application.finding import matching, view_applications
 from services.application.models import Application
 from services.kernel.command import query
 from services.kernel.context import Context
+from services.kernel.dto import JobName
 from services.kernel.permissions import Permission
-from services.pipeline.service import stage_named, stages
+from services.pipeline.dto import KINDS, StagePlan, name_key
+from services.pipeline.service import plans_of
 from services.requisition.service import find_job, open_jobs
 
 
@@ -17,8 +19,8 @@ from services.requisition.service import find_job, open_jobs
 def list_applications(ctx: Context, args: ListApplications) -> Applications:
     """List or rank applicants, by job, stage, status, score or date."""
     job = find_job(ctx, args.job) if args.job else None
-    statuses = get_args(Status) if args.status == "any" else [args.status]
-    if args.stage and stage_named(stages(ctx), args.stage).is_terminal:
+    statuses = [each for each in get_args(Status) if each != "merged"] if args.status == "any" else [args.status]
+    if args.stage and name_key(args.stage) == "hired":
         statuses = ["hired"]
     matches, unscored = matching(ctx, args, job, statuses)
     ids = ctx.session.scalars(matches.offset(args.offset).limit(args.limit)).all()
@@ -30,6 +32,7 @@ def list_applications(ctx: Context, args: ListApplications) -> Applications:
         applications=view_applications(ctx, ids),
         total=len(ids) if len(ids) < args.limit and not args.offset else ctx.count(unranked),
         offset=args.offset,
+        is_mine=args.mine,
         unscored=ctx.count(unscored) if by_score else 0,
     )
 
@@ -40,18 +43,25 @@ def show_pipeline(ctx: Context, args: ShowPipeline) -> Pipelines:
     jobs = [find_job(ctx, args.job)] if args.job else open_jobs(ctx)
     groups = Application.job_id, Application.status_key, Application.stage_id
     counted = select(*groups, func.count()).where(Application.job_id.in_(job.pk for job in jobs)).group_by(*groups)
-    counts: Counter[tuple[int, int | str]] = Counter()
+    counts: dict[int, Counter[int | str]] = {job.pk: Counter() for job in jobs}
     for job_id, status, stage_id, count in ctx.session.execute(counted):
-        counts[job_id, stage_id if status in ("active", "hired") else status] += count
-    in_order = stages(ctx)
-    return Pipelines(
-        pipelines=[
-            Pipeline(
-                job=job,
-                stages={stage.label: counts[job.pk, stage.id] for stage in in_order},
-                rejected=counts[job.pk, "rejected"],
-                withdrawn=counts[job.pk, "withdrawn"],
-            )
-            for job in jobs
-        ]
+        counts[job_id][stage_id if status in ("active", "hired") else status] += count
+    plans = plans_of(ctx, counts)
+    distinct = {plan.pk: plan for plan in plans.values()}
+    moves = {pk: _moves(plan) for pk, plan in distinct.items()}
+    return Pipelines(pipelines=[_counted(job, plans[job.pk], counts[job.pk], moves[plans[job.pk].pk]) for job in jobs])
+
+
+def _moves(plan: StagePlan) -> dict[str, list[str]]:
+    return {stage.label: [other.label for other in plan.moves_from(stage)] for stage in plan.stages}
+
+
+def _counted(job: JobName, plan: StagePlan, counts: Counter[int | str], moves: dict[str, list[str]]) -> Pipeline:
+    return Pipeline(
+        job=job,
+        stages={stage.label: counts[stage.pk] for stage in plan.stages},
+        kinds={kind: sum(counts[stage.pk] for stage in plan.stages if stage.kind == kind) for kind in KINDS},
+        moves=moves,
+        rejected=counts["rejected"],
+        withdrawn=counts["withdrawn"],
     )

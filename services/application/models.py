@@ -5,7 +5,7 @@ from uuid import UUID
 from sqlalchemy.orm import Mapped, mapped_column
 
 from services.kernel.access import Subject
-from services.kernel.orm import Base, Json, Record, by_database
+from services.kernel.orm import Base, Json, Record, Row, by_database
 
 
 class _Application(Record):
@@ -36,6 +36,7 @@ class ApplicationRow(_Application):
     __tablename__ = "v_application"
 
     stage: Mapped[str]
+    stage_kind: Mapped[str]
     rejection_reason: Mapped[str | None]
     candidate_public_id: Mapped[UUID]
     candidate_code: Mapped[str]
@@ -49,6 +50,14 @@ class ApplicationRow(_Application):
     scored_against: Mapped[int | None]
     scored_at: Mapped[datetime | None]
     findings: Mapped[Json | None]
+
+
+class StageVisit(Row):
+    __tablename__ = "v_stage_visit"
+
+    job_application_id: Mapped[int]
+    stage_id: Mapped[int]
+    is_undo: Mapped[bool]
 
 
 class CurrentScore(Base):

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import ARRAY, Text, column, func, select, table
+from sqlalchemy import ARRAY, BigInteger, Text, cast, column, func, select, table
 
 from services.application.dto import (
     MAX_AT_ONCE,
     ApplicationsDecided,
     ApplicationView,
     Change,
+    HeldBack,
     OneApplication,
     Position,
     RestorePositions,
@@ -17,14 +18,19 @@ from services.application.dto import (
     Status,
     Transition,
 )
-from services.application.finding import find_application, matching, standing, view_applications
+from services.application.finding import (
+    applicants_named,
+    find_application,
+    matching,
+    standing,
+    the_one_meant,
+    view_applications,
+)
 from services.application.models import Application
-from services.candidate.service import find_candidate
 from services.kernel.access import Subject
 from services.kernel.context import Context
 from services.kernel.dto import CandidateName
 from services.kernel.errors import Changed, Conflict, Invalid
-from services.pipeline.service import stages
 from services.requisition.service import find_job
 
 _OPENED = table("v_opened", column("subjects", ARRAY(Text)), schema="app")
@@ -36,32 +42,30 @@ class Selected:
     skipped: list[int] = field(default_factory=list)
     excluded: list[CandidateName] = field(default_factory=list)
     unscored: int = 0
+    held_back: dict[int, str] = field(default_factory=dict)
+    """By application, the rule that keeps it where it is."""
 
     def __post_init__(self) -> None:
-        self.before = [position_of(row) for row in self.rows]
+        self.before = {row.id: position_of(row) for row in self.rows}
 
     def report(self, ctx: Context, reason: str | None = None) -> Transition:
         """Call it once the rows are changed."""
-        ctx.undo_with(RestorePositions(positions=self.before))
-        ctx.emit(ApplicationsDecided([row.id for row in self.rows]))
-        labels = {stage.id: stage.label for stage in stages(ctx)}
-        after = view_applications(ctx, [row.id for row in self.rows])
+        before = [self.before[row.id] for row in self.rows]
+        ctx.undo_with(RestorePositions(positions=before))
+        changes = announce_changes(ctx, before)
+        held = view_applications(ctx, list(self.held_back)) if self.held_back else []
         return Transition(
-            changes=[
-                Change(application=view, from_stage=labels[position.stage_id])
-                for view, position in zip(after, self.before, strict=True)
-            ],
+            changes=changes,
+            held_back=[HeldBack(application=view, rule=self.held_back[view.pk]) for view in held],
             reason=reason,
             skipped=view_applications(ctx, self.skipped) if self.skipped else [],
             excluded=self.excluded,
             unscored=self.unscored,
-            unopened=_unopened(ctx, after) if len(after) > 1 else 0,
+            unopened=_unopened(ctx, [change.application for change in changes]) if len(changes) > 1 else 0,
         )
 
 
-def select_applications(
-    ctx: Context, args: Selection, statuses: Sequence[Status], *, not_in_stage: int | None = None
-) -> Selected:
+def select_applications(ctx: Context, args: Selection, statuses: Sequence[Status]) -> Selected:
     if sum(map(bool, (args.candidate, args.candidates, args.matching))) > 1:
         raise Invalid("candidate", "Give only one of candidate, candidates and matching.")
     if args.candidate:
@@ -69,19 +73,27 @@ def select_applications(
     if not args.candidates and not args.matching:
         raise Invalid("candidate", "Which candidate?")
 
-    excluded = [find_candidate(ctx, reference) for reference in args.excluding]
+    excluded = [person for person, _ in applicants_named(ctx, args.excluding)]
     if (frozen := ctx.versions.frozen_ids(Application)) is not None:
         return _lock_frozen(ctx, frozen, excluded)
     ids, unscored = _described(ctx, args, statuses) if args.matching else (_listed(ctx, args, statuses), 0)
-    left_out = Application.candidate_id.in_([person.pk for person in excluded]) | (
-        Application.stage_id == (not_in_stage or 0)
-    )
+    left_out = Application.candidate_id.in_([person.pk for person in excluded])
     kept = select(Application.id).where(Application.id.in_(ids), Application.status_key.in_(statuses), ~left_out)
     locked = {row.id: row for row in ctx.lock_unchanged(Application, ctx.session.scalars(kept).all())}
     rows = [locked[id] for id in ids if id in locked and locked[id].status_key in statuses]
     if not rows:
         raise Conflict("That leaves nobody to change.")
     return Selected(rows, excluded=excluded, unscored=unscored)
+
+
+def announce_changes(ctx: Context, before: list[Position]) -> list[Change]:
+    """Call it once the rows are changed, with where they were."""
+    ids = [position.id for position in before]
+    ctx.emit(ApplicationsDecided(ids))
+    after = view_applications(ctx, ids)
+    were_in = [(view.job.pk, position.stage_id) for view, position in zip(after, before, strict=True)]
+    names = _stage_names(ctx, set(were_in))
+    return [Change(application=view, from_stage=names[stage]) for view, stage in zip(after, were_in, strict=True)]
 
 
 def position_of(row: Application) -> Position:
@@ -107,7 +119,8 @@ def _lock_frozen(ctx: Context, shown: list[int], excluded: list[CandidateName]) 
 
 
 def _listed(ctx: Context, args: Selection, statuses: Sequence[Status]) -> list[int]:
-    found = [find_application(ctx, OneApplication(candidate=ref, job=args.job), statuses) for ref in args.candidates]
+    job = find_job(ctx, args.job) if args.job else None
+    found = [the_one_meant(person, job, theirs, statuses) for person, theirs in applicants_named(ctx, args.candidates)]
     for application in found:
         if application.status not in statuses:
             raise _wrong_status(application)
@@ -128,6 +141,14 @@ def _described(ctx: Context, args: Selection, statuses: Sequence[Status]) -> tup
     if len(ids) > MAX_AT_ONCE:
         raise Conflict(f"That is more than {MAX_AT_ONCE:,} applications. Narrow it down.")
     return ids, ctx.count(unscored) if by_score else 0
+
+
+def _stage_names(ctx: Context, stages: set[tuple[int, int]]) -> dict[tuple[int, int], str]:
+    """By job and stage. A stage that has been removed has the name that it last had."""
+    arrays = (cast(list(ids), ARRAY(BigInteger)) for ids in zip(*stages, strict=True))
+    job, stage = func.unnest(*arrays).table_valued("job", "stage").render_derived().c
+    named = select(job, stage, func.app.stage_name(job, stage, func.clock_timestamp()))
+    return {(job_id, stage_id): name for job_id, stage_id, name in ctx.session.execute(named)}
 
 
 def _wrong_status(found: ApplicationView) -> Conflict:

@@ -1,8 +1,9 @@
 from services.application.dossier import show_candidate, show_timeline, write_note
 from services.application.finding import find_application, standing, view_applications
 from services.application.lists import list_applications, show_pipeline
+from services.application.moving import move_applications
+from services.application.restaging import configure_pipeline, restore_pipelines
 from services.application.transitions import (
-    move_applications,
     open_application,
     reinstate_applications,
     reject_applications,
@@ -11,12 +12,14 @@ from services.application.transitions import (
 )
 
 __all__ = [
+    "configure_pipeline",
     "find_application",
     "list_applications",
     "move_applications",
     "open_application",
     "reinstate_applications",
     "reject_applications",
+    "restore_pipelines",
     "restore_positions",
     "show_candidate",
     "show_pipeline",

@@ -1,18 +1,19 @@
-"""Every change of stage or status. The database refuses an ending unless a person makes it."""
+"""Opening, ending and reinstating, and undoing any change. The database refuses an ending unless a person makes it."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from itertools import pairwise
 
 from sqlalchemy import select
 from sqlalchemy.orm import aliased
 
 from services.application.dto import (
+    ApplicationsDecided,
     ApplicationsOpened,
+    ApplicationView,
     ChangeStatus,
-    MoveApplications,
+    Position,
     RejectApplications,
     RestorePositions,
     Transition,
@@ -28,9 +29,11 @@ from services.kernel.context import Context
 from services.kernel.dto import Undone
 from services.kernel.errors import Changed, Conflict, Invalid
 from services.kernel.permissions import Permission
-from services.pipeline.service import stage_named, stages
+from services.pipeline.service import hold_plans
 from services.requisition.service import require_open
 
+UNDONE = "Undone"
+"""The reason in the history of an undo. `app.v_stage_visit` knows it too."""
 _SCORE_WORDS = re.compile(
     r"\b(?:scor\w*|rank\w*|ats|ai|threshold|cut-?off|algorithm|computer|system|model|bot|assistant|talentflow)\b", re.I
 )
@@ -48,11 +51,16 @@ def open_application(
     """Returns their active application to the job, and whether it is new. Its errors name nobody."""
     require_open(ctx, job_id)
     ctx.serialise(f"applications of {candidate_id}")
-    attempts = select(Application).filter_by(candidate_id=candidate_id, job_id=job_id)
-    previous = ctx.first(attempts.order_by(Application.attempt_no.desc()))
+    attempts = (
+        select(Application)
+        .filter_by(candidate_id=candidate_id, job_id=job_id)
+        .where(Application.status_key != "merged")
+    )
+    previous = ctx.first(attempts.order_by(Application.status_key != "active", Application.attempt_no.desc()))
     if previous and previous.status_key == "active":
         return previous.id, False
-    new = Application(candidate_id=candidate_id, job_id=job_id, raw_intake_id=raw_intake_id, stage_id=stages(ctx)[0].id)
+    first = hold_plans(ctx, [job_id])[job_id].stages[0]
+    new = Application(candidate_id=candidate_id, job_id=job_id, raw_intake_id=raw_intake_id, stage_id=first.pk)
     if previous and previous.reapply_from and previous.reapply_from > datetime.now(UTC):
         if not override_reason:
             raise Invalid(
@@ -66,27 +74,6 @@ def open_application(
     ctx.undo_with(RestorePositions(positions=[position_of(new).model_copy(update={"status_key": "withdrawn"})]))
     ctx.emit(ApplicationsOpened(job_id, [new.id]))
     return new.id, True
-
-
-@command(Permission.MANAGE_APPLICATIONS)
-def move_applications(ctx: Context, args: MoveApplications) -> Transition:
-    """Move one or several applicants to another stage."""
-    pipeline = stages(ctx)
-    target = stage_named(pipeline, args.stage) if args.stage and args.stage.lower() != "next" else None
-    selected = select_applications(ctx, args, ["active"], not_in_stage=target.id if target else None)
-    if not args.stage:
-        raise Invalid("stage", "To which stage?", {stage.label: stage.label for stage in pipeline})
-    following = {stage.id: after for stage, after in pairwise(pipeline)}
-    for row in selected.rows:
-        stage = target or following[row.stage_id]
-        if stage.id == row.stage_id:
-            [found] = view_applications(ctx, [row.id])
-            raise Conflict(f"{found.candidate} is already in {stage.label} for {found.job}.")
-        if stage.is_terminal:
-            ctx.actor.require(Permission.DECIDE)
-            row.status_key = "hired"
-        row.stage_id, row.stage_entered_at = stage.id, datetime.now(UTC)
-    return selected.report(ctx)
 
 
 @command(Permission.DECIDE)
@@ -115,10 +102,11 @@ def withdraw_applications(ctx: Context, args: ChangeStatus) -> Transition:
 
 @command(Permission.MANAGE_APPLICATIONS)
 def reinstate_applications(ctx: Context, args: ChangeStatus) -> Transition:
-    """Bring a rejected or withdrawn application back, to the stage where it ended."""
+    """Bring a rejected or withdrawn application back, to the stage where it ended or the nearest one left."""
     selected = select_applications(ctx, args, ["rejected", "withdrawn"])
     _check_reopening(ctx, selected.rows)
     ctx.because(args.reason)
+    _mend_stages(ctx, selected.rows)
     for row in selected.rows:
         row.status_key, row.rejection_reason_id = "active", None
     _announce_reopened(ctx, selected.rows)
@@ -127,21 +115,7 @@ def reinstate_applications(ctx: Context, args: ChangeStatus) -> Transition:
 
 @command(Permission.MANAGE_APPLICATIONS)
 def restore_positions(ctx: Context, args: RestorePositions) -> Undone:
-    positions = {position.id: position for position in args.positions}
-    allowed = select(Application.id).where(
-        Application.id.in_(positions), ctx.visible(Subject.APPLICATION, Application.id)
-    )
-    rows = ctx.lock_unchanged(Application, ctx.session.scalars(allowed).all())
-    if len(rows) < len(positions):
-        raise Changed
-    reopened = [row for row in rows if row.status_key != "active" and positions[row.id].status_key == "active"]
-    _check_reopening(ctx, reopened)
-    ctx.because("Undone")
-    for row in rows:
-        for name, value in positions[row.id]:
-            setattr(row, name, value)
-    _announce_reopened(ctx, reopened)
-    views = view_applications(ctx, list(positions))
+    views = put_back(ctx, args.positions)
     first = views[0]
     state = f"back in {first.stage}" if first.status == "active" else standing(first)
     return Undone(
@@ -151,6 +125,26 @@ def restore_positions(ctx: Context, args: RestorePositions) -> Undone:
         records=[record for view in views for record in (view.candidate, view.job)],
         ends_application=any(view.status != "active" for view in views),
     )
+
+
+def put_back(ctx: Context, earlier: list[Position]) -> list[ApplicationView]:
+    """No rule of a pipeline stops an undo, but the database refuses a stage that has been removed since."""
+    positions = {position.id: position for position in earlier}
+    allowed = select(Application.id).where(
+        Application.id.in_(positions), ctx.visible(Subject.APPLICATION, Application.id)
+    )
+    rows = ctx.lock_unchanged(Application, ctx.session.scalars(allowed).all())
+    if len(rows) < len(positions):
+        raise Changed
+    reopened = [row for row in rows if row.status_key != "active" and positions[row.id].status_key == "active"]
+    _check_reopening(ctx, reopened)
+    ctx.because(UNDONE)
+    for row in rows:
+        for name, value in positions[row.id]:
+            setattr(row, name, value)
+    _announce_reopened(ctx, reopened)
+    ctx.emit(ApplicationsDecided(list(positions)))
+    return view_applications(ctx, list(positions))
 
 
 def _objection_to(reason: str) -> str | None:
@@ -168,10 +162,21 @@ def _check_reopening(ctx: Context, rows: list[Application]) -> None:
         require_open(ctx, job_id)
     later = aliased(Application)
     same = (later.candidate_id == Application.candidate_id) & (later.job_id == Application.job_id)
-    overtaken = select(Application.id).join(later, same & (later.attempt_no > Application.attempt_no))
+    is_later = (later.status_key == "active") | (later.attempt_no > Application.attempt_no)
+    overtaken = select(Application.id).join(later, same & is_later & (later.status_key != "merged"))
     if first := ctx.session.scalar(overtaken.where(Application.id.in_(row.id for row in rows)).limit(1)):
         [found] = view_applications(ctx, [first])
         raise Conflict(f"{found.candidate} has applied to {found.job} again since, so the earlier attempt stays ended.")
+
+
+def _mend_stages(ctx: Context, rows: list[Application]) -> None:
+    """Their stage may have been removed since they left it."""
+    plans = hold_plans(ctx, {row.job_id for row in rows}, as_previewed=True)
+    lost = [row for row in rows if not plans[row.job_id].with_id(row.stage_id)]
+    for row, view in zip(lost, view_applications(ctx, [row.id for row in lost]) if lost else [], strict=True):
+        plan = plans[row.job_id]
+        row.stage_id = (plan.find(view.stage) or plan.nearest_to(view.stage_kind)).pk
+        row.stage_entered_at = datetime.now(UTC)
 
 
 def _announce_reopened(ctx: Context, rows: Iterable[Application]) -> None:

@@ -1,1 +1,1 @@
-"""Who owns which job, over time."""
+"""Who owns which job and which application, over time."""

@@ -1,8 +1,8 @@
 from datetime import datetime
 
-from sqlalchemy.orm import Mapped
+from sqlalchemy.orm import Mapped, mapped_column
 
-from services.kernel.orm import Row, by_database
+from services.kernel.orm import Base, Row, by_database
 
 
 class Assignment(Row):
@@ -31,3 +31,20 @@ class ApplicationOwner(Row):
 
     job_id: Mapped[int]
     user_id: Mapped[int | None]
+
+
+class AssignmentRow(Base):
+    """Of a job, or with `job_application_id` of one of its applications."""
+
+    __tablename__ = "v_assignment"
+
+    job_id: Mapped[int] = mapped_column(primary_key=True)
+    job_application_id: Mapped[int | None] = mapped_column(primary_key=True, nullable=True)
+    user_id: Mapped[int] = mapped_column(primary_key=True)
+    role_key: Mapped[str] = mapped_column(primary_key=True)
+    valid_from: Mapped[datetime] = mapped_column(primary_key=True)
+    valid_to: Mapped[datetime | None]
+    is_live: Mapped[bool]
+    """Its job is not closed, and its application has not ended."""
+    assigned_by: Mapped[str | None]
+    reason: Mapped[str | None]

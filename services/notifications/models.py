@@ -1,4 +1,5 @@
 from datetime import datetime
+from uuid import UUID
 
 from sqlalchemy.orm import Mapped
 
@@ -8,6 +9,7 @@ from services.kernel.orm import Json, Row, by_database
 class Notification(Row):
     __tablename__ = "notification"
 
+    public_id: Mapped[UUID] = by_database()
     user_id: Mapped[int]
     kind: Mapped[str]
     job_id: Mapped[int | None]

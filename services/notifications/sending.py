@@ -26,7 +26,7 @@ def notify(ctx: Context, user_ids: Iterable[int], notice: Notice) -> None:
     replacing = new.on_conflict_do_update(
         index_elements=["user_id", "kind", "job_id"],
         index_where=Notification.read_at.is_(None),
-        set_={name: new.excluded[name] for name in ("text", "intent", "arguments", "created_at")},
+        set_={name: new.excluded[name] for name in ("public_id", "text", "intent", "arguments", "created_at")},
     )
     ctx.emit(Notified(list(ctx.session.scalars(replacing.returning(Notification.id)))))
 

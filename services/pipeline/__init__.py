@@ -1,1 +1,1 @@
-"""The stages that applications pass through."""
+"""The stages that applications pass through and the rules for moving between them, by job and as templates."""

@@ -1,18 +1,16 @@
-from sqlalchemy import select
+from services.pipeline.configuring import copy_pipeline, reconfigure, restore_states
+from services.pipeline.editing import successor
+from services.pipeline.reading import show_stages
+from services.pipeline.store import hold_plans, plans_of, stage_names, visible_plans
 
-from services.config.service import key_of
-from services.kernel.context import Context
-from services.kernel.errors import Invalid
-from services.pipeline.dto import Stage
-from services.pipeline.models import PipelineStage
-
-
-def stages(ctx: Context) -> list[Stage]:
-    return [Stage.model_validate(row) for row in ctx.all(select(PipelineStage).order_by(PipelineStage.order_index))]
-
-
-def stage_named(stages: list[Stage], name: str) -> Stage:
-    for stage in stages:
-        if key_of(name) in (stage.key, key_of(stage.label)):
-            return stage
-    raise Invalid("stage", f"There is no stage called {name}.", {stage.label: stage.label for stage in stages})
+__all__ = [
+    "copy_pipeline",
+    "hold_plans",
+    "plans_of",
+    "reconfigure",
+    "restore_states",
+    "show_stages",
+    "stage_names",
+    "successor",
+    "visible_plans",
+]

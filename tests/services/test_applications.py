@@ -177,3 +177,55 @@ def test_a_day_is_the_viewers_day(company):
     company.sql("UPDATE app.job_application SET applied_at = '2026-03-10 02:30Z' WHERE job_id = 4")
     since = {"job": "JOB-1004", "applied_since": "2026-03-10"}
     assert [company.staff(who).do("application.list", **since).data.total for who in ("maya", "lucia")] == [2, 0]
+
+
+def test_a_merged_application_counts_nowhere_and_stays_merged(company, maya):
+    def merge(status, into):
+        company.sql(f"""SET app.actor_kind = 'user'; SET app.actor_user_id = 1;
+            UPDATE app.job_application SET status_key = '{status}', superseded_by_application_id = {into} WHERE id = 11""")
+
+    def story():
+        entries = maya.do("candidate.timeline", candidate="CAN-5011").data.entries
+        return [entry.what for entry in entries if entry.kind in ("status", "stage")]
+
+    merge("merged", 5)
+    merge("active", "NULL")
+    assert story() == ["applied"]
+    merge("merged", 5)
+    company.sql("UPDATE app.job_application SET candidate_id = 5, attempt_no = 2 WHERE id = 11")
+    sara = {"candidate": "CAN-5005"}
+    assert [maya.do("application.list", job="JOB-1002", status=status).data.total for status in ("any", "merged")] == [
+        1,
+        1,
+    ]
+    [pipeline] = maya.do("pipeline.show", job="JOB-1002").data.pipelines
+    assert sum(pipeline.stages.values()) + pipeline.rejected + pipeline.withdrawn == 1
+    assert maya.do("assignment.workload").data.loads[0].received == 6
+    assert len(maya.do("candidate.show", **sara).data.applications) == 1
+    assert maya.do("candidate.timeline", **sara).text.count("Applied") == 1
+    maya.do("application.withdraw", **sara)
+    maya.do("application.reinstate", **sara)
+    assert company.sql("SELECT status_key FROM app.job_application WHERE id IN (5, 11) ORDER BY id") == [
+        *(("active",), ("merged",))
+    ]
+    maya.do("application.reject", **sara, reason="Too junior")
+    assert maya.ask("application.create", **sara, job="JOB-1002").asks_for == "override_reason"
+
+
+def test_a_list_of_names_takes_codes_and_ids_and_says_what_is_wrong(maya):
+    wei = str(maya.do("candidate.show", candidate="CAN-5004").data.candidate.id)
+    moved = maya.ask("application.move", candidates=[wei, "can-5002", "CAN-5004"], stage="Offer").data.changes
+    assert [change.application.candidate.code for change in moved] == ["CAN-5004", "CAN-5002"]
+    assert "CAN-9999" in maya.ask("application.move", candidates=[wei, "CAN-9999"], stage="Offer").text
+    assert "has not applied" in maya.ask("application.move", candidates=[wei], job="JOB-1002", stage="Offer").text
+
+
+def test_a_list_says_once_which_version_it_was_scored_against_unless_they_differ(company, maya):
+    assert maya.do("application.list", job="JOB-1001").text.count("Scored against version 1 of the job on") == 1
+    maya.do("application.withdraw", **TOM)
+    maya.do("job.edit", job="JOB-1001", add_requirements=["Go"])
+    maya.do("job.submit", job="JOB-1001", reason="Go too")
+    company.staff("grace").do("job.approve", job="JOB-1001")
+    company.work()
+    text = maya.do("application.list", job="JOB-1001", status="any").text
+    assert [text.count(f"Scored against version {number}") for number in (1, 2)] == [1, 2]

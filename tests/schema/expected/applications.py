@@ -8,7 +8,7 @@ UPDATE = {
     "app.job_application": "stage_id stage_entered_at status_key rejection_reason_id",
     "app.job_assignment": "valid_to",
     "app.job_application_assignment": "valid_to",
-    "app.notification": "text intent arguments created_at read_at",
+    "app.notification": "public_id text intent arguments created_at read_at",
 }
 IMMUTABLE = {
     "app.job_assignment": "valid_to",

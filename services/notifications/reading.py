@@ -1,0 +1,86 @@
+"""A person's own notifications."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from uuid import UUID
+
+from sqlalchemy import ColumnElement, delete, exists, func, select, update
+from sqlalchemy.orm import aliased
+
+from services.kernel.access import Subject
+from services.kernel.command import command, query
+from services.kernel.context import Caller, Context
+from services.kernel.dto import Undone
+from services.kernel.errors import Conflict
+from services.kernel.permissions import Permission
+from services.kernel.queue import task
+from services.notifications.dto import (
+    ListNotifications,
+    MarkedRead,
+    MarkRead,
+    MarkUnread,
+    Notifications,
+    NotificationView,
+)
+from services.notifications.models import Notification
+
+KEPT_FOR = timedelta(days=30)
+_IS_UNREAD = Notification.read_at.is_(None)
+_HAS_EXPIRED = Notification.created_at < func.now() - KEPT_FOR
+
+
+@query(Permission.USE)
+def list_notifications(ctx: Context, args: ListNotifications) -> Notifications:
+    """List your notifications, the unread first."""
+    own = select(Notification).where(_is_own(ctx), *[_IS_UNREAD] * bool(args.show))
+    page = own.order_by(_IS_UNREAD.desc(), Notification.created_at.desc()).offset(args.offset).limit(args.limit)
+    views = [
+        NotificationView.model_validate(vars(row) | {"id": row.public_id, "is_read": row.read_at is not None})
+        for row in ctx.all(page)
+    ]
+    return Notifications(notifications=views, unread=unread_count(ctx), total=ctx.count(own), offset=args.offset)
+
+
+@command(Permission.USE)
+def read_notifications(ctx: Context, args: MarkRead) -> MarkedRead:
+    """Mark your notifications as read."""
+    if not (marked := mark_read(ctx, args.notifications)):
+        raise Conflict("Those are already read." if args.notifications else "You have no unread notifications.")
+    ctx.undo_with(MarkUnread(notifications=marked))
+    return MarkedRead(count=len(marked))
+
+
+@command(Permission.USE)
+def unread_notifications(ctx: Context, args: MarkUnread) -> Undone:
+    newer = aliased(Notification)
+    is_replaced = exists().where(
+        newer.user_id == Notification.user_id,
+        newer.kind == Notification.kind,
+        newer.job_id.is_not_distinct_from(Notification.job_id),
+        newer.created_at > Notification.created_at,
+    )
+    again = update(Notification).where(_is_own(ctx), Notification.public_id.in_(args.notifications), ~is_replaced)
+    ctx.session.execute(again.values(read_at=None))
+    return Undone(summary="They are unread again, unless newer ones have replaced them.")
+
+
+def mark_read(ctx: Context, ids: Sequence[UUID]) -> list[UUID]:
+    """With none given, all. Returns those that were unread."""
+    unread = update(Notification).where(_is_own(ctx), _IS_UNREAD, *[Notification.public_id.in_(ids)] * bool(ids))
+    return list(ctx.session.scalars(unread.values(read_at=func.now()).returning(Notification.public_id)))
+
+
+def unread_count(ctx: Context) -> int:
+    return ctx.count(select(Notification.id).where(_is_own(ctx), _IS_UNREAD))
+
+
+@task("maintenance", cron="23 3 * * *")
+def forget_old_notifications(caller: Caller) -> None:
+    with caller.transaction("notification.forget") as ctx:
+        ctx.session.execute(delete(Notification).where(_HAS_EXPIRED))
+
+
+def _is_own(ctx: Context) -> ColumnElement[bool]:
+    """Their access may have ended since they were told."""
+    sees_job = Notification.job_id.is_(None) | ctx.visible(Subject.JOB, Notification.job_id, Permission.READ_JOBS)
+    return (Notification.user_id == ctx.actor.user_id) & ~_HAS_EXPIRED & sees_job

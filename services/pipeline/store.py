@@ -1,0 +1,101 @@
+"""Pipelines in the database."""
+
+from collections.abc import Collection
+
+from sqlalchemy import ColumnElement, select
+
+from services.kernel.access import Subject
+from services.kernel.context import Context
+from services.kernel.errors import Changed, Invalid
+from services.kernel.permissions import Permission
+from services.kernel.row_versions import version_of
+from services.pipeline.dto import Rule, Stage, StagePlan, name_key
+from services.pipeline.models import JobPipeline, Pipeline, PipelineStage, Step, StepRow, Template, TransitionRule
+
+
+def plans_of(ctx: Context, job_ids: Collection[int]) -> dict[int, StagePlan]:
+    """By job."""
+    return _by_job(ctx, JobPipeline.job_id.in_(job_ids))
+
+
+def visible_plans(ctx: Context) -> dict[int, StagePlan]:
+    return _by_job(ctx, ctx.visible(Subject.JOB, JobPipeline.job_id))
+
+
+def hold_plans(ctx: Context, job_ids: Collection[int], *, as_previewed: bool = False) -> dict[int, StagePlan]:
+    """Keeps them from changing until this transaction ends, without holding up colleagues who also move people."""
+    held = select(JobPipeline, version_of(JobPipeline)).where(JobPipeline.job_id.in_(job_ids)).order_by(JobPipeline.id)
+    rows = ctx.session.execute(held.with_for_update(read=True).execution_options(populate_existing=True)).all()
+    if as_previewed and not all(ctx.versions.loaded(row, version) for row, version in rows):
+        raise Changed
+    plans = read_plans(ctx, {row.pipeline_id for row, _ in rows})
+    return {row.job_id: plans[row.pipeline_id] for row, _ in rows}
+
+
+def stage_names(ctx: Context) -> list[str]:
+    """Of the jobs that the actor can see."""
+    in_use = select(JobPipeline.pipeline_id).where(ctx.visible(Subject.JOB, JobPipeline.job_id, Permission.READ_JOBS))
+    return list(ctx.session.scalars(select(Step.label).where(Step.pipeline_id.in_(in_use)).distinct()))
+
+
+def read_plans(ctx: Context, ids: Collection[int]) -> dict[int, StagePlan]:
+    """By pipeline."""
+    plans: dict[int, StagePlan] = {}
+    steps = select(Pipeline, StepRow).join(StepRow, StepRow.pipeline_id == Pipeline.id).where(Pipeline.id.in_(ids))
+    for row, step in ctx.session.execute(steps.order_by(StepRow.position)):
+        if row.id not in plans:
+            plans[row.id] = StagePlan(pk=row.id, stages=[], may_skip=row.may_skip, may_go_back=row.may_go_back)
+        plans[row.id].stages.append(Stage(pk=step.stage_id, label=step.label, kind=step.kind))
+    for rule in ctx.all(select(TransitionRule).where(TransitionRule.pipeline_id.in_(ids))):
+        labels = {stage.pk: stage.label for stage in plans[rule.pipeline_id].stages}
+        ends = {"from_stage": labels[rule.from_stage_id], "to_stage": labels[rule.to_stage_id]}
+        plans[rule.pipeline_id].rules.append(Rule.model_validate(ends | {"kind": rule.kind}))
+    for plan in plans.values():
+        plan.rules.sort(key=str)
+    return plans
+
+
+def store_plan(ctx: Context, plan: StagePlan, replacing: StagePlan) -> StagePlan:
+    """A new stage takes the id of an earlier one of its name and kind, so that putting a stage back restores it."""
+    taken = [stage.pk for stage in (*plan.stages, *replacing.stages)]
+    for stage in plan.stages:
+        if not stage.pk:
+            same = select(PipelineStage).filter_by(label=stage.label, kind=stage.kind).order_by(PipelineStage.id)
+            earlier = ctx.first(same.where(PipelineStage.id.not_in(taken)))
+            stage.pk = (earlier or ctx.add(PipelineStage(label=stage.label, kind=stage.kind))).id
+    pk = ctx.add(Pipeline(may_skip=plan.may_skip, may_go_back=plan.may_go_back)).id
+    ids = {stage.label: stage.pk for stage in plan.stages}
+    steps = enumerate(plan.stages, 1)
+    ctx.session.add_all(Step(pipeline_id=pk, stage_id=stage.pk, position=n, label=stage.label) for n, stage in steps)
+    ctx.session.flush()
+    ctx.session.add_all(
+        TransitionRule(
+            pipeline_id=pk, kind=rule.kind, from_stage_id=ids[rule.from_stage], to_stage_id=ids[rule.to_stage]
+        )
+        for rule in plan.rules
+    )
+    return plan.model_copy(update={"pk": pk})
+
+
+def templates(ctx: Context) -> list[Template]:
+    """The default comes first."""
+    return ctx.all(select(Template).filter_by(is_deleted=False).order_by(Template.is_default.desc(), Template.name))
+
+
+def find_template(ctx: Context, name: str) -> Template | None:
+    known = templates(ctx)
+    named = (template for template in known if name_key(template.name) == name_key(name))
+    return next(named, known[0] if name_key(name) == "default" else None)
+
+
+def template_named(ctx: Context, name: str) -> Template:
+    if template := find_template(ctx, name):
+        return template
+    options = {template.name: template.name for template in templates(ctx)}
+    raise Invalid("template", f"There is no template called {name}. Which one do you mean?", options)
+
+
+def _by_job(ctx: Context, which: ColumnElement[bool]) -> dict[int, StagePlan]:
+    in_use = dict(ctx.session.execute(select(JobPipeline.job_id, JobPipeline.pipeline_id).where(which)).all())
+    plans = read_plans(ctx, set(in_use.values()))
+    return {job_id: plans[pipeline_id] for job_id, pipeline_id in in_use.items()}
