@@ -14,8 +14,8 @@ export class Chat {
   #isWaiting = false;
 
   /** `credentials()` gives the options of a request that say who is calling. */
-  constructor({ credentials, onSignedOut }) {
-    Object.assign(this, { credentials, onSignedOut });
+  constructor({ credentials, onSignedOut, onReply }) {
+    Object.assign(this, { credentials, onSignedOut, onReply });
     this.root = document.getElementById("chat");
     this.scroller = this.root.querySelector(".scroller");
     this.transcript = this.root.querySelector(".transcript");
@@ -42,6 +42,13 @@ export class Chat {
     this.#owner = owner;
     this.#restore(kept?.owner === owner ? kept : {});
     this.#keep();
+  }
+
+  /** As if a button for that intent had been pressed. */
+  run(intent, label) {
+    const fields = new FormData();
+    fields.set("_intent", intent);
+    return this.#take(fields, label);
   }
 
   warn(text) {
@@ -85,6 +92,7 @@ export class Chat {
     const outcome = await new Promise((resolve) => this.#receive(fields, answer, resolve));
     this.#isWaiting = false;
     this.#reveal(own);
+    this.onReply();
     return outcome;
   }
 

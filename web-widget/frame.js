@@ -2,6 +2,7 @@
 import { Chat } from "./chat.js";
 import { recall, remember } from "./memory.js";
 import { request } from "./server.js";
+import { followUnread } from "./unread.js";
 
 const MAX_REFERENCE_LENGTH = 200;
 const signedOut = document.getElementById("signed-out");
@@ -9,7 +10,14 @@ let token = recall("token");
 let popUp = null;
 
 const credentials = () => ({ credentials: "omit", headers: { Authorization: `Bearer ${token}` } });
-const chat = new Chat({ credentials, onSignedOut: () => signOut("Your sign-in has ended. Sign in again to carry on.") });
+const refreshUnread = followUnread(() => token && credentials());
+const chat = new Chat({
+  credentials,
+  onSignedOut: () => signOut("Your sign-in has ended. Sign in again to carry on."),
+  onReply: refreshUnread,
+});
+
+document.getElementById("bell").addEventListener("click", () => chat.run("notification.list", "Notifications"));
 
 signedOut.querySelector("button").addEventListener("click", () => {
   popUp = window.open("/widget/sign-in", "_blank", "popup,width=520,height=680");
@@ -46,6 +54,7 @@ async function enter() {
     chat.composer.attach.hidden = !person.may_upload;
     show({ isSignedIn: true });
     chat.resume(person.email);
+    refreshUnread();
   } catch (error) {
     signOut(error.status === 401 ? undefined : error.message);
   }

@@ -23,6 +23,7 @@ from services.identity.service import staff
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller
 from services.kernel.dto import Result
+from services.notifications.service import unread_count
 
 Out = TypeVar("Out", bound=Result)
 
@@ -54,6 +55,11 @@ class Visit:
         data = dispatcher.run(self.caller, intent, _given(arguments)).data if self.may(intent) else None
         return data if isinstance(data, result) else None
 
+    def unread(self) -> int:
+        """Not through the dispatcher, which would leave an access event for every page."""
+        with self.caller.transaction("notification.count") as ctx:
+            return unread_count(ctx)
+
     def page(self, template: str, status_code: int = 200, /, **values: Any) -> HTMLResponse:
         """Its forms return to `back`, by default this page, once their work is done."""
         around = {
@@ -61,6 +67,7 @@ class Visit:
             "viewer": Viewer(self.caller.actor),
             "provenance_of": partial(Provenance, viewer=Viewer(self.caller.actor)),
             "may": self.may,
+            "unread": self.unread(),
             "csrf": signature(self.request, "csrf"),
             "back": address_of(self.request),
             "notice": notices.waiting(self.request),

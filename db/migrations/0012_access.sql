@@ -40,8 +40,9 @@ WHERE i.job_id IS NULL;
 CREATE VIEW app.v_candidate_access WITH (security_invoker) AS
 SELECT grant_id, candidate_id AS subject_id FROM app.v_application_access
 UNION ALL
-SELECT g.id, r.candidate_id
+SELECT g.id, who.candidate_id
 FROM app.role_grant g
 JOIN app.raw_intake i ON i.submitted_by_user_id = g.user_id AND i.job_id IS NULL
 JOIN app.intake_resolution r ON r.raw_intake_id = i.id AND r.candidate_id IS NOT NULL
+JOIN app.v_identity who ON who.record_id = r.candidate_id
 WHERE g.role_key = 'recruiter';

@@ -63,5 +63,7 @@ WITH entry (candidate_id, job_id, occurred_at, kind, what, detail, actor_kind, u
     UNION ALL
     SELECT d.candidate_id, NULL, d.created_at, 'cv', 'cv', d.filename, 'user', i.submitted_by_user_id
     FROM app.candidate_document d JOIN app.raw_intake i ON i.id = d.source_raw_intake_id
+    UNION ALL
+    SELECT candidate_id, NULL, occurred_at, 'merge', what, detail, 'user', user_id FROM app.v_merge_event
 )
 SELECT entry.*, u.name AS user_name FROM entry LEFT JOIN app.app_user u ON u.id = entry.user_id;

@@ -70,7 +70,7 @@ def _where(application: ApplicationView) -> str:
 def fit_of(application: ApplicationView) -> str:
     """Why it stands where it does, in a line."""
     if not application.findings:
-        return "" if application.is_scored else "No score: there is no readable CV."
+        return "" if application.is_scored else "No score."
     findings, lacks = application.findings, application.lacks
     met = sum(each.finding == "met" for each in findings)
     gaps = {
@@ -94,9 +94,7 @@ def _standing_of_score(application: ApplicationView, viewer: Viewer) -> Block | 
 
 
 def _unscored(number: int) -> Block | None:
-    return (
-        note(f"Left out: {counted(number, 'applicant')} with no score, for want of a readable CV.") if number else None
-    )
+    return note(f"Left out: {counted(number, 'applicant')} with no score.") if number else None
 
 
 def _after_ranking(found: Applications) -> Iterator[Action]:

@@ -222,7 +222,7 @@ class PipelineChange(Result):
 
 class TimelineEntry(Result):
     occurred_at: datetime
-    kind: Literal["cv", "status", "stage", "score", "note"]
+    kind: Literal["cv", "status", "stage", "score", "note", "merge"]
     what: str
     detail: Annotated[str | None, Untrusted()]
     job: JobName | None

@@ -43,7 +43,6 @@ def find_application(ctx: Context, args: OneApplication, prefer: Sequence[Status
 def the_one_meant(
     person: CandidateName, job: JobName | None, theirs: list[ApplicationView], prefer: Sequence[Status]
 ) -> ApplicationView:
-    # A merge of two people can leave an active attempt that is not the last.
     in_turn = sorted(theirs, key=lambda found: (found.status == "active", found.attempt_no))
     latest = {found.job.pk: found for found in in_turn if not job or found.job.pk == job.pk}
     if not latest:

@@ -89,6 +89,8 @@ def _chosen(plan: StagePlan, removed: Stage, count: int, move_to: list[str]) -> 
     answer = answers.get(name_key(removed.label)) or answers.get("")
     if answer and (stage := plan.find(answer)) and not stage.is_terminal:
         return stage
-    options = {"\n".join([*move_to, f"{removed.label} > {label}"]): label for label in plan.labels[:-1]}
+    options = {
+        "\n".join([*move_to, f"{removed.label} > {label}"]): f"Move them to {label}" for label in plan.labels[:-1]
+    }
     holds = f"{removed.label} holds {count:,} active applicant{'s' * (count > 1)}."
     raise Invalid("move_to", f"{holds}{f' They cannot go to {answer}.' * bool(answer)} Where should they go?", options)

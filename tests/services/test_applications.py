@@ -182,7 +182,8 @@ def test_a_day_is_the_viewers_day(company):
 def test_a_merged_application_counts_nowhere_and_stays_merged(company, maya):
     def merge(status, into):
         company.sql(f"""SET app.actor_kind = 'user'; SET app.actor_user_id = 1;
-            UPDATE app.job_application SET status_key = '{status}', superseded_by_application_id = {into} WHERE id = 11""")
+            UPDATE app.job_application SET status_key = '{status}', superseded_by_application_id = {into}
+            WHERE id = 11""")
 
     def story():
         entries = maya.do("candidate.timeline", candidate="CAN-5011").data.entries

@@ -53,7 +53,12 @@ def test_removing_an_occupied_stage_asks_where_they_go_and_can_be_undone(company
     before = maya.do("application.list", **JOB).data
     question = helen.ask("pipeline.configure", **JOB, remove="Screening")
     assert "Screening holds 2 active applicants" in question.text
-    assert [option.label for option in question.blocks[1].options] == ["Applied", "Assessment", "Interview", "Offer"]
+    assert [option.label.split()[-1] for option in question.blocks[1].options] == [
+        "Applied",
+        "Assessment",
+        "Interview",
+        "Offer",
+    ]
     assert helen.ask("pipeline.configure", **JOB, remove="Screening", move_to=["Hired"]).asks_for == "move_to"
     preview = helen.ask("pipeline.configure", **question.blocks[1].options[1].arguments)
     assert "Tom Becker (CAN-5002) · Screening → Assessment" in preview.text
