@@ -69,6 +69,7 @@ class Visit:
             "may": self.may,
             "unread": self.unread(),
             "csrf": signature(self.request, "csrf"),
+            "address": self.request.url.path,
             "back": address_of(self.request),
             "notice": notices.waiting(self.request),
             "sample_staff": sample_staff(self.request),

@@ -10,9 +10,10 @@ PAGE = "/notifications"
 
 
 def button_of(notification: NotificationView) -> Action | None:
-    intent = INTENTS.get(notification.intent)
-    label = "Open" if intent is None or isinstance(intent, Read) else intent.title
-    return intent and Action(label=label, intent=intent.name, arguments=notification.arguments)
+    if (intent := INTENTS.get(notification.intent)) is None:
+        return None
+    label = "Open" if isinstance(intent, Read) else intent.title
+    return Action(label=label, intent=intent.name, arguments=notification.arguments)
 
 
 def _notifications(found: Notifications, viewer: Viewer) -> Drawn:

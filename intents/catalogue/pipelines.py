@@ -103,10 +103,8 @@ Confirm(
     undo=restore_pipelines,
     title="Change a pipeline",
     example="add a Trial day stage to JOB-1001 after Interview",
-    ask=lambda change: (
-        f"Change {_what(change)}?" if change.job or change.jobs else f"Save this change to {_what(change)}?"
-    ),
-    done=lambda change: f"Changed {_what(change)}.",
+    ask=lambda change: f"{change.deed.capitalize()} {_what(change)}?",
+    done=lambda change: f"{change.deed.capitalize()}d {_what(change)}.",
     show=_change,
     next_steps=lambda change: [action("Pipeline", "pipeline.show", job=change.job.code)] if change.job else [],
 )

@@ -210,6 +210,7 @@ class Pipelines(Result):
 class PipelineChange(Result):
     job: JobName | None
     template: str | None
+    deed: Literal["change", "create", "delete"]
     plan: StagePlan
     changes: list[str]
     jobs: list[JobName]

@@ -25,7 +25,9 @@ def configure_pipeline(ctx: Context, args: ConfigurePipeline) -> PipelineChange:
     change = reconfigure(ctx, args)
     before, moved = _move_the_displaced(ctx, change, args.move_to)
     ctx.undo_with(RestorePipelines(positions=before, states=change.undo))
+    is_new_template = not change.job and any(state.is_deleted for state in change.undo.templates)
     return PipelineChange(
+        deed="delete" if args.delete_template else "create" if is_new_template else "change",
         job=change.job,
         template=change.template,
         plan=change.plan,
