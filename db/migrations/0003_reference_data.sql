@@ -56,7 +56,9 @@ INSERT INTO ref.education_level (key, label) VALUES
 CREATE TABLE ref.pipeline_stage (
     id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     label       text NOT NULL,  -- the name that it was first given
-    kind        text NOT NULL CHECK (kind IN ('applied', 'screening', 'assessment', 'interview', 'offer', 'hired')),
+    kind        text NOT NULL,
+    order_index integer NOT NULL GENERATED ALWAYS AS (  -- of its kind. An unknown kind has none, so it is refused.
+                    array_position('{applied,screening,assessment,interview,offer,hired}'::text[], kind)) STORED,
     is_terminal boolean NOT NULL GENERATED ALWAYS AS (kind = 'hired') STORED
 );
 CREATE UNIQUE INDEX ON ref.pipeline_stage (kind) WHERE is_terminal;

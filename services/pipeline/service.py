@@ -1,7 +1,7 @@
 from services.pipeline.configuring import copy_pipeline, reconfigure, restore_states
 from services.pipeline.editing import successor
 from services.pipeline.reading import show_stages
-from services.pipeline.store import hold_plans, plans_of, stage_names, visible_plans
+from services.pipeline.store import hold_plans, plans_of, stage_names, stages_called, visible_plans
 
 __all__ = [
     "copy_pipeline",
@@ -11,6 +11,7 @@ __all__ = [
     "restore_states",
     "show_stages",
     "stage_names",
+    "stages_called",
     "successor",
     "visible_plans",
 ]

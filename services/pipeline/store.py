@@ -2,14 +2,14 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, func, select
 
 from services.kernel.access import Subject
 from services.kernel.context import Context
 from services.kernel.errors import Changed, Invalid
 from services.kernel.permissions import Permission
 from services.kernel.row_versions import version_of
-from services.pipeline.dto import Rule, Stage, StagePlan, name_key
+from services.pipeline.dto import KINDS, Rule, Stage, StagePlan, name_key
 from services.pipeline.models import JobPipeline, Pipeline, PipelineStage, Step, StepRow, Template, TransitionRule
 
 
@@ -34,8 +34,15 @@ def hold_plans(ctx: Context, job_ids: Collection[int], *, as_previewed: bool = F
 
 def stage_names(ctx: Context) -> list[str]:
     """Of the jobs that the actor can see."""
-    in_use = select(JobPipeline.pipeline_id).where(ctx.visible(Subject.JOB, JobPipeline.job_id, Permission.READ_JOBS))
-    return list(ctx.session.scalars(select(Step.label).where(Step.pipeline_id.in_(in_use)).distinct()))
+    return list(dict.fromkeys(label for label, _ in _steps_in_use(ctx)))
+
+
+def stages_called(ctx: Context, name: str) -> list[str]:
+    """Across jobs: the stages of that name, and those of that kind."""
+    steps, key = _steps_in_use(ctx), name_key(name)
+    if (labels := {label for label, kind in steps if key in (name_key(label), kind)}) or key in KINDS:
+        return sorted(labels)
+    raise Invalid("stage", f"There is no stage called {name}.", {label: label for label, _ in steps})
 
 
 def read_plans(ctx: Context, ids: Collection[int]) -> dict[int, StagePlan]:
@@ -93,6 +100,13 @@ def template_named(ctx: Context, name: str) -> Template:
         return template
     options = {template.name: template.name for template in templates(ctx)}
     raise Invalid("template", f"There is no template called {name}. Which one do you mean?", options)
+
+
+def _steps_in_use(ctx: Context) -> list[tuple[str, str]]:
+    in_use = select(JobPipeline.pipeline_id).where(ctx.visible(Subject.JOB, JobPipeline.job_id, Permission.READ_JOBS))
+    steps = select(StepRow.label, StepRow.kind).where(StepRow.pipeline_id.in_(in_use))
+    once = steps.group_by(StepRow.label, StepRow.kind).order_by(func.min(StepRow.position), StepRow.label)
+    return [(label, kind) for label, kind in ctx.session.execute(once)]
 
 
 def _by_job(ctx: Context, which: ColumnElement[bool]) -> dict[int, StagePlan]:

@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from services.config.dto import Vocabulary
 from services.kernel.context import Context
-from services.pipeline.service import stages
+from services.pipeline.service import stage_names
 from services.search.cues import Known
 from services.search.dto import Wanted
 from services.search.matching import identifier_in, matching
@@ -22,7 +22,7 @@ def interpreted(ctx: Context, wanted: Wanted, vocabulary: Vocabulary) -> Wanted:
         rows = matching(ctx, Wanted(location=name[:200]), vocabulary).rows()
         return ctx.session.scalar(select(rows.c.candidate_id).limit(1)) is not None
 
-    known = Known(vocabulary, cache(lambda: [stage.label for stage in stages(ctx)]), is_place)
+    known = Known(vocabulary, cache(lambda: stage_names(ctx)), is_place)
     read = Wanted(**wanted.given()).without("request", None)
     if read.query and not identifier_in(read.query):
         read = read_query(read, known)

@@ -30,7 +30,7 @@ from services.kernel.context import Context
 from services.kernel.dto import JobName
 from services.kernel.errors import Invalid
 from services.kernel.permissions import Permission
-from services.pipeline.service import stage_named, stages
+from services.pipeline.service import stages_called
 from services.requisition.service import find_job
 from services.search.dto import Wanted
 from services.search.models import IDENTIFIER, LABEL, Applied, Entry
@@ -145,5 +145,5 @@ def _applying(ctx: Context, wanted: Wanted, job: JobName | None) -> list[ColumnE
         ctx = ctx.under(Permission.READ_PIPELINE)
         conditions.append(Applied.status.in_([wanted.status] if wanted.status else ["active", "hired"]))
     if wanted.stage:
-        conditions.append(Applied.stage == stage_named(stages(ctx), wanted.stage).label)
+        conditions.append(Applied.stage.in_(stages_called(ctx, wanted.stage)))
     return [*conditions, ctx.visible(Subject.APPLICATION, Applied.id)] if conditions else []
