@@ -281,3 +281,12 @@ def test_dates_at_the_right_of_the_main_column_do_not_join_the_sidebar():
 def test_a_sparse_page_from_a_browser_keeps_its_words_whole():
     reading = read_cv((FILES / "sparse.pdf").read_bytes())
     assert reading.text.startswith("Ebba Lindström\nebba@example.se")
+
+
+def test_a_margin_of_dates_with_subheadings_is_no_column():
+    def draw(canvas):
+        write(canvas, "\nVocational\n2021 – 2024\n2017 – 2020\nMiscellaneous\n2015 – 2016\n\nEnglish\nFrench")
+        entries = "Senior Data Engineer, Brightwave Ltd\nAnalyst, Juniper & Finch\n\nWaiter, Alder Hotels Ltd"
+        write(canvas, f"EXPERIENCE\n\n{entries}\nLANGUAGES\nNative speaker\nFluent", left=150)
+
+    assert "2017 – 2020\tAnalyst, Juniper & Finch" in read_cv(pdf(draw)).text

@@ -207,16 +207,25 @@ def _are_columns(left: list[Fragment], right: list[Fragment]) -> bool:
     narrow, wide = sorted((left, right), key=_length)
     worded = [fragment for fragment in narrow if len(fragment.text) > 1]
     content = [fragment for fragment in worded if not fragment.is_heading and not fragment.is_dated]
-    if len(content) < 0.4 * len(worded) or not content:
+    if len(content) < 0.4 * len(worded) or not content or _is_date_margin(worded, wide):
         return False
     if all(any(fragment.is_heading for fragment in side) for side in (narrow, wide)):
         return True
     if sum(fragment.is_dated for fragment in worded) > 0.15 * len(worded) or len(content) < 3:
         return False
-    if any("@" in fragment.text for fragment in content) and any(fragment.is_heading for fragment in wide):
+    is_block = all(below.top - above.bottom < 4 * above.size for above, below in pairwise(worded))
+    has_contacts = any("@" in fragment.text for fragment in content) and any(fragment.is_heading for fragment in wide)
+    if has_contacts and (is_block or _level_count(worded, wide) < len(worded)):
         return True
     # The cells of a row stand level; the lines of two columns do so only by chance.
     return _level_count(worded, wide) < 0.6 * len(worded) and _level_count(wide, worded) < 0.8 * len(wide)
+
+
+def _is_date_margin(side: list[Fragment], other: list[Fragment]) -> bool:
+    """It holds most of the dates, each beside a line. It may have subheadings of its own."""
+    dated = [fragment for fragment in side if fragment.is_dated]
+    is_beside = all(any(map(fragment.is_level_with, other)) for fragment in dated)
+    return len(dated) > max(0.25 * len(side), 2, 3 * sum(fragment.is_dated for fragment in other)) and is_beside
 
 
 def _merit(split: _Split) -> int:

@@ -53,7 +53,7 @@ def recognise(picture: Image.Image, tesseract: str) -> Page:
     """The page comes upright and straight, at the size of A4. If it is illegible it has no text."""
     ink, rows = _upright(_ink(picture), tesseract)
     words = [word.text.lower() for row in rows for word in row.words]
-    if sum(bool(_SPANISH.search(word)) for word in words) > 0.03 * len(words):
+    if sum(bool(_SPANISH.search(word)) for word in words) > max(0.03 * len(words), 2):
         rows = _rows(ink, tesseract, first="spa")
     scale = _PAGE_POINTS / PAGE_PIXELS
     rows = [row for row in rows if not _is_noise(row)] if _confidence(rows) > _LEGIBLE else []
@@ -155,15 +155,19 @@ def _fragments(row: _Row, usual: float, scale: float) -> Iterator[Fragment]:
             words = others
         text = _BROKEN_ADDRESS.sub(r"\1\2", " ".join(word.text for word in words)).strip("| ")
         box = words[0].left, row.baseline - 0.8 * size, words[-1].right, row.baseline + 0.2 * size
-        if runs := tidy([Run(text, Style(max(round(size * scale), 1)))]):
+        is_mark = len(text) == 1 and size != usual
+        if not is_mark and (runs := tidy([Run(text, Style(max(round(size * scale), 1)))])):
             yield Fragment(runs, box[0] * scale, box[1] * scale, box[2] * scale, box[3] * scale)
 
 
 def _stroke(ink: Image.Image, fragment: Fragment, scale: float) -> float:
-    """How thick its letters are for their size: their area over the number of strokes that cross each row."""
-    box = fragment.left / scale, fragment.top / scale, fragment.right / scale, fragment.bottom / scale
-    letters = ImageOps.autocontrast(ink.crop(box)).point(lambda grey: grey < 128).tobytes()
-    return letters.count(1) / (letters.count(b"\0\1") or 1) / fragment.size
+    """How thick its letters are for their size. The thinner half counts, as a line may only begin in bold."""
+    thicknesses = []
+    for left, right in pairwise((fragment.left, (fragment.left + fragment.right) / 2, fragment.right)):
+        half = ink.crop((left / scale, fragment.top / scale, right / scale + 1, fragment.bottom / scale + 1))
+        letters = ImageOps.autocontrast(half).point(lambda grey: grey < 128).tobytes()
+        thicknesses.append(letters.count(1) / (letters.count(b"\0\1") or 1))
+    return min(thicknesses) / fragment.size
 
 
 def _in_bold(fragment: Fragment) -> Fragment:
