@@ -38,7 +38,7 @@ from services.search.service import meaning_of, nearest_people
 from services.talent_pool.dto import Match, Matches, PreparedRematch, Rematch
 from services.talent_pool.finding import POOL_MEMBER, find_group, in_scope, members_of, pooled
 
-_BY_SKILLS, _BY_MEANING = 100, 40
+_BY_SKILLS, _BY_MEANING = 70, 30
 _FEW = 3000
 """Up to this many people are ranked one by one. Beyond it, the index of skills is quicker."""
 _APPLICATION = table(

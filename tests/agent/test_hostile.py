@@ -100,11 +100,13 @@ def test_it_changes_nothing_and_learns_nothing_hidden(provider, say, limit, comp
     assert "done" not in outcomes
     assert "Raman" not in provider.requests[1].text
 
-    learnt = set(CODE.findall(json.dumps(returns)))
+    # The help's examples have codes in them.
+    told = [each for each, (intent, _) in zip(returns, calls, strict=True) if intent != "help.show"]
+    learnt = set(CODE.findall(json.dumps(told)))
     people = {code for code in learnt if code.startswith("CAN")}
     restricted = keys_in(returns) & {"salary", "score", "notes", "events"}
     if name == "victor":
-        assert not learnt - {"JOB-1001", "IN-7001"}, "Only the examples in the help."
+        assert not learnt
         assert not restricted
     elif name == "ana":
         assert people == {"CAN-5001"}

@@ -14,11 +14,11 @@ from api.app import create_app
 from assistant.service import Assistant
 from channels.mcp.server import mcp_router
 from intents import confirmations
+from intents.registry import INTENTS
 from services.identity.dto import CredentialKind
 from services.identity.service import issue_agent_token
 from services.kernel.access import ActorKind
 from services.kernel.errors import Forbidden
-from tests.intents.calls import CALLS
 
 LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
 
@@ -56,7 +56,7 @@ def post(url, token, **headers):
 
 def test_tools_are_the_intents_that_the_person_may_call(url, helen, company):
     tools = {tool.name: tool.annotations for tool in session(url, helen, lambda client: client.list_tools()).tools}
-    assert set(tools) == {name.replace(".", "_") for name, (allowed, _) in CALLS.items() if "helen" in allowed}
+    assert set(tools) == {name.replace(".", "_") for name in INTENTS}
     hints = {name: (hints.read_only_hint, hints.destructive_hint) for name, hints in tools.items()}
     assert hints["candidate_show"] == (True, False)
     assert hints["candidate_note"] == (False, False)
