@@ -25,6 +25,7 @@ _YEARS = re.compile(r"\b([1-9]|[1-3]\d)\s?(?:\+|[-–]\s?\d+)?\s?(?:years?|yrs?)
 _OR = re.compile(r",? (?:and/)?or (?:in |with )?", re.I)
 _DEGREE = re.compile(r"\b(?:bachelor|master['’]s|ph\.?d|degree(?! of))", re.I)
 _SPEAKS = re.compile(r"fluen|speak|spoken|written|language|proficien|command of|conversational|\b[ABC][12]\b", re.I)
+_IN_PASSING = re.compile(r"^\W*\w+(?: or \w+)?(?: is| would be)? (?:an? )?(?:plus|bonus|advantage|required|essential)")
 _NOT_THE_LANGUAGE = re.compile(r"[ -](?:market|law|tax|office|team|custom|client|compan|speaking (?:market|countr))")
 _NAME = r"[A-Z][\w+&-]*(?: [A-Z][\w+&-]*){0,3}"
 _CERTIFICATE = re.compile(
@@ -112,7 +113,7 @@ def _named_in(sentence: str, vocabulary: Vocabulary) -> Iterator[Fields]:
 
 
 def _languages(sentence: str) -> Iterator[Fields]:
-    named = languages_in(sentence) if _SPEAKS.search(sentence) else []
+    named = languages_in(sentence) if _SPEAKS.search(sentence) or _IN_PASSING.search(sentence) else []
     groups: list[list[re.Match[str]]] = []
     for found in (each for each in named if not _NOT_THE_LANGUAGE.match(sentence, each.end())):
         if groups and _OR.fullmatch(sentence, groups[-1][-1].end(), found.start()):

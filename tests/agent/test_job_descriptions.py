@@ -12,6 +12,7 @@ What you'll need:
 - You must be based in Munich, Augsburg or Ulm
 - The right to work in Germany
 - Ideally you are willing to travel twice a month.
+- Polish is a plus
 - You should be young and keen on Excel
 No SAP experience required.
 Benefits:
@@ -21,6 +22,7 @@ BY_RULES = {
     "Worked as Payroll Specialist, 2+ years": True,
     "German at level C1": True,
     "French at level B1": True,
+    "Polish": False,
     "CPP certificate": True,
     "driving licence": True,
     "Based in Munich or Augsburg or Ulm": True,
