@@ -52,7 +52,8 @@ def ask_model(caller: Caller, description: str, vocabulary: Vocabulary) -> list[
         suggestions, _ = model.read(caller, request, Suggestions)
     except ModelUnavailable:
         return []
-    whole, kept = " ".join(description.split()), []
+    whole = " ".join(description.split())
+    kept: list[Requirement] = []
     for suggestion in suggestions.requirements:
         quote = " ".join(suggestion.quote.split())
         if quote and quote in whole and not protected_trait_in(quote):

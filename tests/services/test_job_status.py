@@ -15,6 +15,7 @@ def test_a_stopped_job_takes_nobody_new_but_its_applicants_can_still_be_dealt_wi
     maya.do(intent, **JOB, **arguments)
     assert company.standing("CAN-5001") == "Interview"
     assert "until it is reopened" in maya.ask("application.create", candidate="CAN-5005", **JOB).text
+    assert "until it is reopened" in maya.ask("application.move", candidate="CAN-5001", stage="Hired").text
     maya.do("application.move", candidate="CAN-5002", stage="Interview")
     maya.do("application.reject", candidate="CAN-5004", reason="Role filled")
     assert maya.ask("application.reinstate", candidate="CAN-5004").outcome == "refused"

@@ -1,5 +1,3 @@
-from intents.forms import link_to_form
-from intents.registry import INTENTS
 from tests.web.test_pages import HOSTILE, parsed, press, words
 
 UPDATE, SAVE, SUBMIT = "Update weights and add rows", "Save draft", "Save and submit for approval"
@@ -61,8 +59,17 @@ def test_an_edit_saves_only_what_was_changed_in_the_form(site, maya):
 
 def test_what_was_said_in_chat_fills_the_form(site, maya):
     reply = maya.ask("job.draft", title="Cook", salary_min=5, requirements=["Baking, must have", {"term": "Excel"}])
-    page = site.browser("maya").get(link_to_form(INTENTS["job.draft"], reply.arguments).path)
+    [link] = [block for block in reply.blocks if block.type == "link"]
+    page = site.browser("maya").get(link.path)
     assert (parsed(page).xpath("//input[@name='title']/@value"), weights(page)) == (["Cook"], ["66.7%", "33.3%"])
+
+
+def test_the_list_of_jobs_is_filtered_by_status(site, maya):
+    maya.do("job.hold", job="JOB-1002")
+    maya.do("job.close", job="JOB-1004", outcome="filled")
+    for status, badge in (("on_hold", "On hold"), ("closed", "Filled")):
+        page = parsed(site.browser("maya").get(f"/jobs?status={status}"))
+        assert page.xpath("//table//*[contains(@class, 'badge')]/text()") == [badge]
 
 
 def test_the_form_is_only_for_those_who_may_edit_that_job(site):
