@@ -25,7 +25,7 @@ _SCORED = """
 
 
 def rescoring(demo: Demo) -> Iterator[Row]:
-    """From pressing Confirm until the last score is stored, while someone chats. Each second version undoes the first."""
+    """From pressing Confirm until the last score is stored, while someone chats. Every second version undoes one."""
     maya, grace = demo.staff("maya"), demo.staff("grace")
     row, tried = (
         Row(f"Approve a version of {BIG_JOB} and rescore", 5),
