@@ -1,6 +1,6 @@
 from services.candidate.contacts import describe_known, last_digits, recognise, usable_emails
 from services.candidate.lookup import name_words_among, people_named, tell_apart
-from services.candidate.models import Candidate, CandidateDocument, CandidateEmail, CandidatePhone, CurrentCv
+from services.candidate.models import Candidate, CandidateDocument
 from services.candidate.notes import add_note, remove_note
 from services.candidate.people import (
     attach_cv,
@@ -17,9 +17,6 @@ from services.candidate.reading import candidate_names, find_candidate, show_cv,
 __all__ = [
     "Candidate",
     "CandidateDocument",
-    "CandidateEmail",
-    "CandidatePhone",
-    "CurrentCv",
     "add_note",
     "attach_cv",
     "candidate_names",

@@ -44,6 +44,11 @@ def test_the_name_contacts_and_years_of_study_are_marked_wherever_they_stand():
     assert "BSc Mathematics, University of Leeds" in seen
 
 
+def test_a_summary_under_no_heading_is_not_taken_for_an_address():
+    summary = "Software Engineering 2019, then 5 years of Python to drive growth"
+    assert summary in blind(CV.replace("\n\nEXPERIENCE", f"\n{summary}\nEXPERIENCE"))
+
+
 def test_work_that_only_sounds_personal_stays():
     work = (
         "- Built single sign-on and age checks for a photo app in Ruby and Swift.\n- Address matching, race conditions."

@@ -77,17 +77,15 @@ def find_name(
 
 
 def _in_two_fields(lines: list[Line]) -> Claim | None:
-    text = "\n".join(line.text for line in lines)
-    given, family = _GIVEN_NAME.search(text), _FAMILY_NAME.search(text)
-    name = f"{given[1]} {family[1]}" if given and family else ""
-    named = [line for line in lines if _GIVEN_NAME.search(line.text) or _FAMILY_NAME.search(line.text)][:2]
-    if (
-        len(named) < 2
-        or not _could_be_name(name, vouched=True, alone=False)
-        or (given and family and given[1] in family[1])
-    ):
+    given, family = (
+        next(((match[1], line) for line in lines if (match := label.match(line.text))), None)
+        for label in (_GIVEN_NAME, _FAMILY_NAME)
+    )
+    if given is None or family is None or given[0] in family[0]:
         return None
-    return Claim(in_usual_case(name), 0.95, (named[0].start, named[1].end))
+    name, (upper, lower) = f"{given[0]} {family[0]}", sorted((given[1], family[1]), key=lambda line: line.start)
+    is_valid = _could_be_name(name, vouched=True, alone=False)
+    return Claim(in_usual_case(name), 0.95, (upper.start, lower.end)) if is_valid else None
 
 
 def _best(scores: dict[str, float]) -> Claim | None:

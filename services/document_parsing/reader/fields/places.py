@@ -5,10 +5,10 @@ import re
 from services.document_parsing.reader.lexicon import CITIES, ORGANISATIONS, REGIONS, TITLES
 
 STREET = re.compile(
-    r"\b(?:(?:(?:flat|apt|apartment|unit|suite)\.? \w+,? )?\d{1,5}[a-z]?,? (?:[\w'’.-]+ ){1,4}"
-    r"(?:street|st|road|rd|avenue|ave|lane|ln|drive|dr|way|close|court|ct|place|pl|boulevard|blvd|terrace|square|crescent"
-    r"|gardens|row|hill|grove|circle|parkway|highway)\b\.?(?:,? (?:apt|unit|suite|#)\.? ?\w+)?"
-    r"|(?:\w{2,30}[ -]){0,2}\w{0,30}(?:stra(?:ß|ss)e|str\.|weg|platz|allee|gasse|ring|damm|ufer) ?\d{1,4}[a-z]?\b"
+    r"\b(?:(?:(?:flat|apt|apartment|unit|suite)\.? \w+,? )?\d{1,5}[a-z]?,? (?:(?-i:[A-Z\d])[\w'’.-]* ){1,4}"
+    r"(?:street|st|road|rd|avenue|ave|lane|ln|drive|dr|way|close|court|ct|place|pl|boulevard|blvd|terrace|square"
+    r"|crescent|gardens|row|hill|grove|circle|parkway|highway)\b\.?(?:,? (?:apt|unit|suite|#)\.? ?\w+)?"
+    r"|(?:\w{2,30}[ -]){0,2}\w{0,30}(?:stra(?:ß|ss)e|str\.|weg|platz|allee|gasse|(?<!\w)ring|damm|ufer) ?\d{1,3}[a-z]?\b"
     r"|\d{1,4}(?: bis| ter)?,? (?:rue|avenue|av\.|boulevard|bd|place|impasse|allée|chemin|quai|cours|route) "
     r"[^\n\t|•·,\d]{1,40}"
     r"|(?:(?:calle|avenida|plaza|paseo|carrera|camino) |(?:c/|avda\.|av\.) ?)"

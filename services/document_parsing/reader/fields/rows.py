@@ -9,12 +9,11 @@ from services.document_parsing.reader import lexicon
 from services.document_parsing.reader.dates import UNREADABLE_DATES, Period, find_period, is_now, join_dates
 from services.document_parsing.reader.document import Line, Style
 from services.document_parsing.reader.fields.phrases import Phrase, plain_words, split_phrases
+from services.document_parsing.reader.fields.wrapping import MAX_DATE_LENGTH, group_lines, unwrapped
 
-_HYPHENATED = re.compile(r"[^\W\d]-$")
 _DEED = re.compile(r"(?:[A-Z][a-z]+ed|Led|Built|Ran|Wrote|Won|Grew|Made|Taught|Drove|Oversaw|Responsible) [a-z\d]")
 _PLAIN_DEED = re.compile(r"(?:[A-Z][a-z]+(?:ed|ing)|Led|Responsible|Reports) (?:to|with|the|an?|by|for|on) ")
 _MAX_PHRASED_LENGTH = 400
-_MAX_DATE_LENGTH = 22
 
 
 @dataclass
@@ -48,12 +47,7 @@ class Row:
 
 
 def read_rows(lines: list[Line]) -> list[Row]:
-    groups: list[list[Line]] = []
-    for line in lines:
-        if groups and _carries_on(groups[-1][-1], line):
-            groups[-1].append(line)
-        else:
-            groups.append([line])
+    groups = group_lines(lines)
     is_one_list = all(group[0].is_bullet for group in groups[:2])
     rows = [
         _row(group, number, is_bullet=group[0].is_bullet and not (is_one_list or group[0].style.bold))
@@ -72,7 +66,7 @@ def _join_stacked_dates(rows: list[Row]) -> None:
     """A narrow margin holds the start and the end on two lines. Two entries of a line each are set alike."""
     for upper, lower in pairwise(rows):
         first, second = (row.lines[0].text.partition("\t")[0] for row in (upper, lower))
-        if lower.spaced or not (upper.is_dated or is_now(first)) or max(len(first), len(second)) > _MAX_DATE_LENGTH:
+        if lower.spaced or not (upper.is_dated or is_now(first)) or max(len(first), len(second)) > MAX_DATE_LENGTH:
             continue
         is_open = is_now(first) or is_now(second) or first.endswith(("-", "–"))
         is_alike = [phrase.style for phrase in upper.phrases[:1]] == [phrase.style for phrase in lower.phrases[:1]]
@@ -85,57 +79,19 @@ def _join_stacked_dates(rows: list[Row]) -> None:
 
 def _dates_a_task(row: Row, first: Row) -> bool:
     """As "Cloud migration (2020 - 2021)" does, in a CV that dates its entries in another way."""
-    if (
-        not row.is_dated
-        or row.style.bold
-        or "\t" in row.lines[0].text
-        or _is_in_passing(first)
-        or not _is_in_passing(row)
-    ):
+    is_set_apart = row.style.bold or "\t" in row.lines[0].text
+    if not row.is_dated or is_set_apart or _is_in_passing(first) or not _is_in_passing(row):
         return False
-    return not any(
-        lexicon.TITLES.occur_in(p.text) or lexicon.SCHOOLS.occur_in(p.text) or lexicon.DEGREES.occur_in(p.text)
-        for p in row.phrases[:2]
-    )
+    telling = (lexicon.TITLES, lexicon.SCHOOLS, lexicon.DEGREES)
+    return not any(terms.occur_in(phrase.text) for terms in telling for phrase in row.phrases[:2])
 
 
 def _is_in_passing(row: Row) -> bool:
     return row.lines[0].is_bullet or (row.is_dated and any(f"({row.dates[:4]}" in line.text for line in row.lines))
 
 
-def _carries_on(above: Line, line: Line) -> bool:
-    if _completes_dates(above, line):
-        return True
-    if line.is_bullet or line.spaced or line.style != above.runs[-1].style or "\t" in line.text:
-        return False
-    last_word = above.text.rpartition(" ")[2]
-    if last_word.endswith((",", "&")) or _HYPHENATED.search(last_word):
-        return True
-    if last_word.islower() and last_word in lexicon.CONNECTIVES:
-        return True
-    if line.wrapped and last_word[-1] != ".":
-        return not (_is_dated(above) and _is_dated(line))
-    if above.text.rfind("(") > above.text.rfind(")") and ")" in line.text:
-        return True
-    period = find_period(line.text)
-    return line.text[0].islower() and len(above.text) > 50 and not (period and period.span[0] < 20)
-
-
-def _completes_dates(above: Line, line: Line) -> bool:
-    if line.spaced or "\t" in line.text or len(line.text) > _MAX_DATE_LENGTH or _is_dated(line):
-        return False
-    tail = above.text[-2 * _MAX_DATE_LENGTH :]
-    period = find_period(f"{tail} {line.text}")
-    return period is not None and period.is_range and period.span[0] < len(tail) < period.span[1]
-
-
-def _is_dated(line: Line) -> bool:
-    period = find_period(line.text)
-    return period is not None and period.is_range
-
-
 def _row(lines: list[Line], number: int, *, is_bullet: bool) -> Row:
-    text, styles = _unwrapped(lines)
+    text, styles = unwrapped(lines)
     period = find_period(text)
     if period and not _stands_apart(period, text, styles):
         period = None
@@ -151,27 +107,12 @@ def _row(lines: list[Line], number: int, *, is_bullet: bool) -> Row:
         is_detail = is_bullet and not is_range
     else:
         is_prose = any(_is_prose(first.text, is_sentence) for first in phrases[:1]) or _is_label(text, is_range)
-        is_paragraph = (
-            (not end or is_sentence) and len(set(styles)) == 1 and plain_words(text) > (2 if is_sentence else 6)
-        )
-        is_paragraph = is_paragraph and not styles[0].bold and not any(map(lexicon.SCHOOLS.occur_in, text.split()[:12]))
+        is_paragraph = (not end or is_sentence) and _is_paragraph(text, styles, is_sentence)
         is_detail = is_prose or is_paragraph or len(text.split()) > 24 or (is_bullet and not is_range)
     is_dated = end > 0 and (is_own_cell or not is_detail)
     names = [phrase for phrase in phrases if not phrase.is_place and not _is_prose(phrase.text, is_sentence)]
     places = [phrase for phrase in phrases if phrase.is_place]
     return Row(lines, period if is_dated else None, dates if is_dated else "", names, places, is_detail)
-
-
-def _unwrapped(lines: list[Line]) -> tuple[str, list[Style]]:
-    """The lines as one text, and the style of each of its characters."""
-    characters: list[tuple[str, Style]] = []
-    for above, line in zip([None, *lines], lines, strict=False):
-        if above and not _HYPHENATED.search(above.text[-2:]):
-            characters.append((" ", line.style))
-        elif above and line.text[0].islower():
-            characters.pop()
-        characters += [(char, style) for text, style in line.runs for char in text][: len(line.text)]
-    return "".join(char for char, _ in characters), [style for _, style in characters]
 
 
 def _stands_apart(period: Period, text: str, styles: list[Style]) -> bool:
@@ -181,6 +122,11 @@ def _stands_apart(period: Period, text: str, styles: list[Style]) -> bool:
     opens = not before[-1:].isalnum() or styles[start] != styles[len(before) - 1]
     has_month = not text[start:end].isdecimal() and before.rpartition(" ")[2] not in lexicon.CONNECTIVES
     return period.is_range or ((opens or has_month) and (not after[:1].isalnum() or not before))
+
+
+def _is_paragraph(text: str, styles: list[Style], is_sentence: bool) -> bool:
+    is_plain = len(set(styles)) == 1 and not styles[0].bold and plain_words(text) > (2 if is_sentence else 6)
+    return is_plain and not any(map(lexicon.SCHOOLS.occur_in, text.split()[:12]))
 
 
 def _is_prose(phrase: str, is_sentence: bool) -> bool:

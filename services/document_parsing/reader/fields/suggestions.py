@@ -74,7 +74,7 @@ class _Revision:
         self._lines = reading.text.split("\n")
         self._starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
         self._headings = [heading_kind(line.rstrip(":")) or "" for line in self._lines]
-        self._under = list(accumulate(self._headings, lambda above, kind: kind or above))
+        self._under = list(accumulate(self._headings, _latest))
         self._taken: set[Span] = set()
 
     def name(self, suggested: str) -> None:
@@ -199,6 +199,10 @@ class _Revision:
 
     def _written(self, span: Span) -> str:
         return " ".join(self._text[slice(*span)].split())
+
+
+def _latest(above: str, kind: str) -> str:
+    return kind or above
 
 
 def _is_sole(finding: Finding) -> bool:
