@@ -46,7 +46,7 @@ def candidate(visit: SignedIn, candidate: str, job: str = "", view: str = "text"
         "candidate",
         person=person,
         application=application,
-        stages=list(pipeline.stages) if pipeline else [],
+        stages=pipeline.moves.get(application.stage, []) if pipeline and application else [],
         explanation=explanation if explanation and explanation.inputs else None,
         cautions=list(cautions(explanation)) if explanation else [],
         review_of=review_of,

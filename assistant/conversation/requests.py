@@ -35,7 +35,14 @@ _MOST_CLAUSES, _MOST_PHRASES = 5, 3
 _LIKELY = 10
 _RECORDS = (Kind.CANDIDATE, Kind.JOB, Kind.ITEM, Kind.USER)
 # "We are not going ahead with her" is how people ask for these.
-_GIVEN_AS_A_NO = ("application.reject", "application.withdraw", "user.revoke", "duplicate.dismiss", "scoring.configure")
+_GIVEN_AS_A_NO = (
+    "application.reject",
+    "application.withdraw",
+    "user.revoke",
+    "duplicate.dismiss",
+    "scoring.configure",
+    "pipeline.configure",
+)
 _SHORTHAND = 3
 """Words, beside names and values, in a message such as "Dana to Interview pls" or "Dana's new number is …"."""
 _NOT_AN_INSTRUCTION: dict[Mood | None, str] = {
