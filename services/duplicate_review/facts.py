@@ -30,7 +30,7 @@ def _unshared(name: SignalName) -> str:
         SELECT key::text FROM ({own} {_IN_THEIR_CV if name == "email" else ""}) own (key)
         WHERE (SELECT count(DISTINCT candidate_id) FROM (
                    SELECT candidate_id FROM app.{table} WHERE {key} = own.key AND {counts} LIMIT 100) holders
-              ) BETWEEN 1 AND :most_sharers) AS {name}"""
+              ) <@ int8range(1, :most_sharers, '[]')) AS {name}"""
 
 
 def _holders(name: SignalName) -> str:
