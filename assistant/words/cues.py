@@ -89,7 +89,7 @@ _VERB = (
     r"|book|schedule|e-?mail|message|remind|close|publish|post|"
     r"new (?:job|role|req|vacancy|candidate)(?=:)|"
     r"compare|save|label|untag|rematch|rescore|backfill|disregard|simulate|(?:re)?assign|unmerge|"
-    r"hold(?! (?:off|on|fire))|pause|reopen|flag|dismiss|combine|"
+    r"hold(?! (?:off|on|fire))|pause|reopen|flag|dismiss|combine|insert|forbid|require|allow|unassign|hand|reorder|"
     r"merge|tag|hire|shortlist|pull up|invite|cancel|let {candidate} know|who|what|why|how|top \d+)\b"
 )
 _JOINT = (
