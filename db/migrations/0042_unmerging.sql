@@ -35,6 +35,13 @@ BEGIN
     END IF;
 END $$;
 
+-- Its own stage or, if the job no longer has that, the last one that it passed through, or else the first.
+CREATE FUNCTION app.stage_to_resume(a app.job_application) RETURNS bigint LANGUAGE sql STABLE
+RETURN (SELECT s.stage_id FROM app.v_job_stage s JOIN ref.pipeline_stage kind ON kind.id = s.stage_id AND NOT kind.is_terminal
+        WHERE s.job_id = a.job_id
+        ORDER BY (SELECT max(id) FROM app.job_application_stage_history h
+                  WHERE (h.job_application_id, h.stage_id) = (a.id, s.stage_id)) DESC NULLS LAST, s.position LIMIT 1);
+
 -- After the applications have moved back. Attempts made since the merge come after those that it found.
 CREATE FUNCTION app.unmerge_applications(m app.candidate_merge) RETURNS void LANGUAGE sql
 BEGIN ATOMIC
@@ -47,8 +54,9 @@ BEGIN ATOMIC
         WHERE a.candidate_id IN (m.surviving_candidate_id, m.merged_candidate_id)) numbered;
     -- One that gave way to what is now someone else's is live again, unless its own person has applied again since.
     UPDATE app.job_application a
-    SET (status_key, superseded_by_application_id) = (
-        SELECT CASE WHEN latest.id = a.id THEN 'active' ELSE 'merged' END, nullif(latest.id, a.id)
+    SET (status_key, superseded_by_application_id, stage_id) = (
+        SELECT CASE WHEN latest.id = a.id THEN 'active' ELSE 'merged' END, nullif(latest.id, a.id),
+               CASE WHEN latest.id = a.id THEN app.stage_to_resume(a) ELSE a.stage_id END
         FROM app.job_application latest WHERE (latest.candidate_id, latest.job_id) = (a.candidate_id, a.job_id)
         ORDER BY latest.attempt_no DESC LIMIT 1)
     FROM app.job_application kept

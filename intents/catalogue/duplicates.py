@@ -187,7 +187,7 @@ def _new_readers(merge: Merge) -> Drawn:
 
 
 def _returned(application: Returning) -> Row:
-    remarks = ["Active again, at the stage where the merge found it."] if application.is_revived else []
+    remarks = ["Active again, having ended only because of the merge."] if application.is_revived else []
     if application.is_on_closed_job and application.status == "active":
         remarks.append("The job has closed, so it still needs a decision.")
     cells = [str(application.job), str(application.candidate), _standing(application).removeprefix("in ").capitalize()]
@@ -250,6 +250,7 @@ Confirm(
     ask=lambda merge: f"Merge {merge.duplicate} into {merge.candidate}?",
     done=lambda merge: f"Merged {merge.duplicate} into {merge.candidate}.",
     show=_merge,
+    reversed_by="duplicate.unmerge",
     next_steps=lambda merge: [
         action("Show", "candidate.show", candidate=merge.candidate.code),
         action("Unmerge", "duplicate.unmerge", candidate=merge.duplicate.code),
@@ -259,7 +260,7 @@ Confirm(
     "duplicate.unmerge",
     unmerge_candidates,
     title="Undo a merge",
-    example="unmerge CAN-5011 because they are different people",
+    example="undo the merge because they are different people",
     ask=lambda unmerge: f"Separate {unmerge.restored} from {unmerge.candidate} again?",
     done=lambda unmerge: f"Separated {unmerge.restored} from {unmerge.candidate}.",
     show=_unmerge,

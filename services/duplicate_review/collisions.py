@@ -2,15 +2,18 @@
 
 from collections.abc import Collection, Iterator
 
-from sqlalchemy import column, select, table
+from sqlalchemy import column, select, table, text
 
 from services.application.dto import ApplicationView
 from services.application.service import view_applications
 from services.duplicate_review.dto import Attempt, Collision
 from services.kernel.context import Context
 
-_APPLICATION = table("job_application", *map(column, ("id", "candidate_id", "stage_id", "terminal_at")), schema="app")
-_STAGE = table("pipeline_stage", column("id"), column("order_index"), schema="ref")
+_APPLICATION = table("job_application", column("id"), column("candidate_id"), schema="app")
+_POSITIONS = text("""
+    SELECT a.id, a.terminal_at, s.position FROM app.job_application a
+    LEFT JOIN app.v_job_stage s USING (job_id, stage_id) WHERE a.id = ANY (:ids)
+""")
 
 
 def applications_of(ctx: Context, people: Collection[int]) -> list[ApplicationView]:
@@ -51,15 +54,12 @@ def _contest(
     ctx: Context, attempts: list[ApplicationView], preferred: int | None
 ) -> tuple[ApplicationView, ApplicationView] | None:
     """One person has one live application to a job, and none that was still open when they were hired for it."""
-    positions = select(_APPLICATION.c.id, _STAGE.c.order_index, _APPLICATION.c.terminal_at).where(
-        _APPLICATION.c.id.in_(each.pk for each in attempts), _APPLICATION.c.stage_id == _STAGE.c.id
-    )
-    position = {row.id: row for row in ctx.session.execute(positions)}
+    rows = {row.id: row for row in ctx.session.execute(_POSITIONS, {"ids": [each.pk for each in attempts]})}
     active = [each for each in attempts if each.status == "active"]
-    active.sort(key=lambda each: (each.candidate.pk != preferred, -position[each.pk].order_index, each.applied_at))
+    active.sort(key=lambda each: (each.candidate.pk != preferred, -rows[each.pk].position, each.applied_at))
     if len(active) == 2:
         return active[0], active[1]
     for hire in (each for each in attempts if active and each.status == "hired"):
-        if hire.candidate.pk != active[0].candidate.pk and active[0].applied_at < position[hire.pk].terminal_at:
+        if hire.candidate.pk != active[0].candidate.pk and active[0].applied_at < rows[hire.pk].terminal_at:
             return hire, active[0]
     return None

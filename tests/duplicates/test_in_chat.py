@@ -78,3 +78,13 @@ def test_an_unknown_second_name_is_asked_about_rather_than_guessed(unchanged):
 def test_any_two_people_can_be_compared(unchanged):
     [pair] = Chat(unchanged).say("are the saras the same person?").data.pairs
     assert (pair.candidate.code, pair.duplicate.code, pair.state) == (SARA_KHAN, SARA_NOVAK, "not_flagged")
+
+
+def test_keep_says_which_record_stays_and_undo_points_to_the_unmerge(helen):
+    chat = Chat(helen)
+    assert "May be the same person as Thomas Becker" in chat.say("show tom becker").text
+    chat.say("merge him with thomas because he applied twice")
+    for text, kept in (("the other way round", THOMAS), ("keep tom", TOM), ("keep thomas", THOMAS)):
+        assert chat.say(text).data.candidate.code == kept, text
+    assert chat.say("yes").outcome == "done"
+    assert "undo the merge" in chat.say("undo").text

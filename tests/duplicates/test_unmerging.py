@@ -137,3 +137,14 @@ def test_a_purge_can_empty_the_log_and_block_the_undoing(company, helen):
                    UPDATE app.candidate_merge SET reason = '', reversal_blocked_reason = 'retention_purge'""")
     assert "retention purge" in helen.ask("duplicate.unmerge", candidate=THOMAS, reason="Two people").text
     assert_verifies(company)
+
+
+def test_an_application_comes_back_although_its_stage_is_gone_and_its_job_closed(company, helen, maya):
+    maya.do("application.create", candidate=THOMAS, **BACKEND)
+    merge(helen, application_from=THOMAS)
+    helen.do("pipeline.configure", remove="Screening", move_to=["Assessment"], **BACKEND)
+    maya.do("job.close", outcome="cancelled", **BACKEND)
+    assert "The job has closed" in unmerge(helen).text
+    assert attempts(company, TOM) == ["Applied"]
+    maya.do("application.reject", candidate=TOM, reason="Role filled", **BACKEND)
+    assert_verifies(company)
