@@ -119,7 +119,8 @@ def test_undoing_random_merges_restores_every_row(company, seed):
         if step == "+":
             before.append(story.rows())
             story.merge()
-            assert Counter(table for table, _ in story.rows()) == Counter(table for table, _ in before[-1])
+            was, now = (Counter(table for table, _ in rows) for rows in (before[-1], story.rows()))
+            assert (now - was, was - now) == ({}, {"candidate_search_index": 1})
         else:
             story.unmerge()
             assert story.rows() ^ before.pop() == set()
