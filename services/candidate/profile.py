@@ -81,7 +81,7 @@ class Finding(Result):
     field: FieldName
     value: str
     confidence: float
-    """How often a value found on such evidence is right. Under `DOUBTFUL` it is left out of the profile."""
+    """From 0 to 1; docs/cv-reading.md says how often each range is right. Under `DOUBTFUL` it is left out."""
     span: Span | None
     """Empty for the target of a link, which has no place in the text."""
     entry: int | None = None

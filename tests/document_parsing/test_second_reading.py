@@ -66,7 +66,7 @@ def test_a_value_that_is_not_in_the_text_is_dropped(again):
 
 
 def test_a_doubtful_job_is_mended_and_a_sure_one_is_not(again):
-    text = CV.replace("\nEDUCATION", "Lumi\tKirjanpitäjä\t2012 – 2013\n\nEDUCATION")
+    text = CV.replace("\nEDUCATION", "\nLumi, Kirjanpitäjä\n2012 – 2013\n\nEDUCATION")
     answer = [
         {"title": "Brightwave Ltd", "employer": "Senior Data Engineer", "dates": "Mar 2021 – Present"},
         {"title": "Kirjanpitäjä", "employer": "Lumi", "dates": "2012 – 2013"},

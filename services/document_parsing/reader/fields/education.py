@@ -144,7 +144,7 @@ def _unnamed_school(phrases: list[Phrase], degree: Phrase | None, entry: Entry, 
     best = max(scores, key=scores.__getitem__, default=None)
     if best is None or scores[best] < 0.25:
         return None
-    return Claim(best.text, 0.9 if scores[best] > 1.2 else 0.75 if scores[best] > 0.7 else 0.55, entry.span_of(best))
+    return Claim(best.text, 0.9 if scores[best] > 0.9 else 0.7 if scores[best] > 0.5 else 0.55, entry.span_of(best))
 
 
 def _with_campus(school: Phrase, entry: Entry) -> Claim:

@@ -54,7 +54,7 @@ def _employment(job: _Job, index: int, trust: float, findings: Findings) -> Empl
     if not is_kept:
         return None
     row = job.entry.rows[job.entry.anchor]
-    if row.period and findings.keep("dates", Claim(row.dates, 0.98 if row.period.is_range else 0.75, row.span), index):
+    if row.period and findings.keep("dates", Claim(row.dates, 0.98 if row.period.is_range else 0.85, row.span), index):
         kept.start, kept.end = row.period.start, row.period.end
     return kept
 

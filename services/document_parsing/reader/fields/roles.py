@@ -22,11 +22,6 @@ _NO_TITLE, _NO_EMPLOYER = -1.4, -1.9
 """What a phrase must outscore to be taken."""
 _MAX_PHRASES = 8
 _SHARPNESS = 2.5
-_TOLD_BY_WORDS, _TOLD_BY_PATTERN = 0.98, 0.78
-"""The highest confidence, by whether either phrase holds a word that is known."""
-
-_A_SUBJECT_ALONE = 0.45
-"""It is as likely to be a course or a project."""
 _Pair = tuple[Phrase | None, Phrase | None]
 
 
@@ -68,12 +63,16 @@ class Roles:
             if title is not employer or title is None
         }
         best = max(pairs, key=pairs.__getitem__)
-        title, employer = best
-        is_told = (title and self._as_title(title) > 1) or (employer and self._as_employer(employer) > 1)
-        ceiling = _TOLD_BY_WORDS if is_told else _TOLD_BY_PATTERN
-        if title and not employer and not is_told and lexicon.SUBJECTS.end(title.text):
-            ceiling = _A_SUBJECT_ALONE
+        ceiling = self._ceiling(entry, *best)
         return _choice(pairs, best, 0, ceiling), _choice(pairs, best, 1, ceiling)
+
+    def _ceiling(self, entry: Entry, title: Phrase | None, employer: Phrase | None) -> float:
+        """The highest confidence that this kind of evidence has earned."""
+        if (title and self._as_title(title) > 1) or (employer and self._as_employer(employer) > 1):
+            return 0.98
+        if title and not employer and lexicon.SUBJECTS.end(title.text):  # As likely a course or a project.
+            return 0.45
+        return 0.9 if title and self._pattern.elsewhere(entry, title, self._as_title) > 1.2 else 0.75
 
 
 def is_title(phrase: Phrase) -> bool:
