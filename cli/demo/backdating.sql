@@ -31,3 +31,6 @@ DELETE FROM app.undo_step;
 -- After scoring
 
 UPDATE app.ats_result SET created_at = applied_at FROM past WHERE job_application_id = past.id;
+UPDATE app.application_decision d
+SET created_at = entered_at, ats_result_id = (SELECT id FROM app.ats_result WHERE job_application_id = past.id)
+FROM past WHERE d.job_application_id = past.id;

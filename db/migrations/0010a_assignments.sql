@@ -65,13 +65,16 @@ END $$;
 CREATE TRIGGER primary_recruiter AFTER INSERT OR UPDATE ON app.job_assignment
 FOR EACH ROW WHEN (NEW.role_key = 'primary_recruiter') EXECUTE FUNCTION app.follow_primary_recruiter();
 
+CREATE VIEW app.v_own_owner WITH (security_invoker) AS
+SELECT job_application_id AS id, user_id FROM app.job_application_assignment
+WHERE role_key = 'primary_recruiter' AND valid_to IS NULL;
+
 -- An application's owner is its own primary recruiter, or else its job's.
 CREATE VIEW app.v_application_owner WITH (security_invoker) AS
 SELECT a.id, a.job_id, coalesce(own.user_id, j.current_primary_recruiter_id) AS user_id
 FROM app.job_application a
 JOIN app.job j ON j.id = a.job_id
-LEFT JOIN app.job_application_assignment own
-       ON own.job_application_id = a.id AND own.role_key = 'primary_recruiter' AND own.valid_to IS NULL;
+LEFT JOIN app.v_own_owner own ON own.id = a.id;
 
 CREATE VIEW app.v_live_job WITH (security_invoker) AS
 SELECT id, current_primary_recruiter_id AS owner_id FROM app.job WHERE status_key NOT IN ('closed', 'discarded');

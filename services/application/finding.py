@@ -23,8 +23,8 @@ from services.pipeline.dto import KINDS, name_key
 from services.pipeline.service import plans_of, visible_plans
 from services.requisition.service import find_job
 
-_JOB = table("job", column("id"), schema="app")
-_OWNER = table("v_application_owner", column("id"), column("user_id"), schema="app")
+_JOB = table("job", column("id"), column("current_primary_recruiter_id"), schema="app")
+_OWN_OWNER = table("v_own_owner", column("id"), column("user_id"), schema="app")
 _ORDERS: dict[str, tuple[Any, ...]] = {
     "best": (CurrentScore.overall_score.desc().nulls_last(), Application.id),
     "worst": (CurrentScore.overall_score.asc().nulls_last(), Application.id),
@@ -99,7 +99,7 @@ def matching(
         ids = ids.where(_in_stage(ctx, criteria.stage, job))
     # Only recruiters own applications. Anyone else's are simply the ones that they can see.
     if criteria.mine and ctx.actor.can(Permission.MANAGE_APPLICATIONS):
-        ids = ids.where(Application.id.in_(select(_OWNER.c.id).where(_OWNER.c.user_id == ctx.actor.user_id)))
+        ids = ids.where(_is_mine(ctx))
     if criteria.applied_since:
         ids = ids.where(Application.applied_at >= ctx.actor.start_of(criteria.applied_since))
     if criteria.waiting_days is not None:
@@ -122,6 +122,14 @@ def _visible(ctx: Context, which: ColumnElement[bool]) -> list[ApplicationView]:
     """A merged application lives on in the one that it was merged into."""
     rows = select(ApplicationRow).where(which, ApplicationRow.status_key != "merged").order_by(ApplicationRow.id)
     return [_view(row) for row in ctx.all(rows.where(ctx.visible(Subject.APPLICATION, ApplicationRow.id)))]
+
+
+def _is_mine(ctx: Context) -> ColumnElement[bool]:
+    """Joining `v_application_owner` would work out the owner of every application."""
+    me, assigned = ctx.actor.user_id, select(_OWN_OWNER.c.id)
+    jobs = ctx.session.scalars(select(_JOB.c.id).where(_JOB.c.current_primary_recruiter_id == me)).all()
+    through_job = Application.job_id.in_(jobs) & Application.id.not_in(assigned)
+    return through_job | Application.id.in_(assigned.where(_OWN_OWNER.c.user_id == me))
 
 
 def _in_stage(ctx: Context, name: str, job: JobName | None) -> ColumnElement[bool]:
