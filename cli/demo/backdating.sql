@@ -27,6 +27,7 @@ DELETE FROM app.ats_result_criterion;
 DELETE FROM app.ats_result;
 SELECT setval('app.ats_result_id', 1, false);
 DELETE FROM app.undo_step;
+DELETE FROM app.notification;  -- of approvals that are now months old
 
 -- After scoring
 
