@@ -45,11 +45,15 @@ def read_quickly(content: bytes) -> Reading:
 
 
 def read_with_ocr(settings: Settings, content: bytes) -> Reading:
-    """Without Tesseract, what text the file has is read, and one that has none fails with the reason."""
-    if sandbox := _with_tesseract(settings.cache):
-        return sandbox.read(content)
+    """If Tesseract is missing or gives out, what text the file has is read. One that has none fails with the reason."""
+    from services.document_parsing.sandbox import CRASHED, TOO_SLOW
+
+    sandbox = _with_tesseract(settings.cache)
+    recognised = sandbox.read(content) if sandbox else Reading(failure=NO_TESSERACT)
+    if recognised.failure not in (NO_TESSERACT, TOO_SLOW, CRASHED):
+        return recognised
     reading = read_quickly(content)
-    return Reading(failure=NO_TESSERACT) if reading.failure and reading.needs_ocr else reading
+    return recognised if reading.failure and reading.needs_ocr else reading
 
 
 def read_own_text(text: str) -> Reading:

@@ -101,6 +101,8 @@ class ResolveIntake(Details, OneItem):
 class RetryIntake(Input):
     item: IntakeRef | None = None
     """Left out, everything that needs review."""
+    candidate: CandidateRef | None = None
+    """Instead, this person's current CV."""
     outdated: bool = False
     """Instead, every filed CV that an older version of TalentFlow read. For administrators, after an upgrade."""
 

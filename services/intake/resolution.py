@@ -27,6 +27,7 @@ from services.intake.models import IntakeRow, RawIntake, Resolution
 from services.kernel.access import ActorKind, Subject
 from services.kernel.command import command
 from services.kernel.context import Context
+from services.kernel.dto import CandidateName
 from services.kernel.errors import Conflict, Forbidden, Invalid
 from services.kernel.permissions import Permission
 from services.requisition.service import find_job
@@ -50,6 +51,9 @@ def retry_intake(ctx: Context, args: RetryIntake) -> Items:
         return _reread_outdated(ctx, args)
     if args.item and (item := ctx.find(IntakeRow, args.item)).candidate_id:
         return _reread(ctx, item, item.candidate_id)
+    if args.candidate and not args.item:
+        person = find_candidate(ctx, args.candidate)
+        return _reread(ctx, _item_of_current_cv(ctx, person), person.pk)
     if args.item:
         intakes = [_load_unresolved(ctx, args.item)]
     else:
@@ -86,6 +90,13 @@ def record_resolution(ctx: Context, intake: RawIntake, kind: str, **outcome: obj
     )
 
 
+def _item_of_current_cv(ctx: Context, person: CandidateName) -> IntakeRow:
+    filed = select(IntakeRow).where(IntakeRow.is_current_cv, ctx.visible(Subject.INTAKE, IntakeRow.id))
+    if item := ctx.first(filed.where(IntakeRow.candidate_id == person.pk)):
+        return item
+    raise Conflict(f"There is no CV of {person} in your inbox.")
+
+
 def _reread(ctx: Context, item: IntakeRow, candidate_id: int) -> Items:
     if not (item.stored_file_id and may_change(ctx, candidate_id)):
         raise Conflict(f"{item.reference_code} is not a file of one of your candidates.")
@@ -96,8 +107,8 @@ def _reread(ctx: Context, item: IntakeRow, candidate_id: int) -> Items:
 def _reread_outdated(ctx: Context, args: RetryIntake) -> Items:
     if not ctx.actor.can(Permission.MANAGE_SETTINGS, everywhere=True):
         raise Forbidden("Only an administrator of the whole company can have every CV read again.")
-    if args.item:
-        raise Invalid("item", "Name one item, or ask for all outdated CVs, but not both.")
+    if args.item or args.candidate:
+        raise Invalid("item", "Name one CV, or ask for all outdated CVs, but not both.")
     ctx.emit(RereadingRequested())
     return Items(items=[], reason="Corrections by staff are kept. Those people's active applications are rescored.")
 

@@ -82,7 +82,7 @@ def test_reading_a_cv_again_rescores_only_its_owner_and_keeps_corrections(compan
     maya.do("candidate.update", candidate=item.candidate.code, employer="Alder Systems plc")
     before, better = scores(company), cv_text().replace("Backend", "Platform").encode()
     monkeypatch.setattr(parsing, "read_quickly", lambda content: read_quickly(better))
-    maya.do("intake.retry", item=item.code)
+    maya.do("intake.retry", candidate=item.candidate.code)
     assert now(maya, item).application.score > item.application.score
     assert [key for key, _ in scores(company).items() - before.items()] == [item.application.pk]
     person = maya.do("candidate.show", candidate=item.candidate.code).data
