@@ -8,7 +8,7 @@ from services.document_parsing.reader.document import Document, Line, Style
 from services.document_parsing.reader.formats.flow import WHITE, Cell, Flow, Look, assemble, table_lines
 
 _TOKEN = re.compile(
-    r"(?P<bytes>(?:\\'[0-9a-fA-F]{2}|[^\\{}])++)|\\(?P<word>[a-zA-Z]+)(?P<number>-?\d{1,10})? ?|\\?(?P<sign>.)",
+    r"(?P<bytes>(?:\\'[0-9a-fA-F]{2}|[^\\{}]+)++)|\\(?P<word>[a-zA-Z]+)(?P<number>-?\d{1,10})? ?|\\?(?P<sign>.)",
     re.DOTALL,
 )
 _CHARACTERS = {"tab": "\t", "line": "\n", "emdash": "—", "endash": "–", "bullet": "•", "emspace": " ", "enspace": " "}
