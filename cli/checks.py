@@ -14,6 +14,7 @@ from services.identity.service import company
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller, Runtime
 from services.kernel.settings import Settings
+from services.mail.service import diagnose_smtp
 from services.scoring.service import paused_jobs, replay_scores
 
 Finding = tuple[str, bool, str]
@@ -74,6 +75,7 @@ def _diagnosis(settings: Settings) -> Iterator[Finding]:
     yield "Virus scanner", *diagnose_scanner(settings)
     yield "Understanding", *diagnose_understanding(settings)
     yield "Language model", *diagnose_model()
+    yield "SMTP", *diagnose_smtp()
     yield "Teams", *diagnose_teams()
 
 

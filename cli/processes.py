@@ -13,6 +13,7 @@ from services.kernel.access import SYSTEM
 from services.kernel.context import Caller, Runtime
 from services.kernel.queue import Task
 from services.kernel.worker import work
+from services.mail.service import courier, smtp_transport
 from services.wiring import TASKS
 
 
@@ -53,7 +54,7 @@ def all_tasks() -> list[Task[...]]:
     from assistant.service import TASKS as ASSISTANT_TASKS
     from channels.teams.tasks import TASKS as TEAMS_TASKS
 
-    return [*TASKS, forget_old_previews, *ASSISTANT_TASKS, *TEAMS_TASKS]
+    return [*TASKS, forget_old_previews, courier(smtp_transport()), *ASSISTANT_TASKS, *TEAMS_TASKS]
 
 
 def _start(runtime: Runtime) -> None:

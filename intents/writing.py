@@ -33,6 +33,7 @@ def write_or_preview(ctx: Context, intent: Write[Any], args: Input, *, preview: 
         result = intent.command(person, args)
         if is_person and not preview and not intent.preview_when(result):
             return finish(ctx, intent, args, result)
+        ctx.session.execute(text("SET LOCAL app.rehearsal = on"))
         ctx.session.execute(text("SET CONSTRAINTS ALL IMMEDIATE"))
         savepoint.rollback()
     return _preview(ctx, intent, args, result)

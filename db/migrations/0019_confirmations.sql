@@ -27,6 +27,8 @@ BEGIN
         RAISE insufficient_privilege USING MESSAGE = 'Only the person whom a preview was made for can confirm it.';
     ELSIF NEW.state = 'confirmed' AND OLD.expires_at < now() THEN
         RAISE insufficient_privilege USING MESSAGE = 'This preview has expired.';
+    ELSIF NEW.state = 'confirmed' THEN
+        PERFORM set_config('app.confirmed', NEW.id::text, true);  -- for app.require_confirmation
     END IF;
     RETURN NEW;
 END $$;

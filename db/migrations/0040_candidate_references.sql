@@ -25,6 +25,7 @@ INSERT INTO app.candidate_reference (table_name, column_name, on_merge, same_whe
     ('candidate_tag', 'candidate_id', 'move', 'label_key', 'deleted_at', 'tag', 'label'),
     ('talent_pool_membership', 'candidate_id', 'move', 'talent_pool_id', 'deleted_at', 'pool membership',
      'SELECT name FROM app.talent_pool WHERE id = talent_pool_id'),
+    ('mail_message', 'candidate_id', 'move', NULL, NULL, 'message', 'SELECT subject FROM app.mail_content WHERE id = t.id'),
     ('job_application', 'candidate_id', 'move', NULL, NULL, 'application',
      $$SELECT format('%s (%s)', job_title, job_code) FROM app.v_application v WHERE v.id = t.id$$);
 
@@ -47,6 +48,7 @@ INSERT INTO app.candidate_reference (table_name, column_name, on_merge) VALUES
     ('job_application_assignment', 'job_application_id', 'follow'),
     ('job_application_stage_history', 'job_application_id', 'follow'),
     ('job_application_status_history', 'job_application_id', 'follow'),
+    ('mail_message', 'job_application_id', 'follow'),
     ('panel_member', 'job_application_id', 'follow'),
     ('candidate', 'current_document_id', 'stay'),
     ('candidate_merge', 'merged_candidate_id', 'stay'),

@@ -11,13 +11,14 @@ if TYPE_CHECKING:
     import procrastinate
 
 Ids = ParamSpec("Ids")
-Queue = Literal["parse", "slow_parse", "score", "chat", "maintenance", "duplicates", "embed"]
+Queue = Literal["parse", "slow_parse", "score", "chat", "maintenance", "duplicates", "embed", "mail"]
 
 # Someone is waiting for a chat reply, while nobody watches a single CV of a thousand.
 _PRIORITY: dict[Queue, int] = {
     "chat": 3,
     "score": 2,
     "maintenance": 1,
+    "mail": 1,
     "parse": 0,
     "slow_parse": 0,
     "duplicates": -1,

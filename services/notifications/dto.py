@@ -17,6 +17,8 @@ Kind = Literal[
     "scores_moved",
     "duplicates",
     "pool_fits",
+    "mail_reply",
+    "mail_problem",
 ]
 
 

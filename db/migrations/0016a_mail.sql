@@ -1,0 +1,179 @@
+-- The newest version of a name is the one in use.
+CREATE TABLE app.mail_template_version (
+    id             bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    name           text NOT NULL CHECK (name = lower(name)),
+    version_no     integer NOT NULL,
+    subject        text NOT NULL CHECK (subject ~ '\S'),
+    body           text NOT NULL CHECK (body ~ '\S'),
+    sender         text,
+    reply_to       text,
+    is_retired     boolean NOT NULL DEFAULT false,
+    author_user_id bigint REFERENCES app.app_user DEFAULT app.acting_user(),
+    created_at     timestamptz NOT NULL DEFAULT now(),
+    UNIQUE (name, version_no)
+);
+INSERT INTO app.mail_template_version (name, version_no, subject, body) VALUES
+('acknowledgement', 1, 'We have your application for {{ job_title }}', $$Hello {{ first_name }},
+
+Thank you for applying to be our {{ job_title }}. Your application has reached us, and we will be in touch once we have read it.
+
+Kind regards,
+{{ sender_name }}
+{{ company }}$$),
+('update', 1, 'Your application for {{ job_title }}', $$Hello {{ first_name }},
+
+We are still considering your application for the {{ job_title }} role. Thank you for your patience: we will write again as soon as we have news.
+
+Kind regards,
+{{ sender_name }}
+{{ company }}$$),
+('rejection', 1, 'Your application for {{ job_title }}', $$Hello {{ first_name }},
+
+Thank you for the time that you put into applying for the {{ job_title }} role. We have decided not to take your application further.
+
+We are grateful for your interest in {{ company }}, and wish you well in your search.
+
+Kind regards,
+{{ sender_name }}
+{{ company }}$$),
+('position filled', 1, 'Your application for {{ job_title }}', $$Hello {{ first_name }},
+
+Thank you for applying for the {{ job_title }} role. It has now been filled, so we cannot take your application further.
+
+We are grateful for your interest in {{ company }}, and wish you well in your search.
+
+Kind regards,
+{{ sender_name }}
+{{ company }}$$);
+GRANT INSERT ON app.mail_template_version TO talentflow_app;
+CALL app.make_immutable('app.mail_template_version');
+CALL audit.watch('app.mail_template_version');
+
+-- One mail to or from a candidate, or to a member of staff. docs/mail.md explains the states.
+CREATE TABLE app.mail_message (
+    id                  bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    public_id           uuid NOT NULL UNIQUE DEFAULT app.uuidv7(),
+    candidate_id        bigint REFERENCES app.candidate,
+    job_id              bigint REFERENCES app.job,
+    job_application_id  bigint REFERENCES app.job_application,
+    staff_user_id       bigint REFERENCES app.app_user,
+    author_user_id      bigint REFERENCES app.app_user,
+    raw_intake_id       bigint UNIQUE REFERENCES app.raw_intake,  -- of one that was received
+    answers_id          bigint REFERENCES app.mail_message,
+    template_version_id bigint REFERENCES app.mail_template_version,
+    is_rejection        boolean NOT NULL DEFAULT false,  -- it may leave only while its application is rejected
+    state               text NOT NULL DEFAULT 'waiting' CHECK (state IN (
+                            'waiting', 'sending', 'sent', 'bounced', 'failed', 'unknown', 'held', 'cancelled',
+                            'captured', 'received', 'auto_reply')),
+    is_dealt_with       boolean NOT NULL DEFAULT false,  -- someone has sent it again, or chosen not to
+    message_id          text,  -- of one that we send; it names nobody
+    transport           text,
+    reference           text,  -- by which that transport knows it
+    attempts            integer NOT NULL DEFAULT 0,
+    due_at              timestamptz NOT NULL DEFAULT now(),
+    expires_at          timestamptz NOT NULL DEFAULT now(),
+    handed_over_at      timestamptz,
+    changed_at          timestamptz NOT NULL DEFAULT now(),
+    created_at          timestamptz NOT NULL DEFAULT now(),
+    CHECK (num_nonnulls(candidate_id, staff_user_id) = 1),
+    CHECK ((raw_intake_id IS NOT NULL) = (state IN ('received', 'auto_reply')))
+);
+CREATE INDEX ON app.mail_message (candidate_id);
+CREATE INDEX ON app.mail_message (job_id, id);
+CREATE INDEX ON app.mail_message (job_application_id);
+CREATE INDEX ON app.mail_message (author_user_id, created_at);
+CREATE INDEX ON app.mail_message (state, id);
+CREATE INDEX ON app.mail_message (message_id);
+CREATE INDEX ON app.mail_message ((staff_user_id IS NULL), due_at, id) WHERE state IN ('waiting', 'sending');
+GRANT INSERT, UPDATE (state, is_dealt_with, message_id, transport, reference, attempts, due_at, handed_over_at)
+    ON app.mail_message TO talentflow_app;
+CALL audit.watch('app.mail_message');
+
+-- Everything personal about a mail. Its words cannot be changed once confirmed, only deleted.
+CREATE TABLE app.mail_content (
+    id         bigint PRIMARY KEY REFERENCES app.mail_message,
+    address    text NOT NULL,  -- the other party's
+    sender     text,  -- ours, where it is not the transport's own
+    reply_to   text,
+    subject    text NOT NULL,
+    body       text NOT NULL,
+    their_id   text,  -- the Message-ID of one that was received
+    problem    text
+);
+CREATE INDEX ON app.mail_content (their_id) WHERE their_id IS NOT NULL;
+CREATE INDEX ON app.mail_content (address);
+GRANT INSERT, UPDATE (problem), DELETE ON app.mail_content TO talentflow_app;
+CREATE TRIGGER with_its_parent AFTER INSERT ON app.mail_content REFERENCING NEW TABLE AS added
+FOR EACH STATEMENT EXECUTE FUNCTION app.require_new_parent('app.mail_message', 'id');
+
+-- Unlogged and unaudited, so that a sign-in link reaches neither the write-ahead log nor the trail.
+CREATE UNLOGGED TABLE app.mail_secret (
+    id     bigint PRIMARY KEY REFERENCES app.mail_message,
+    secret text NOT NULL
+);
+GRANT INSERT, DELETE ON app.mail_secret TO talentflow_app;
+
+-- One row, written by the worker. It lets the web process say whether mail can leave, without holding a password.
+CREATE TABLE app.mail_route (
+    id           bigint PRIMARY KEY CHECK (id = 1),
+    transport    text,
+    sender       text,
+    paused_until timestamptz
+);
+INSERT INTO app.mail_route (id) VALUES (1);
+GRANT UPDATE (transport, sender, paused_until) ON app.mail_route TO talentflow_app;
+
+CREATE TRIGGER written_by_a_person BEFORE INSERT ON app.mail_message
+FOR EACH ROW WHEN (NEW.candidate_id IS NOT NULL AND NEW.raw_intake_id IS NULL)
+EXECUTE FUNCTION app.require_person('write to a candidate');
+
+-- Settling a preview sets app.confirmed. A rehearsal sets app.rehearsal, and is rolled back with it.
+CREATE FUNCTION app.require_confirmation() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF coalesce(app.told('confirmed'), app.told('rehearsal')) IS NULL THEN
+        RAISE insufficient_privilege USING MESSAGE = 'Mail to a candidate needs a confirmed preview.';
+    END IF;
+    RETURN NULL;
+END $$;
+CREATE CONSTRAINT TRIGGER confirmed AFTER INSERT ON app.mail_message INITIALLY DEFERRED
+FOR EACH ROW WHEN (NEW.candidate_id IS NOT NULL AND NEW.raw_intake_id IS NULL)
+EXECUTE FUNCTION app.require_confirmation();
+
+-- Nothing that has left, may have left or was stopped can wait again. Sending it once more is a new mail.
+CREATE FUNCTION app.follow_mail_state() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF NEW.state <> ALL (CASE OLD.state
+        WHEN 'waiting' THEN '{sending, failed, held, cancelled, captured}'
+        WHEN 'sending' THEN '{waiting, sent, bounced, failed, unknown}'
+        WHEN 'unknown' THEN '{sent, bounced}'
+        WHEN 'sent' THEN '{bounced}'
+        WHEN 'held' THEN '{cancelled}'
+        ELSE '{}' END::text[]) THEN
+        RAISE 'A mail that is % cannot become %.', OLD.state, NEW.state;
+    END IF;
+    NEW.changed_at := clock_timestamp();
+    IF NEW.state NOT IN ('waiting', 'sending') THEN
+        DELETE FROM app.mail_secret WHERE id = NEW.id;
+    END IF;
+    RETURN NEW;
+END $$;
+CREATE TRIGGER follow_state BEFORE UPDATE OF state ON app.mail_message
+FOR EACH ROW WHEN (NEW.state <> OLD.state) EXECUTE FUNCTION app.follow_mail_state();
+
+CREATE VIEW app.v_mail WITH (security_invoker) AS
+SELECT m.id, m.public_id, m.candidate_id, m.job_id, m.job_application_id, m.staff_user_id, m.author_user_id, m.state,
+       m.is_rejection, m.is_dealt_with, m.due_at, m.changed_at, m.created_at, m.template_version_id,
+       c.address, c.sender, c.reply_to, c.subject, c.body, c.problem,
+       t.name AS template, t.version_no AS template_version, u.name AS author_name
+FROM app.mail_message m
+LEFT JOIN app.mail_content c ON c.id = m.id
+LEFT JOIN app.mail_template_version t ON t.id = m.template_version_id
+LEFT JOIN app.app_user u ON u.id = m.author_user_id;
+
+-- Where each person can be written to. Their own address comes before a shared one, and one that has bounced comes last.
+CREATE VIEW app.v_mail_address WITH (security_invoker) AS
+SELECT e.id, e.candidate_id, e.address_normalised AS address, e.is_identifying,
+       EXISTS (SELECT FROM app.mail_content c JOIN app.mail_message m USING (id)
+               WHERE c.address = e.address_normalised AND m.state = 'bounced' AND m.candidate_id = e.candidate_id) AS has_bounced
+FROM app.candidate_email e JOIN app.candidate p ON p.id = e.candidate_id
+WHERE e.deleted_at IS NULL AND p.status_key = 'active';

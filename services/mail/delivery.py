@@ -1,0 +1,155 @@
+"""The one place through which a mail leaves.
+
+It is marked as sending, and that is committed, before the transport gets it. From there only certain knowledge that it
+did not leave lets it wait again.
+"""
+
+import logging
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from uuid import uuid4
+
+from sqlalchemy import exists, select
+
+from services.kernel.context import Caller, Context
+from services.mail.dto import SECRET, Outgoing, Staged, Transport, TryLater, Undeliverable
+from services.mail.mime import compose, require_address
+from services.mail.models import APPLICATION, COMPANY, GRANT, AddressRow, Content, Message, RouteRow, Secret
+from services.mail.telling import settle
+
+_log = logging.getLogger(__name__)
+_LONGEST_BACK_OFF = timedelta(hours=1)
+_FIRST_LOOK_AFTER = timedelta(minutes=1)
+_LOOK_FOR = timedelta(hours=1)
+
+
+def deliver(caller: Caller, transport: Transport, id: int) -> bool:
+    """Returns False if the transport seems to be in trouble."""
+    try:
+        handed = _hand_over(caller, transport, id)
+    except Exception as error:
+        return _not_accepted(caller, id, error)
+    if handed is None:
+        return True
+    mail, reference = handed
+    try:
+        transport.send(mail, reference)
+    except (TryLater, Undeliverable) as error:
+        return _not_accepted(caller, id, error)
+    except Exception as error:
+        _log.warning("Mail %s may or may not have left by %s: %s", id, transport.name, type(error).__name__)
+        return False
+    with caller.transaction("mail.send") as ctx:
+        if (message := ctx.lock(Message, id)).state == "sending":  # a bounce can be quicker
+            settle(ctx, message, "sent")
+    return True
+
+
+def establish(caller: Caller, transport: Transport, seen: Message) -> None:
+    """Finds out what became of a mail whose transport gave no answer, or whose worker died."""
+    with caller.transaction("mail.send") as ctx:
+        sender = ctx.session.scalar(select(Content.sender).filter_by(id=seen.id)) or transport.sender
+    can_look, has_left = bool(seen.reference) and seen.transport == transport.name, None
+    try:
+        has_left = transport.was_sent(sender, seen.reference or "") if can_look else None
+    except Exception as error:
+        _log.warning("Mail %s could not be looked up with %s: %s", seen.id, transport.name, type(error).__name__)
+    with caller.transaction("mail.send") as ctx:
+        message, now = ctx.lock(Message, seen.id), datetime.now(UTC)
+        if message.state != "sending":
+            return
+        waited = now - (message.handed_over_at or message.created_at)
+        if has_left:
+            settle(ctx, message, "sent")
+        elif has_left is False:
+            _wait(ctx, message, "The mail server gave no answer, and had not sent it.")
+        elif can_look and waited < _LOOK_FOR:
+            message.due_at = now + max(waited, _FIRST_LOOK_AFTER)
+        else:
+            settle(ctx, message, "unknown", "The mail server was given it, but never said whether it was accepted.")
+
+
+def obstacle_to(ctx: Context, message: Message, words: Content | None) -> str | None:
+    """Why a mail must not leave after all. Asked at the last moment, since it may have waited for days."""
+    if words is None:
+        return "Its text has been erased."
+    if message.staff_user_id:
+        has_access = ctx.session.scalar(select(exists().where(GRANT.c.user_id == message.staff_user_id)))
+        return None if has_access else "They no longer have access."
+    if not ctx.first(select(AddressRow).filter_by(candidate_id=message.candidate_id, address=words.address)):
+        return "That address is no longer on their record."
+    status = select(APPLICATION.c.status_key).where(APPLICATION.c.id == message.job_application_id)
+    if message.is_rejection and ctx.session.scalar(status) != "rejected":
+        return "Their application is no longer rejected."
+    return None
+
+
+def _hand_over(caller: Caller, transport: Transport, id: int) -> tuple[Outgoing, str] | None:
+    """It can be cancelled up to the last transaction here."""
+    with caller.transaction("mail.send") as ctx:
+        message = ctx.lock(Message, id)
+        if not (words := _cleared(ctx, message)):
+            return None
+        mail = _outgoing(ctx, transport, message, words)
+    if message.reference and message.transport == transport.name:
+        staged = Staged(message.reference, mail.message_id)
+    else:
+        staged = transport.stage(mail)
+    with caller.transaction("mail.send") as ctx:
+        message = ctx.lock(Message, id)
+        message.transport, message.reference, message.message_id = transport.name, staged.reference, staged.message_id
+        if not _cleared(ctx, message):
+            return None
+        message.state, message.handed_over_at = "sending", datetime.now(UTC)
+        message.due_at = message.handed_over_at + _FIRST_LOOK_AFTER
+    return replace(mail, message_id=staged.message_id), staged.reference
+
+
+def _cleared(ctx: Context, message: Message) -> Content | None:
+    if message.state != "waiting":
+        return None
+    words = ctx.first(select(Content).filter_by(id=message.id))
+    if obstacle := obstacle_to(ctx, message, words):
+        settle(ctx, message, "cancelled" if message.staff_user_id or not words else "held", obstacle)
+        return None
+    return words
+
+
+def _outgoing(ctx: Context, transport: Transport, message: Message, words: Content) -> Outgoing:
+    secret = ctx.session.scalar(select(Secret.secret).filter_by(id=message.id))
+    if message.staff_user_id and SECRET in words.body and not secret:
+        raise Undeliverable("Its link is no longer there.")
+    sender = require_address(words.sender or transport.sender)
+    message_id = message.message_id or f"<{uuid4().hex}@{sender.rpartition('@')[2]}>"
+    mime = compose(
+        words,
+        words.body.replace(SECRET, secret) if secret else words.body,
+        company=ctx.session.scalars(select(COMPANY.c.name)).one(),
+        sender=sender,
+        message_id=message_id,
+        answers=ctx.session.scalar(select(Content.their_id).filter_by(id=message.answers_id)),
+        is_automatic=message.staff_user_id is not None,
+    )
+    return Outgoing(sender, require_address(words.address), message_id, mime, is_secret=bool(secret))
+
+
+def _not_accepted(caller: Caller, id: int, error: Exception) -> bool:
+    if not isinstance(error, TryLater | Undeliverable):
+        _log.warning("Mail %s could not be made ready: %s", id, type(error).__name__)
+        error = TryLater(f"It could not be made ready ({type(error).__name__}).")
+    with caller.transaction("mail.send") as ctx:
+        message = ctx.lock(Message, id)
+        if isinstance(error, TryLater) and error.after:
+            ctx.get(RouteRow, 1).paused_until = datetime.now(UTC) + min(error.after, _LONGEST_BACK_OFF)
+        if message.state in ("waiting", "sending"):
+            # A server's complaint can quote what it was sent.
+            secret = ctx.session.scalar(select(Secret.secret).filter_by(id=id))
+            why = str(error).replace(secret, SECRET) if secret else str(error)
+            _wait(ctx, message, why) if isinstance(error, TryLater) else settle(ctx, message, "failed", why)
+    return isinstance(error, Undeliverable)
+
+
+def _wait(ctx: Context, message: Message, why: str) -> None:
+    back_off = min(timedelta(seconds=30 * 2 ** min(message.attempts, 10)), _LONGEST_BACK_OFF)
+    message.attempts, message.due_at = message.attempts + 1, datetime.now(UTC) + back_off
+    settle(ctx, message, "waiting", why)

@@ -1,0 +1,40 @@
+"""Putting mail in the outbox, in the caller's transaction. Nothing here sends."""
+
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import delete, func, select
+
+from services.kernel.context import Caller, Context
+from services.kernel.queue import task
+from services.mail.courier import courier
+from services.mail.dto import SECRET
+from services.mail.models import STAFF, Content, Message, Secret
+from services.mail.route import route
+
+_STAFF_MAIL_KEPT_FOR = timedelta(days=7)
+
+
+def mail_staff(
+    ctx: Context,
+    user_id: int,
+    subject: str,
+    text: str,
+    *,
+    secret: str | None = None,
+    lifetime: timedelta = timedelta(days=1),
+) -> None:
+    """A secret takes the place of `SECRET` in the text as the mail leaves, and is then deleted. Name no candidate."""
+    assert SECRET in text or not secret, "Write SECRET in the text where the secret goes."
+    address = ctx.session.scalars(select(STAFF.c.email).where(STAFF.c.id == user_id)).one()
+    message = ctx.add(Message(staff_user_id=user_id, expires_at=datetime.now(UTC) + lifetime))
+    ctx.add(Content(id=message.id, address=address, subject=subject, body=text))
+    if secret and not route(ctx).is_demo:
+        ctx.add(Secret(id=message.id, secret=secret))
+    courier(None).defer(ctx)
+
+
+@task("maintenance", cron="41 3 * * *")
+def forget_old_staff_mail(caller: Caller) -> None:
+    old = Message.staff_user_id.is_not(None) & (Message.expires_at < func.now() - _STAFF_MAIL_KEPT_FOR)
+    with caller.transaction("mail.forget") as ctx:
+        ctx.session.execute(delete(Content).where(Content.id == Message.id, old))
