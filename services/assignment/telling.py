@@ -19,12 +19,13 @@ def tell_owners(ctx: Context, handovers: list[Handover]) -> None:
     names = {id: person.name for id, person in colleagues(ctx, {each.to_user_id for each in handovers}).items()}
     of_jobs: dict[tuple[int, int], list[str]] = defaultdict(list)
     of_applicants: dict[int, set[int | None]] = defaultdict(set)
+    through_job = set()
     for each in handovers:
         job, part = jobs[each.job_id], each.role.label
         if each.application_id:
             of_applicants[job.pk] |= {each.from_user_id, each.to_user_id}
             if each.role is Duty.PRIMARY_RECRUITER and not (each.from_user_id and each.to_user_id):
-                of_applicants[job.pk].add(ctx.session.scalar(select(func.app.primary_recruiter(job.pk))))
+                through_job.add(job.pk)
             continue
         if each.to_user_id:
             of_jobs[each.to_user_id, job.pk].append(f"{ctx.actor.name} made you {part} of {job}.")
@@ -34,6 +35,8 @@ def tell_owners(ctx: Context, handovers: list[Handover]) -> None:
     for (user_id, job_id), said in of_jobs.items():
         notify(ctx, [user_id], Notice("assignment", " ".join(said), "job.show", {"job": jobs[job_id].code}, job_id))
     for job_id, user_ids in of_applicants.items():
+        if job_id in through_job:  # Its owner has gained or lost an applicant.
+            user_ids.add(ctx.session.scalar(select(func.app.primary_recruiter(job_id))))
         for user_id in sorted(filter(None, user_ids)):
             notify(ctx, [user_id], _about_applicants(ctx, user_id, jobs[job_id]))
 
