@@ -14,6 +14,28 @@ _QUERIES = {
     "rare word": ["haskell", "falconry", "cobol", "neo4j", "mycology", "thornwick", "c++"],
     "phrase": ['"data modelling"', '"power bi"', '"project management"', '"churn model"', '"rapid growth"'],
     "several words": ["sql tableau karachi", "python or java", "senior analyst -excel", "excel python sql"],
+    "brackets and NOT": ['(python OR sql) AND NOT "power bi"', "-excel", "(tableau OR looker) analy* -senior"],
+    "word with a typo": ["tabelau", "forcasting", "univresity", "dashbaords karachi", "regoinal reprot"],
+    "plain request": [
+        "SQL people in Karachi with 5+ years",
+        "find analysts who know Python or Tableau and speak German",
+        "anyone with a master's and under 3 years of experience",
+    ],
+    "meaning": ["predicting which customers will leave", "spotting dishonest payments", "trying out different prices"],
+}
+_FILTERS: dict[str, list[dict[str, Any]]] = {
+    "nothing but facets": [{}],
+    "filters": [
+        {"skills": ["Excel"]},
+        {"min_years": 3},
+        {"location": "Berlin", "languages": ["English"], "education": "bachelor"},
+        {"title": "analyst", "max_years": 8},
+    ],
+    "stage or status": [{"stage": "Applied"}, {"query": "excel", "stage": "Screening"}, {"status": "active"}],
+    "meaning with filters": [
+        {"query": "predicting which customers will leave", "min_years": 3},
+        {"query": "spotting dishonest payments", "location": "Karachi"},
+    ],
 }
 
 
@@ -27,6 +49,10 @@ def searches(demo: Demo) -> Iterator[Row]:
         }
         for kind, words in queries.items():
             yield _searching(f"Search, {scope}: {kind}", staff, words)
+        for kind, cases in _FILTERS.items():
+            yield _reading(f"Search, {scope}: {kind}", _SEARCH_TARGET, staff, "candidate.search", demo.rotate(cases))
+        like = [{"candidate": person.code} for person in people]
+        yield _reading(f"Similar people, {scope}", _SEARCH_TARGET, staff, "candidate.similar", like)
     common = demo.rotate(_QUERIES["common word"][:4])
     yield _searching("Search, one small job: common word", demo.staff("lucia"), common)
     yield _searching("Search within a job of 5,000: common word", demo.staff("maya"), common, job=BIG_JOB)
@@ -56,6 +82,7 @@ def pages(demo: Demo) -> Iterator[Row]:
     for what, paths in {
         "a candidate": [f"/candidates/{person.code}" for person in demo.people()],
         "a job of 5,000": demo.rotate([f"/jobs/{BIG_JOB}"]),
+        "a search": demo.rotate(["/candidates", "/candidates?query=sql", "/candidates?typed=excel+in+Berlin"]),
         "the jobs": demo.rotate(["/jobs"]),
         "the inbox": demo.rotate(["/inbox"]),
     }.items():

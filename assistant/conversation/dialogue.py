@@ -183,9 +183,11 @@ def _retracts(message: Message, preview: Preview) -> bool:
         return preview.is_latest
     named = {each.value for each in message.unread(Kind.CANDIDATE)}
     is_about_it = named == {preview.request.arguments.get("candidate")} or (preview.is_latest and not named)
-    return is_about_it and (
-        cues.mood_of(message) == "negation" or bool(message.find(r"^\W*(?:\w+,? )?(?:keep|leave|not) {candidate}\W*$"))
+    # At the preview of a merge, "keep Tom" says which record stays.
+    spares = "duplicate" not in preview.request.arguments and message.find(
+        r"^\W*(?:\w+,? )?(?:keep|leave|not) {candidate}\W*$"
     )
+    return is_about_it and (cues.mood_of(message) == "negation" or bool(spares))
 
 
 def _for_the_other(change: Change, message: Message) -> list[Step] | None:
