@@ -5,7 +5,7 @@ from typing import Any
 
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words.cues import starts_as_request
-from assistant.words.message import READ, Kind, Message, pattern
+from assistant.words.message import HEAD, READ, Kind, Message, pattern
 from assistant.words.spelling import fold
 from services.kernel.dto import MAX_ROWS
 from services.search.dto import ConfigureRanking, SearchCandidates, Wanted
@@ -16,6 +16,7 @@ _APPLYING = (
     r"|{job} (?:applicants|candidates|pipeline)"
 )
 _COUNT = r"\b(?:top|best|first) ?\d{1,3}\b(?! ?(?:\+|years?|yrs?))|\b\d{1,3} (?=(?:best|people|candidates|results)\b)"
+_ONLY_A_COUNT = r"(?:just|only) (?:the )?(?:top|best|first) \d{1,3}\W*"
 _ASKING_VERBS = ("search", "find", "look", "anyone", "show", "people", "candidates")
 _WEIGHTS = {
     "name": "names?",
@@ -44,11 +45,13 @@ def read_search(sheet: Sheet) -> None:
 
 def changes_the_search(message: Message, arguments: dict[str, Any]) -> bool:
     """Such as "only in Berlin". What names a person, or goes on to a request of its own, does not."""
-    people = [each for each in message.unread(Kind.CANDIDATE, Kind.ITEM) if each.options and not each.is_group]
-    if any(
-        not each.is_guess and not re.search(r"\b(?:in|near|at|knows?) $", message.text[: each.start]) for each in people
-    ):
-        return False
+    if re.fullmatch(_ONLY_A_COUNT, message.text, re.I):
+        return True
+    for each in message.unread(Kind.CANDIDATE, Kind.ITEM):
+        is_the_list = each.is_group or re.fullmatch(r"them|th[eo]se|they", message.typed(each), re.I)
+        is_a_value = each.is_guess or re.search(r"\b(?:in|near|at|knows?) $", message.text[: each.start])
+        if each.options and not is_the_list and not is_a_value:
+            return False
     opening = message.find(r"^\W*(?:(?:ok|okay|and|now|just|only|also|but|actually|then|not)\b\W*)+")
     rest = message.part(opening.end()) if opening else None
     if (
@@ -87,11 +90,13 @@ def _read_job(sheet: Sheet) -> None:
             sheet.put_record("job", job)
             if said:
                 message.read(*said.span())
+            message.take(r"\bapplied\b")
 
 
 def _read_count(sheet: Sheet) -> None:
     message = sheet.message
-    if found := message.take(_COUNT):
+    if found := re.search(_COUNT, message.text[:HEAD], re.I):
+        message.read(*found.span())
         sheet.put("limit", min(max(int(re.sub(r"\D", "", found[0])), 1), MAX_ROWS))
     elif re.search(
         r"\b(?:every(?:one|body)|all (?:the )?(?:people|candidates)|(?:full|whole) list)\b", message.text, re.I

@@ -32,12 +32,12 @@ def facets_of(found: Matching, sample: list[int], total: int, vocabulary: Vocabu
     having: dict[str, People] = defaultdict(dict)
     titles = {}
     for facet, value, title, people in found.ctx.session.execute(grouped.where(usable).group_by(*rows[:2])):
-        having[facet][value] = set(people)
-        titles[facet, value] = title
+        if value.isprintable():
+            having[facet][value], titles[facet, value] = set(people), title
     facets = []
     for name in _ORDER:
         chosen = getattr(found.wanted, name)
-        if isinstance(chosen, list) and len(chosen) == MAX_NAMES:
+        if chosen and (name == "pool" or (isinstance(chosen, list) and len(chosen) == MAX_NAMES)):
             continue
         taken = {str(each).casefold() for each in (chosen if isinstance(chosen, list) else [chosen])}
         values = [

@@ -110,14 +110,25 @@ def _search(found: Matching, meaning: Meaning | None, ranking: Ranking, vocabula
         again = matching(ctx, found.wanted.model_copy(update={"query": mended}), vocabulary)
         if (surveyed := survey(again, ranking)).total:
             return _Results(again, surveyed)
+    # With a word that nobody has, a misspelt name is likelier than a description.
+    ways = (_by_name, _by_meaning) if unknown else (_by_meaning, _by_name)
+    return next(filter(None, (way(results, filtered, meaning) for way in ways)), results)
+
+
+def _by_name(results: _Results, filtered: Matching, _: Meaning | None) -> _Results | None:
+    words = results.found.wanted.query or ""
     may_be_a_name = not results.surveyed.best and is_only_words(words) and len(words.split()) <= _LONGEST_NAME
     if may_be_a_name and (names := similar_names(filtered, words)):
-        return _Results(found, Survey(names, False, names, len(names), is_estimated=False), are_names=True)
-    if not meaning:
-        return results
-    near = nearest_people(ctx, meaning, None if filtered.is_everyone else filtered.ids(), _MOST_BY_MEANING)
+        return _Results(results.found, Survey(names, False, names, len(names), is_estimated=False), are_names=True)
+    return None
+
+
+def _by_meaning(results: _Results, filtered: Matching, meaning: Meaning | None) -> _Results | None:
+    among = None if filtered.is_everyone else filtered.ids()
+    near = nearest_people(filtered.ctx, meaning, among, _MOST_BY_MEANING) if meaning else []
     least = max(CLOSE_ENOUGH, near[0].similarity - _WITHIN_OF_THE_NEAREST) if near else 0
-    return replace(results, near={each.candidate_id: each for each in near if each.similarity >= least})
+    close = {each.candidate_id: each for each in near if each.similarity >= least}
+    return replace(results, near=close) if close else None
 
 
 def _is_a_name(results: _Results) -> bool:

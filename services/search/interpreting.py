@@ -19,6 +19,8 @@ def interpreted(ctx: Context, wanted: Wanted, vocabulary: Vocabulary) -> Wanted:
     @cache
     def is_place(name: str) -> bool:
         """Where someone lives whom the actor may see."""
+        if not name.strip():
+            return False
         rows = matching(ctx, Wanted(location=name[:200]), vocabulary).rows()
         return ctx.session.scalar(select(rows.c.candidate_id).limit(1)) is not None
 

@@ -134,5 +134,7 @@ def _without_value(wanted: Wanted, names: set[str]) -> Wanted:
                 wanted = wanted.without(name, value)
     words = (wanted.query or "").split()
     if names & {word.lower() for word in words} and not re.search(r'["()]|\b(?:or|not)\b', wanted.query or "", re.I):
-        return wanted.model_copy(update={"query": " ".join(word for word in words if word.lower() not in names)})
+        return wanted.model_copy(
+            update={"query": " ".join(word for word in words if word.lower() not in names) or None}
+        )
     return wanted

@@ -35,8 +35,10 @@ class Highlighter:
         if not telling:
             return None, []
 
-        def worth(start: int) -> tuple[int, bool]:
-            return len({term for _, term in lines[start]}), cv.count(",", *bounds[start]) < 4
+        def worth(start: int) -> tuple[float, int]:
+            line = cv[slice(*bounds[start])]
+            is_a_list = line.count(",") >= 3 and line.count(",") * 3 > len(line.split())
+            return len({term for _, term in lines[start]}) - 1.5 * is_a_list, min(len(line), _LENGTH // 3)
 
         best = max(telling, key=worth)
         return _cut(cv, bounds[best], [span for span, _ in lines[best]])
@@ -52,7 +54,7 @@ class Highlighter:
         for skill in self._terms.skills:
             if skill.label in skills:
                 spans = mentions(skill, cv, fold(cv), self._vocabulary)
-                marks += [(span, skill.label) for span in spans if span[0] not in starts]
+                marks += [(span, "another name") for span in spans if span[0] not in starts]
         return marks
 
 

@@ -33,13 +33,15 @@ def unknown_words(ctx: Context, query: str, vocabulary: Vocabulary) -> list[str]
 
 def corrected(ctx: Context, query: str, unknown: list[str], vocabulary: Vocabulary) -> str | None:
     """One slip of the finger in any word, or two in the name of a skill."""
-    typos = [word for word in unknown if len(word) in _LETTERS]
+    # On its own, a short word is one slip away from too many others.
+    typos = [word for word in unknown if len(word) in _LETTERS and len(query) > _LETTERS.start]
     mended = query
     for typo in typos if len(typos) <= _MOST_TYPOS else ():
         plain = anyascii(typo).lower()
         slips = 2 if len(plain) >= _LONG else 1
         skill = process.extractOne(plain, list(vocabulary.names()), scorer=OSA.distance, score_cutoff=slips)
-        counts = {skill[0]: 1} if skill else _people_with(ctx, _one_slip_from(plain), _ENOUGH_TO_PREFER)
+        counts = _people_with(ctx, [skill[0]], 1) if skill else {}
+        counts = counts or _people_with(ctx, _one_slip_from(plain), _ENOUGH_TO_PREFER)
         if meant := max(counts, key=counts.__getitem__, default=None):
             mended = re.sub(rf'(?<!\w){typo}(?!\w)(?=(?:[^"]*"[^"]*")*[^"]*$)', meant.replace("\\", ""), mended)
     return mended if mended != query else None

@@ -115,5 +115,8 @@ def test_a_search_is_narrowed_and_widened_in_chat(maya):
     assert TOM in screened.text
     assert PRIYA not in screened.text
     assert PRIYA in chat.press(screened, "Remove: Stage").text
+    assert chat.say("only those who applied to JOB-1001").arguments.keys() == {"query", "skills", "job"}
+    assert len(chat.say("just the top 1").data.hits) == 1
+    assert chat.say("which of them know kafka?").arguments["skills"] == ["Python", "Kafka"]
     assert chat.say("drop Tom Becker").intent != "candidate.search"
     assert chat.say(f"anyone else like {PRIYA}?").intent == "candidate.similar"
