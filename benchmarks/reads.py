@@ -21,7 +21,7 @@ _QUERIES = {
         "find analysts who know Python or Tableau and speak German",
         "anyone with a master's and under 3 years of experience",
     ],
-    "meaning": ["predicting which customers will leave", "spotting dishonest payments", "trying out different prices"],
+    "meaning": ["understanding why subscribers churn", "spotting dishonest payments", "trying out different prices"],
 }
 _FILTERS: dict[str, list[dict[str, Any]]] = {
     "nothing but facets": [{}],
@@ -33,7 +33,7 @@ _FILTERS: dict[str, list[dict[str, Any]]] = {
     ],
     "stage or status": [{"stage": "Applied"}, {"query": "excel", "stage": "Screening"}, {"status": "active"}],
     "meaning with filters": [
-        {"query": "predicting which customers will leave", "min_years": 3},
+        {"query": "understanding why subscribers churn", "min_years": 3},
         {"query": "spotting dishonest payments", "location": "Karachi"},
     ],
 }

@@ -80,6 +80,7 @@ def _as_filtered(name: str, having: People, vocabulary: Vocabulary) -> list[tupl
         levels = [level.value for level in EducationLevel]
         return [(level, anyone_with(levels[index:])) for index, level in enumerate(levels) if level in having]
     if name == "skills":
-        implying = {label: vocabulary.implying(vocabulary.resolve(label)) for label in having}
-        having = {label: anyone_with([label, *(each.label for each in implying[label])]) for label in having}
+        commonest = sorted(having, key=lambda label: (-len(having[label]), label))[: _MOST_VALUES * 4]
+        implying = {label: vocabulary.implying(vocabulary.resolve(label)) for label in commonest}
+        having = {label: anyone_with([label, *(each.label for each in implying[label])]) for label in commonest}
     return sorted(having.items(), key=lambda each: (-len(each[1]), each[0]))

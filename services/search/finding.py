@@ -23,7 +23,7 @@ from services.search.syntax import is_only_words
 from services.search.terms import quoted, skill_at
 
 CLOSE_ENOUGH = 0.38
-_WITHIN_OF_THE_NEAREST = 0.15
+_WITHIN_OF_THE_NEAREST = 0.1
 _MOST_BY_MEANING = 20
 _LONGEST_NAME = 4
 _SKILLS_SHOWN = 12
@@ -46,8 +46,10 @@ def prepare_search(caller: Caller, args: SearchCandidates) -> PreparedSearch:
     with caller.transaction("candidate.search") as ctx:
         _, vocabulary = current_vocabulary(ctx)
         wanted = interpreted(ctx, args, vocabulary)
-        is_described = _describes_someone(wanted.query or "", vocabulary) and current_ranking(ctx).meaning
-    meaning = meaning_of(caller, wanted.query or "") if is_described else None
+        words = wanted.query or ""
+        is_described = _describes_someone(words, vocabulary) and current_ranking(ctx).meaning
+        is_a_keyword = is_described and " " not in words and not unknown_words(ctx, words, vocabulary)
+    meaning = meaning_of(caller, words) if is_described and not is_a_keyword else None
     return PreparedSearch(**wanted.given(), limit=args.limit, offset=args.offset, meaning=meaning)
 
 
@@ -102,7 +104,7 @@ def _search(found: Matching, meaning: Meaning | None, ranking: Ranking, vocabula
     results = _Results(found, survey(found, ranking))
     if not words or found.identifier or results.surveyed.has_rest:
         return results
-    if results.surveyed.best and (not meaning or len(words.split()) == 1 or _is_a_name(results)):
+    if results.surveyed.best and (not meaning or _is_a_name(results)):
         return results
     filtered = matching(ctx, found.wanted.without("query", None), vocabulary)
     unknown = [] if results.surveyed.best else unknown_words(ctx, words, vocabulary)

@@ -105,11 +105,15 @@ def matching(ctx: Context, wanted: Wanted, vocabulary: Vocabulary) -> Matching:
     ctx = ctx.under(Permission.READ_CANDIDATES)
     if (wanted.min_years or 0) > (99 if wanted.max_years is None else wanted.max_years):
         raise Invalid("max_years", f"The most years cannot be fewer than the least, {wanted.min_years}.")
-    ctx.session.execute(_PLANNING)
+    plan_for_the_index(ctx)
     job = find_job(ctx, wanted.job) if wanted.job else None
     identifier = identifier_in(wanted.query or "")
     terms = terms_of(ctx, wanted.without("query", None) if identifier else wanted, vocabulary)
     return Matching(ctx, wanted, terms, job, _applying(ctx, wanted, job), identifier)
+
+
+def plan_for_the_index(ctx: Context) -> None:
+    ctx.session.execute(_PLANNING)
 
 
 def identifier_in(query: str) -> tuple[str, str] | None:

@@ -21,9 +21,11 @@ from services.search.models import Applied, Entry, Ranking
 
 RANKED_IN_FULL = 500
 SAMPLE = 1000
-"""Facets are counted among this many matches."""
+"""Facets are exact up to this many matches. Beyond it, they are counted among half as many."""
 _MOST_READ_TO_COUNT = 5000
 _HALF_LIFE_DAYS = 365
+_COSINE_RANGE = 0.2
+"""Cosines lie close together. Unless they are spread out, a little recency would outweigh any of them."""
 
 
 @dataclass(frozen=True)
@@ -68,11 +70,12 @@ def survey(found: Matching, ranking: Ranking) -> Survey:
     surveyed = select(count.scalar_subquery(), func.array(best.scalar_subquery()), func.array(drawn.scalar_subquery()))
     total, best_ids, drawn_ids = found.ctx.session.execute(surveyed).one()
     if not has_phrase:
+        drawn_ids = drawn_ids if total <= SAMPLE else drawn_ids[: SAMPLE // 2]
         return Survey(best_ids, total > RANKED_IN_FULL, drawn_ids, total, is_estimated=False)
     sample: list[int] = []
     read = 0
-    while read < len(drawn_ids) and len(sample) < SAMPLE // 2:
-        batch = drawn_ids[read : read + SAMPLE]
+    while read < len(drawn_ids) and len(sample) < SAMPLE // 3:
+        batch = drawn_ids[read : read + (SAMPLE if total <= SAMPLE else SAMPLE // 2)]
         with_phrase = select(Entry.candidate_id).where(one_of(Entry.candidate_id, batch))
         rows_read = first(with_phrase.add_columns(Entry.document)).c
         sample += found.ctx.session.scalars(select(rows_read.candidate_id).where(*found.in_order(rows_read.document)))
@@ -89,9 +92,11 @@ def ranked_in_full(found: Matching, ranking: Ranking, ids: list[int], nearness: 
     people = found.ctx.session.execute(judged.where(*found.in_order(rows.document))).all()
     with_words, today = set(ids), datetime.now(UTC).date()
     most = max((relevance or 0 for person, relevance, _, _ in people if person in with_words), default=0) or 1
+    nearest = max(nearness.values(), default=0)
+    closeness = {person: max(0, 1 - (nearest - cosine) / _COSINE_RANGE) for person, cosine in nearness.items()}
     points = {
         person: (50 + 50 * (relevance or 0) / most if person in with_words else 0)
-        + ranking.meaning * nearness.get(person, 0)
+        + ranking.meaning * closeness.get(person, 0)
         + ranking.recency * 0.5 ** ((today - seen_on).days / _HALF_LIFE_DAYS)
         + ranking.score * float(score or 0) / 100
         for person, relevance, seen_on, score in people

@@ -63,16 +63,18 @@ def _compared(model: Person, person: Person, cosine: float | None) -> tuple[floa
 
 
 def _with_skills_or_title(ctx: Context, model: Person) -> list[int]:
-    """Those with the same title or one of the first skills, by how much of both they have."""
+    """Those with the title and one of the first skills or, if they are few, with either. The closest come first."""
     skills, title = model.skills[:_MOST_SKILLS], " ".join(sorted(_title_words(model)))
     stems = stems_of(ctx, [title, *skills])
     titled = " & ".join(quoted(f"=title {stem}") for stem in stems[title])
-    either = " | ".join(filter(None, [titled, *(quoted(f"=skill {label}") for label in skills)]))
-    if not either:
-        return []
-    terms = Terms(either, either, sorted({stem for each in stems.values() for stem in each}), [])
-    found = replace(matching(ctx, Wanted(), current_vocabulary(ctx)[1]), terms=terms)
-    return survey(found, current_ranking(ctx)).best[:_CONSIDERED]
+    marks = [f"({each})" for each in (titled, " | ".join(quoted(f"=skill {label}") for label in skills)) if each]
+    everyone, ranking = matching(ctx, Wanted(), current_vocabulary(ctx)[1]), current_ranking(ctx)
+    best: list[int] = []
+    for wanted in filter(None, (" & ".join(marks), " | ".join(marks))):
+        terms = Terms(wanted, wanted, sorted({stem for each in stems.values() for stem in each}), [])
+        if len(best := survey(replace(everyone, terms=terms), ranking).best) >= _CONSIDERED:
+            break
+    return best[:_CONSIDERED]
 
 
 def _gists(ctx: Context, people: list[int]) -> dict[int, Vectors]:

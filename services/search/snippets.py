@@ -48,7 +48,7 @@ class Highlighter:
         return _cut(text, (0, len(text)), [mark for mark, _ in self._marks(text, []) if mark[1] - mark[0] > 3], 320)
 
     def _marks(self, cv: str, skills: list[str]) -> list[tuple[Span, object]]:
-        plain = cv.lower() if cv.isascii() else "".join(map(_plain, cv))
+        plain = re.sub(r"[^\x00-\x7f]", lambda found: _plain(found[0]), cv).lower()
         marks: list[tuple[Span, object]] = [(found.span(), found.lastindex) for found in self._words.finditer(plain)]
         starts = {span[0] for span, _ in marks}
         for skill in self._terms.skills:

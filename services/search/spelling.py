@@ -11,7 +11,7 @@ from sqlalchemy.dialects.postgresql import TSQUERY
 
 from services.config.dto import Vocabulary
 from services.kernel.context import Context
-from services.search.matching import Matching, first, may_see
+from services.search.matching import Matching, first, may_see, plan_for_the_index
 from services.search.models import Entry, Person
 from services.search.syntax import Word, leaves, parse
 from services.search.terms import quoted, stems_of
@@ -27,6 +27,7 @@ def unknown_words(ctx: Context, query: str, vocabulary: Vocabulary) -> list[str]
     """Those outside quotation marks that nobody has. A known skill is no typo, however rare."""
     words = [leaf.text for leaf, is_wanted in leaves(parse(query)) if is_wanted and isinstance(leaf, Word)]
     words = [word for word in dict.fromkeys(words) if word.isalpha() and not vocabulary.get(word)]
+    plan_for_the_index(ctx)
     counts = _people_with(ctx, words, 1)
     return [word for word in words if not counts.get(word)]
 

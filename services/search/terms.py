@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
+from anyascii import anyascii
 from sqlalchemy import text
 
 from services.candidate.dto import EducationLevel
@@ -178,7 +179,9 @@ def _written(node: Node, stems: dict[str, list[str]], errs_towards: bool | None)
     if words and isinstance(node, Word) and node.text.endswith("*"):
         if len(stems[node.text][-1]) < _SHORTEST_PREFIX:
             raise Invalid("query", f"Put at least {_SHORTEST_PREFIX} letters before a *.")
-        words[-1] += ":*"
+        # The stem of "analy" is "anali", with which "analyst" does not begin.
+        typed = re.split(r"\W+", anyascii(node.text).lower().strip("*"))[-1]
+        words[-1] = f"({words[-1]}:* | {quoted(max(typed, stems[node.text][-1], key=len))}:*)"
     if not words or (len(words) > 1 and errs_towards is False):
         return _NOBODY
     return "(" + (" <-> " if errs_towards is None else " & ").join(words) + ")"

@@ -41,6 +41,7 @@ def found(staff, query=None, **filters):
         ("sql kiosks", {"Una Vale"}),
         ("kiosks -sql", {"Una Vale"}),
         ('kiosks "sql"', set()),
+        ("analy* grocers", {"Sara Khan"}),
         ("cafe", {"Una Vale"}),
         ('"self service"', {"Una Vale"}),
         ("kios*", {"Una Vale"}),
