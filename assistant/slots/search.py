@@ -80,6 +80,8 @@ def read_weights(sheet: Sheet) -> None:
 def _read_job(sheet: Sheet) -> None:
     """A job's title is otherwise a kind of person: "data analysts in Leeds"."""
     message = sheet.message
+    for stage in message.unread(Kind.STAGE):
+        message.unmark(stage)  # As in "applied to".
     for job in message.unread(Kind.JOB):
         is_scope = re.search(r"\d|\b(?:job|role|req)\b", message.typed(job), re.I)
         said = next(
@@ -90,7 +92,6 @@ def _read_job(sheet: Sheet) -> None:
             sheet.put_record("job", job)
             if said:
                 message.read(*said.span())
-            message.take(r"\bapplied\b")
 
 
 def _read_count(sheet: Sheet) -> None:

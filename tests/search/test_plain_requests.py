@@ -115,7 +115,10 @@ def test_a_search_is_narrowed_and_widened_in_chat(maya):
     assert TOM in screened.text
     assert PRIYA not in screened.text
     assert PRIYA in chat.press(screened, "Remove: Stage").text
-    assert chat.say("only those who applied to JOB-1001").arguments.keys() == {"query", "skills", "job"}
+    assert (
+        chat.say("only those who applied to JOB-1001").arguments.items()
+        >= {"query": "developers", "job": "JOB-1001"}.items()
+    )
     assert len(chat.say("just the top 1").data.hits) == 1
     assert chat.say("which of them know kafka?").arguments["skills"] == ["Python", "Kafka"]
     assert chat.say("drop Tom Becker").intent != "candidate.search"

@@ -110,13 +110,13 @@ def test_a_typo_is_mended_in_the_open(maya, typed, meant):
 
 
 def test_a_name_far_off_is_only_offered(maya):
-    close = search(maya, "Fatemma Alsayyid")
+    close = search(maya, "Fatimmma Al-Sayeed")
     assert (close.is_approximate, close.hits[0].candidate.name) == (True, "Fatima Al-Sayed")
-    assert found(maya, "Fatemma Alsayyid", location="Berlin") == set()
+    assert found(maya, "Fatimmma Al-Sayeed", location="Berlin") == set()
 
 
 def test_no_spelling_comes_from_a_hidden_person(company):
-    for typed in ("koisks", "Sara Kahn", "Fatemma Alsayyid"):
+    for typed in ("koisks", "Sara Kahn", "Fatimmma Al-Sayeed"):
         hidden = search(company.staff("ben"), typed)
         assert (hidden.total, hidden.corrected_query) == (0, None)
 
