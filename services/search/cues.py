@@ -42,6 +42,7 @@ _SPOKEN = (
     rf"({_SOME_WORDS})[ -](?:speak(?:ing|ers?)|fluency)\b",
 )
 _GIVES_A_NAME = r"\b(?:called|named|(?:sur|last |first |family )?name)\b"
+_MOST_LOOKED_UP = 5
 _LIVES = r"(?:(?:based|located|living|lives?|resident) (?:in|near|around)|near|location:)"
 _SUBJECT_FOLLOWS = r"(?:exp\w*|background|degree|skill\w*|\w+ed|strong|fluent|good|proficient|major|career|§)\s*$"
 
@@ -177,7 +178,8 @@ def _language(word: str) -> str | None:
 def _place(sentence: Sentence, known: Known) -> Filters:
     """After a plain "in", it must be where someone lives, or be written as a name and be no skill or subject."""
     places = []
-    for found in sentence.find(rf"(?:({_LIVES})|in|from|around) ?(?<![a-z])(?:the )?((?-i:US)\b|{_NAME})"):
+    cued = sentence.find(rf"(?:({_LIVES})|in|from|around) ?(?<![a-z])(?:the )?((?-i:US)\b|{_NAME})")
+    for found in cued[:_MOST_LOOKED_UP]:
         words = found[2].split()
         names = [" ".join(words[:length]) for length in range(len(words), 0, -1) if words[length - 1].lower() != "or"]
         names = [name for name in names if not known.vocabulary.get(name.partition(" or ")[0])]
@@ -190,7 +192,9 @@ def _place(sentence: Sentence, known: Known) -> Filters:
         name = next((name for name in names if known.is_place(sentence.restored([name]).strip('"'))), None)
         if name := name or (capitalised or found[2] if found[1] else None if is_subject else capitalised):
             places.append((found, name))
-    places += [(found, found[1]) for found in sentence.find(r"(\w+)-based\b") if known.is_place(found[1])]
+    places += [
+        (found, found[1]) for found in sentence.find(r"(\w+)-based\b")[:_MOST_LOOKED_UP] if known.is_place(found[1])
+    ]
     if len(places) != 1:
         return {}
     [(found, name)] = places

@@ -145,7 +145,7 @@ def _page(results: _Results, ranking: Ranking, offset: int, limit: int) -> list[
         best = ranked_in_full(results.found, ranking, best, nearness)
     page = best[offset : offset + limit]
     if results.surveyed.has_rest and len(page) < limit:
-        page += the_rest(results.found, ranking, max(0, offset - len(best)), limit - len(page))
+        page += the_rest(results.found, ranking, results.surveyed, max(0, offset - len(best)), limit - len(page))
     return page
 
 

@@ -46,7 +46,7 @@ def read_query(wanted: Wanted, known: Known) -> Wanted:
 
 
 def read_request(text: str, wanted: Wanted, known: Known) -> Wanted:
-    text = " ".join(text.split())
+    text = _tidy(text)
     for part in _THEN.split(text) if wanted.given() else [text]:
         fewer = _dropped(part, wanted, known)
         wanted = _added(part, wanted, known) if fewer is None else fewer
@@ -56,7 +56,7 @@ def read_request(text: str, wanted: Wanted, known: Known) -> Wanted:
 def is_follow_up(text: str, wanted: Wanted, stages: list[str]) -> bool:
     """Whether these words change that search, rather than start another or ask for something else."""
     known = Known(bundled_vocabulary(), lambda: stages, lambda _: True)
-    text = _THEN.split(text)[0]
+    text = _THEN.split(_tidy(text))[0]
     if _dropped(text, wanted, known) is not None or _NARROWS.search(text):
         return True
     if not _CONTINUES.search(text):
@@ -67,6 +67,11 @@ def is_follow_up(text: str, wanted: Wanted, stages: list[str]) -> bool:
         return False
     is_a_place = read.query and read.query.istitle() and re.search(_INSTEAD, text, re.I)
     return bool(read.given()) and (not read.query or bool(is_a_place))
+
+
+def _tidy(text: str) -> str:
+    """A long run of punctuation says nothing, and would make the patterns slow."""
+    return re.sub(r"[\s,;.!?]{5,}", ", ", " ".join(text.split()))
 
 
 def _after_in(text: str) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ARRAY, REAL, ColumnElement, Select, SQLColumnExpression, cast, func, null, select
+from sqlalchemy import ARRAY, REAL, BigInteger, ColumnElement, Select, SQLColumnExpression, cast, func, null, select
 from sqlalchemy.dialects.postgresql import TSQUERY
 
 from services.kernel.access import Subject
@@ -104,13 +104,19 @@ def ranked_in_full(found: Matching, ranking: Ranking, ids: list[int], nearness: 
     return sorted(points, key=lambda person: (points[person], person), reverse=True)
 
 
-def the_rest(found: Matching, ranking: Ranking, offset: int, limit: int) -> list[int]:
+def the_rest(found: Matching, ranking: Ranking, surveyed: Survey, offset: int, limit: int) -> list[int]:
     """Of those not ranked in full. CVs are read for a phrase only until the page is full."""
     rows = _roughly_ranked(found, ranking, with_document=True)
-    person, *order, _ = rows.selected_columns
-    rest = rows.order_by(*(each.desc() for each in order), person.desc()).offset(RANKED_IN_FULL).subquery().c
-    page = select(rest.candidate_id).where(*found.in_order(rest.document)).offset(offset).limit(limit)
-    return list(found.ctx.session.scalars(page))
+    person, *order, document = rows.selected_columns
+    is_not_among_the_best = person.not_in(select(func.unnest(cast(surveyed.best, ARRAY(BigInteger)))))
+    rows = rows.where(is_not_among_the_best).order_by(*(each.desc() for each in order), person.desc())
+    if surveyed.total <= 2 * (offset + limit):
+        # Nearly all must be read anyway, and that is quicker in the order in which they are stored.
+        page = rows.with_only_columns(person).where(*found.in_order(document))
+    else:
+        rest = first(rows).c
+        page = select(rest.candidate_id).where(*found.in_order(rest.document))
+    return list(found.ctx.session.scalars(page.offset(offset).limit(limit)))
 
 
 def _roughly_ranked(found: Matching, ranking: Ranking, *, with_document: bool = False) -> Select[*tuple[Any, ...]]:
