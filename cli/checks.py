@@ -57,7 +57,7 @@ def verification(runtime: Runtime) -> Iterator[Finding]:
 def _diagnosis(settings: Settings) -> Iterator[Finding]:
     from assistant.agent.service import diagnose as diagnose_model
     from assistant.service import diagnose as diagnose_understanding
-    from channels.teams.settings import diagnose as diagnose_teams
+    from channels.teams.diagnosis import diagnose as diagnose_teams
 
     free = shutil.disk_usage(settings.home).free
     yield "Data folder", free > _LOW_DISK_BYTES, f"{settings.home}, {free / 2**30:,.1f} GB free"
@@ -76,7 +76,7 @@ def _diagnosis(settings: Settings) -> Iterator[Finding]:
     yield "Understanding", *diagnose_understanding(settings)
     yield "Language model", *diagnose_model()
     yield "SMTP", *diagnose_smtp()
-    yield "Teams", *diagnose_teams()
+    yield "Teams", *diagnose_teams(settings.base_url)
 
 
 def _database(runtime: Runtime) -> Iterator[Finding]:

@@ -161,6 +161,19 @@ def import_skills(files: Annotated[list[Path], typer.Argument(metavar="FILE...")
     import_vocabulary(files, email, is_confirmed=yes)
 
 
+@app.command("teams-package")
+def teams_package(
+    path: Annotated[Path, typer.Argument(metavar="[PATH]")] = Path("talentflow-teams.zip"),
+    company: Annotated[str, typer.Option(help="Shown in Teams as the app's publisher.")] = "TalentFlow",
+    privacy_url: Annotated[str | None, typer.Option(help="Your privacy notice for staff.")] = None,
+    terms_url: Annotated[str | None, typer.Option(help="Your terms of use.")] = None,
+) -> None:
+    """Build the app package to upload to Microsoft Teams."""
+    from cli.teams import write_package
+
+    write_package(path, company, privacy_url, terms_url)
+
+
 @app.command()
 def verify() -> None:
     """Check the audit chain, replay stored scores and reconcile denormalised columns."""

@@ -35,6 +35,16 @@ class Attachment(_Wire):
     download_url: str | None = Field(None, validation_alias=AliasPath("content", "downloadUrl"))
 
 
+class Address(BaseModel):
+    """Where a message goes."""
+
+    service_url: str
+    conversation_id: str
+    bot_id: str
+    member_id: str
+    thread_id: str | None = None
+
+
 class Activity(_Wire):
     type: str
     id: str | None = None
@@ -52,11 +62,32 @@ class Activity(_Wire):
     value: Any = None
     attachments: Annotated[list[Attachment], _NullIsEmpty] = []
     members_added: Annotated[list[Account], _NullIsEmpty] = []
+    members_removed: Annotated[list[Account], _NullIsEmpty] = []
 
     def is_from_tenant(self, tenant_id: UUID) -> bool:
         """Teams names the tenant in two places. At least one must be there, and neither may differ."""
         named = {name.lower() for name in (self.conversation.tenant_id, self.channel_tenant_id) if name}
         return named == {str(tenant_id)}
+
+    @property
+    def address(self) -> Address:
+        return Address(
+            service_url=self.service_url,
+            conversation_id=self.conversation.id,
+            bot_id=self.recipient.id,
+            member_id=self.sender.id,
+            thread_id=self.id if self.type == "message" and not self.is_personal else None,
+        )
+
+    @property
+    def is_press(self) -> bool:
+        return self.is_card_action or bool(self.value)
+
+    @property
+    def is_removal(self) -> bool:
+        if self.type == "installationUpdate":
+            return self.action in ("remove", "remove-upgrade")
+        return self.type == "conversationUpdate" and self.recipient.id in (each.id for each in self.members_removed)
 
     @property
     def is_personal(self) -> bool:
@@ -69,7 +100,7 @@ class Activity(_Wire):
     @property
     def is_installation(self) -> bool:
         if self.type == "installationUpdate":
-            return self.action == "add"
+            return self.action in ("add", "add-upgrade")
         return self.type == "conversationUpdate" and any(each.id == self.recipient.id for each in self.members_added)
 
     @property

@@ -1,8 +1,8 @@
-"""One activity's life: proved, claimed, answered and delivered."""
+"""One turn's life: stored, answered and delivered. The web process begins it, and a worker finishes it if need be."""
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from datetime import timedelta
 
@@ -11,98 +11,138 @@ from starlette.concurrency import run_in_threadpool
 
 from assistant.service import Assistant
 from channels.teams import notices
-from channels.teams.activity import Activity
+from channels.teams.activity import Activity, Address
 from channels.teams.answering import Answer, Answerer
 from channels.teams.cards import CARD, cards_for, message_with
-from channels.teams.claims import claim
-from channels.teams.framework import BotFramework, Undelivered
-from channels.teams.login import CHANNEL
+from channels.teams.framework import TryLater, Undelivered
+from channels.teams.sending import LONGEST_PAUSE_SECONDS, Sender, backoff
 from channels.teams.settings import TeamsSettings
+from channels.teams.turns import LEASE, Delivery, Outgoing, Preview, StoredTurn, Turns
+from intents import confirmations
+from intents.blocks import Block
+from intents.wording import lead
+from services.identity.service import caller_by_id
 from services.kernel.context import Runtime
 from services.kernel.errors import Unauthenticated
 from services.kernel.orm import Json
 
+MOST_ATTEMPTS = 12
 _TYPING_AFTER_SECONDS = 0.3
 _TYPING_EVERY_SECONDS = 3
-_REDELIVERED_WITHIN = timedelta(days=7)
-_INSTALLED_WITHIN = timedelta(minutes=1)
 
 log = logging.getLogger(__name__)
 
 
 class Bot:
-    def __init__(self, runtime: Runtime, assistant: Assistant, settings: TeamsSettings) -> None:
+    def __init__(
+        self, runtime: Runtime, assistant: Assistant, settings: TeamsSettings, http: httpx.AsyncClient
+    ) -> None:
         self._runtime = runtime
-        self._settings = settings
-        self.http = httpx.AsyncClient()
-        self.framework = BotFramework(settings, self.http)
-        self._answerer = Answerer(runtime, assistant, settings, self.http)
+        self._turns = Turns(runtime.engine)
+        self._sender = Sender(runtime.engine, settings, http)
+        self._answerer = Answerer(runtime, assistant, settings, http, self._sender)
 
-    def admit(self, activity: Activity, vouched_for: str) -> None:
-        """A valid token proves only that the Bot Connector sent it, for any channel and any tenant."""
-        if activity.service_url != vouched_for:
-            raise Unauthenticated("The token is for another service URL.")
-        if activity.channel_id != CHANNEL:
-            raise Unauthenticated("This bot answers only in Microsoft Teams.")
-        if not activity.is_from_tenant(self._settings.tenant_id):
-            raise Unauthenticated("This bot does not serve that tenant.")
+    def receive(self, activity: Activity, body: bytes) -> StoredTurn | None:
+        """None for a repeat, and for what needs no answer."""
+        if activity.is_removal:
+            self._sender.chats.forget(activity.address)
+        if not (activity.type == "message" or activity.is_card_action or activity.is_installation):
+            return None
+        if activity.is_personal and activity.sender.aad_object_id:
+            self._sender.chats.remember(activity.sender.aad_object_id, activity.address)
+        turn, unseen = self._turns.begin(activity, body)
+        for preview in unseen:
+            self._withdraw(preview)
+        return turn
 
-    async def handle(self, activity: Activity) -> Json:
+    async def handle(self, turn: StoredTurn) -> Json:
         """Returns what a pressed button is answered with, should Teams still be waiting."""
-        if not await run_in_threadpool(self._is_new, activity):
-            return notices.beside_button(notices.ALREADY_PRESSED)
-        async with self._typing(activity):
-            answer = await self._answerer.answer(activity)
-        if not answer.blocks:
-            return notices.beside_button(answer.notice)
-        cards = await run_in_threadpool(cards_for, answer.blocks, self._runtime.settings.base_url)
-        await self._deliver(activity, answer, cards)
-        return (
-            {"statusCode": 200, "type": CARD, "value": cards[0]}
-            if answer.replaces_card
-            else notices.beside_button(answer.notice)
-        )
+        response, renewal = notices.beside_button(notices.ANSWERED), LEASE.total_seconds() / 3
+        async with _repeating(lambda: run_in_threadpool(self._turns.hold, turn, LEASE), renewal, renewal):
+            if turn.delivery is None:
+                async with _repeating(lambda: self._type(turn), _TYPING_AFTER_SECONDS, _TYPING_EVERY_SECONDS):
+                    answer = await self._answerer.answer(turn)
+                response = await run_in_threadpool(self._store, turn, answer)
+            wait = await self._deliver(turn)
+        if wait:
+            await run_in_threadpool(self._turns.hold, turn, timedelta(seconds=wait))
+        return response
 
-    def _is_new(self, activity: Activity) -> bool:
-        chat = activity.conversation.id
-        # Installing sends two activities, and one welcome is enough.
-        if activity.is_installation:
-            return claim(self._runtime, ("installation", chat), _INSTALLED_WITHIN)
-        return activity.id is None or claim(self._runtime, (activity.type, chat, activity.id), _REDELIVERED_WITHIN)
+    async def _type(self, turn: StoredTurn) -> None:
+        with suppress(Undelivered):
+            await self._sender.connector.send(turn.activity.address, {"type": "typing"})
 
-    @asynccontextmanager
-    async def _typing(self, activity: Activity) -> AsyncIterator[None]:
-        finished = asyncio.Event()
+    def _store(self, turn: StoredTurn, answer: Answer) -> Json:
+        here = turn.activity.address
+        messages = self._messages(here, answer.blocks) if answer.blocks else []
+        turn.delivery = Delivery(messages=messages, preview=answer.preview)
+        if answer.in_private:
+            turn.delivery.messages[:0] = self._messages(*answer.in_private)
+            [turn.delivery.if_undelivered] = self._messages(here, [lead(notices.CANNOT_REACH)])
+        response = notices.beside_button(answer.notice)
+        if answer.replaces_card:
+            # The invoke's response may come too late, and the Submit fallback has none, so the message is edited too.
+            messages[0].replaces = turn.activity.reply_to_id
+            response = {"statusCode": 200, "type": CARD, "value": messages[0].message["attachments"][0]["content"]}
+        self._turns.save(turn)
+        return response
 
-        async def keep_typing() -> None:
-            pause = _TYPING_AFTER_SECONDS
-            while True:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(finished.wait(), pause)
-                    return
-                with suppress(Undelivered):
-                    await self.framework.show_typing(activity)
-                pause = _TYPING_EVERY_SECONDS
+    def _messages(self, to: Address, blocks: list[Block]) -> list[Outgoing]:
+        cards = cards_for(blocks, self._runtime.settings.base_url)
+        return [Outgoing(to=to, message=message_with(card)) for card in cards]
 
-        typing = asyncio.create_task(keep_typing())
-        try:
-            yield
-        finally:
-            # Not cancelled, or an indicator that is on its way could land after the answer.
-            finished.set()
-            await typing
+    async def _deliver(self, turn: StoredTurn) -> float:
+        """Returns in how many seconds a worker should go on, or 0 when nothing is left."""
+        while turn.delivery and turn.delivery.messages:
+            wait, outgoing = 0.0, turn.delivery.messages[0]
+            try:
+                await self._sender.wait_for_slot(outgoing.to)
+                await self._sender.send(outgoing)
+                del turn.delivery.messages[0]
+            except Undelivered as error:
+                if isinstance(error, TryLater) and turn.attempts < MOST_ATTEMPTS:
+                    wait = backoff(turn.attempts, error.after)
+                    turn.attempts += 1
+                else:
+                    log.error("A reply did not reach Teams. %s", error)
+                    turn.delivery = await run_in_threadpool(self._give_up, turn.delivery)
+            await run_in_threadpool(self._turns.save, turn)
+            if wait > LONGEST_PAUSE_SECONDS:
+                return wait
+            await asyncio.sleep(wait)
+        return 0
 
-    async def _deliver(self, activity: Activity, answer: Answer, cards: list[Json]) -> None:
-        """In order, and no further than the first failure: a confirm button comes only after its whole list."""
-        messages = [message_with(card) for card in cards]
-        # The invoke's response may come too late, and the Submit fallback has none, so the message is edited too.
-        if answer.replaces_card and activity.reply_to_id:
-            with suppress(Undelivered):
-                await self.framework.replace(activity, messages[0])
-                del messages[0]
-        try:
-            for message in messages:
-                await self.framework.send(activity, message)
-        except Undelivered as error:
-            log.error("A reply did not reach Teams. %s", error)
-            await run_in_threadpool(answer.withdraw)
+    def _give_up(self, delivery: Delivery) -> Delivery | None:
+        """Of an answer to a group, the last message is the public one. If only that failed, the rest stands."""
+        if delivery.if_undelivered and len(delivery.messages) == 1:
+            return None
+        if delivery.preview:
+            self._withdraw(delivery.preview)
+        return Delivery(messages=[delivery.if_undelivered]) if delivery.if_undelivered else None
+
+    def _withdraw(self, preview: Preview) -> None:
+        """A typed yes must not confirm what nobody saw."""
+        with suppress(Unauthenticated):
+            confirmations.cancel(caller_by_id(self._runtime, preview.user_id), preview.id)
+
+
+@asynccontextmanager
+async def _repeating(step: Callable[[], Awaitable[None]], after: float, every: float) -> AsyncIterator[None]:
+    finished = asyncio.Event()
+
+    async def repeat() -> None:
+        pause = after
+        while True:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(finished.wait(), pause)
+                return
+            await step()
+            pause = every
+
+    repeating = asyncio.create_task(repeat())
+    try:
+        yield
+    finally:
+        # Not cancelled, or a step that is on its way could land after what follows.
+        finished.set()
+        await repeating

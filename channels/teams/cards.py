@@ -12,7 +12,7 @@ from services.kernel.orm import Json
 CARD = "application/vnd.microsoft.card.adaptive"
 # Teams takes 100 KB, counted as UTF-16. We count JSON escapes too, and leave room for the envelope.
 MAX_CARD_CHARACTERS = 45_000
-# Teams takes seven messages a second in one chat.
+# More would bury the chat, and run into its rate limit.
 MAX_CARDS = 6
 
 
@@ -27,9 +27,9 @@ def cards_for(blocks: Sequence[Block], base_url: str) -> list[Json]:
     return [_card(page) for page in pages]
 
 
-def message_with(card: Json) -> Json:
-    # The summary shows in notifications, even on a locked phone, so it names nobody.
-    return {"type": "message", "summary": "TalentFlow replied", "attachments": [{"contentType": CARD, "content": card}]}
+def message_with(card: Json, summary: str = "TalentFlow replied") -> Json:
+    """The summary shows even on a locked phone, so it must name nobody."""
+    return {"type": "message", "summary": summary, "attachments": [{"contentType": CARD, "content": card}]}
 
 
 def _paginate(blocks: Iterable[Block], base_url: str) -> tuple[list[list[Json]], bool]:

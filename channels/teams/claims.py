@@ -3,29 +3,28 @@
 import hashlib
 import json
 from datetime import timedelta
+from uuid import UUID
 
-from sqlalchemy import text
-
-from services.kernel.context import Runtime
+from sqlalchemy import Connection, text
 
 Name = tuple[str | int | None, ...]
 
 _CLAIM = text("""
-    INSERT INTO app.teams_claim AS held VALUES (:digest, now() + :lasting)
-    ON CONFLICT (digest) DO UPDATE SET expires_at = excluded.expires_at WHERE held.expires_at < now()
+    INSERT INTO app.teams_claim AS held VALUES (:digest, :holder, now() + :lasting)
+    ON CONFLICT (digest) DO UPDATE SET holder = excluded.holder, expires_at = excluded.expires_at
+    WHERE held.expires_at < now() OR held.holder = excluded.holder
     RETURNING true
 """)
 _RELEASE = text("DELETE FROM app.teams_claim WHERE digest = :digest")
 
 
-def claim(runtime: Runtime, name: Name, lasting: timedelta) -> bool:
-    with runtime.engine.begin() as connection:
-        return bool(connection.scalar(_CLAIM, {"digest": _digest(name), "lasting": lasting}))
+def claim(connection: Connection, name: Name, turn_id: UUID, lasting: timedelta) -> bool:
+    """A turn that is resumed still holds what it claimed."""
+    return bool(connection.scalar(_CLAIM, {"digest": _digest(name), "holder": turn_id, "lasting": lasting}))
 
 
-def release(runtime: Runtime, name: Name) -> None:
-    with runtime.engine.begin() as connection:
-        connection.execute(_RELEASE, {"digest": _digest(name)})
+def release(connection: Connection, name: Name) -> None:
+    connection.execute(_RELEASE, {"digest": _digest(name)})
 
 
 def _digest(name: Name) -> bytes:

@@ -9,6 +9,7 @@ from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 from starlette.background import BackgroundTask
+from starlette.concurrency import run_in_threadpool
 
 from assistant.service import Assistant
 from channels.teams import notices
@@ -19,6 +20,7 @@ from services.kernel.errors import Unauthenticated
 
 if TYPE_CHECKING:
     from channels.teams.bot import Bot
+    from channels.teams.gate import Gate
 
 # Teams gives up on a pressed button after as little as five seconds, and then sends it again.
 ACKNOWLEDGE_WITHIN_SECONDS = 3.0
@@ -26,36 +28,37 @@ ACKNOWLEDGE_WITHIN_SECONDS = 3.0
 
 def teams_router(runtime: Runtime, assistant: Assistant) -> APIRouter:
     """The application around it limits the size of a body, and turns a refusal into a problem document."""
-    bot = _bot(runtime, assistant)
+    gate = _gate(runtime, assistant)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield
-        if bot:
-            await bot.http.aclose()
+        if gate:
+            await gate.http.aclose()
 
     router = APIRouter(lifespan=lifespan)
 
     @router.post("/api/messages", include_in_schema=False)
     async def messages(request: Request) -> Response:
-        if bot is None:
+        if gate is None:
             raise Unauthenticated("Teams is not set up here.")
-        vouched_for = await bot.framework.verify(request.headers.get("Authorization", ""))
-        activity = _parse(await request.body())
-        bot.admit(activity, vouched_for)
-        return await _acknowledge(bot, activity)
+        vouched_for = await gate.verifier.verify(request.headers.get("Authorization", ""))
+        body = await request.body()
+        activity = _parse(body)
+        gate.admit(activity, vouched_for)
+        return await _acknowledge(gate.bot, activity, body)
 
     return router
 
 
-def _bot(runtime: Runtime, assistant: Assistant) -> "Bot | None":
+def _gate(runtime: Runtime, assistant: Assistant) -> "Gate | None":
     settings = load_teams_settings()
     if settings is None:
         return None
     # Here, because botbuilder takes most of a second to import.
-    from channels.teams.bot import Bot
+    from channels.teams.gate import Gate
 
-    return Bot(runtime, assistant, settings)
+    return Gate(runtime, assistant, settings)
 
 
 def _parse(body: bytes) -> Activity:
@@ -67,12 +70,14 @@ def _parse(body: bytes) -> Activity:
     raise HTTPException(400, f"That is not an activity. {where}: {error['msg']}.")
 
 
-async def _acknowledge(bot: "Bot", activity: Activity) -> Response:
-    """Waits a little for the work. What takes longer goes on after the response, and answers in the chat."""
-    if not (activity.type == "message" or activity.is_card_action or activity.is_installation):
-        return Response(status_code=501 if activity.type == "invoke" else 200)
-    work = asyncio.create_task(bot.handle(activity))
-    await asyncio.wait([work], timeout=ACKNOWLEDGE_WITHIN_SECONDS)
-    result = work.result() if work.done() else notices.beside_button(notices.WORKING)
-    rest = None if work.done() else BackgroundTask(asyncio.wait_for, work, None)
+async def _acknowledge(bot: "Bot", activity: Activity, body: bytes) -> Response:
+    """Stores the turn, and waits a little for it. What takes longer goes on after the response."""
+    if activity.type == "invoke" and not activity.is_card_action:
+        return Response(status_code=501)
+    result, rest = notices.beside_button(notices.ALREADY_PRESSED), None
+    if turn := await run_in_threadpool(bot.receive, activity, body):
+        work = asyncio.create_task(bot.handle(turn))
+        await asyncio.wait([work], timeout=ACKNOWLEDGE_WITHIN_SECONDS)
+        result = work.result() if work.done() else notices.beside_button(notices.WORKING)
+        rest = None if work.done() else BackgroundTask(asyncio.wait_for, work, None)
     return JSONResponse(result, background=rest) if activity.is_card_action else Response(background=rest)

@@ -43,13 +43,13 @@ class SigningKeys:
             async with self._downloading:
                 # Anyone can name an unknown key, so that must not cost a download each time.
                 if monotonic() - self._tried_at > KEY_DOWNLOADS_APART_SECONDS:
-                    await self._refresh()
+                    await self.refresh()
         if key_id not in self._keys:
             raise PermissionError("The token's key is not one that is endorsed for Teams.")
         return self._keys[key_id]
 
-    async def _refresh(self) -> None:
-        """If it fails, the keys that we have go on serving."""
+    async def refresh(self) -> bool:
+        """Says whether there are any. If it fails, the keys that we have go on serving."""
         self._tried_at = monotonic()
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
@@ -63,6 +63,7 @@ class SigningKeys:
             self._downloaded_at = monotonic()
         except Exception as error:
             log.error("Could not download the keys that sign Teams' tokens from %s: %r", self._metadata_url, error)
+        return bool(self._keys)
 
     async def _json(self, url: str) -> Any:
         return (await self._http.get(url)).raise_for_status().json()

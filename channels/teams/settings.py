@@ -51,14 +51,3 @@ def load_teams_settings() -> TeamsSettings | None:
         for error in errors
     )
     raise SetupError(f"Teams is only partly set up. {' '.join(problems)}")
-
-
-def diagnose() -> tuple[bool, str]:
-    """For `doctor`. It reads the settings and calls nobody."""
-    try:
-        settings = load_teams_settings()
-    except SetupError as error:
-        return False, str(error)
-    if settings is None:
-        return True, "not set up, so /api/messages answers 401"
-    return True, f"bot {settings.app_id} in tenant {settings.tenant_id}, signing in at {settings.login_url} (not tried)"

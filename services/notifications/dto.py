@@ -1,17 +1,19 @@
+import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from services.kernel.dto import MAX_ROWS, Input, Page, Paged, Result
+from services.kernel.dto import MAX_ROWS, Input, Line, Page, Paged, Result
 
 Kind = Literal[
     "approval_needed",
     "approval_settled",
     "job_status",
     "job_reminder",
+    "strong_applicants",
     "assignment",
     "applicants_assigned",
     "scores_moved",
@@ -20,6 +22,22 @@ Kind = Literal[
     "mail_reply",
     "mail_problem",
 ]
+Mode = Literal["at_once", "digest", "off"]
+Route = Literal["teams", "mail"]
+
+TOPICS: dict[str, tuple[Kind, ...]] = {
+    "approvals": ("approval_needed", "approval_settled"),
+    "new_applicants": ("strong_applicants",),
+    "assignments": ("assignment", "applicants_assigned"),
+    "job_updates": ("job_status", "job_reminder"),
+    "score_changes": ("scores_moved",),
+    "duplicates": ("duplicates",),
+    "talent_pools": ("pool_fits",),
+    "candidate_mail": ("mail_reply", "mail_problem"),
+}
+"""What people choose between. Each is an argument of `ConfigureNotifications`."""
+TOPIC_OF: dict[str, str] = {kind: topic for topic, kinds in TOPICS.items() for kind in kinds}
+MORNING = time(8)
 
 
 @dataclass(frozen=True)
@@ -31,13 +49,8 @@ class Notice:
     """What its button runs."""
     arguments: dict[str, Any]
     job_id: int | None = None
-
-
-@dataclass(frozen=True)
-class Notified:
-    """For delivery by other means. By then a notification may have been read, replaced or withdrawn."""
-
-    notification_ids: list[int]
+    count: int = 1
+    """How many things it tells of, for a later notice to add to."""
 
 
 class ListNotifications(Paged):
@@ -71,3 +84,73 @@ class Notifications(Page):
 
 class MarkedRead(Result):
     count: int
+
+
+@dataclass(frozen=True)
+class Batch:
+    """What is due for one person, to be sent as one message."""
+
+    notifications: list[NotificationView]
+    is_digest: bool
+    attempts: int
+
+
+def _clock(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    if found := re.fullmatch(r"(\d\d?)(?:[:.h]?([0-5]\d)(?::00)?)? ?(?:([ap])\.?m\.?)?", value.strip().lower()):
+        hour, minute, half = int(found[1]), int(found[2] or 0), found[3]
+        if 1 <= hour <= 12 if half else hour <= 24:
+            return time(hour % 12 + 12 * (half == "p") if half else hour % 24, minute)
+    raise ValueError("give a time of day, such as 18:00 or 6pm")
+
+
+Clock = Annotated[time, BeforeValidator(_clock)]
+
+
+class ConfigureNotifications(Input):
+    """What is left out stays as it is."""
+
+    approvals: Mode | None = None
+    new_applicants: Mode | None = None
+    assignments: Mode | None = None
+    job_updates: Mode | None = None
+    score_changes: Mode | None = None
+    duplicates: Mode | None = None
+    talent_pools: Mode | None = None
+    candidate_mail: Mode | None = None
+    everything_else: Mode | None = None
+    """For every topic that is not given."""
+    digest_at: Clock | None = None
+    """Such as 8:00. Given alone while the digest is empty, it moves everything but approvals there."""
+    no_digest: bool = False
+    quiet_from: Clock | None = None
+    """Such as 18:00. Nothing is sent from then until the quiet hours end."""
+    quiet_until: Clock | None = None
+    no_quiet_hours: bool = False
+    weekends: Literal["quiet", "as_usual"] | None = None
+    time_zone: Line | None = None
+    """For these times, such as Europe/London."""
+
+
+class Preferences(Input):
+    modes: dict[str, Mode] = {}
+    digest_at: time = MORNING
+    quiet_from: time | None = None
+    quiet_until: time | None = None
+    quiet_weekends: bool = False
+    time_zone: str | None = None
+
+    def mode_of(self, topic: str) -> Mode:
+        return self.modes.get(topic, "at_once")
+
+
+class NotificationSettings(Result):
+    modes: dict[str, Mode]
+    digest_at: time
+    quiet_from: time | None
+    quiet_until: time | None
+    quiet_weekends: bool
+    time_zone: str
+    changed: list[str] = []
+    """The topics and the other settings that a request has changed."""

@@ -32,12 +32,9 @@ _HAS_EXPIRED = Notification.created_at < func.now() - KEPT_FOR
 @query(Permission.USE)
 def list_notifications(ctx: Context, args: ListNotifications) -> Notifications:
     """List your notifications, the unread first."""
-    own = select(Notification).where(_is_own(ctx), *[_IS_UNREAD] * bool(args.show))
+    own = select(Notification).where(is_own(ctx), *[_IS_UNREAD] * bool(args.show))
     page = own.order_by(_IS_UNREAD.desc(), Notification.created_at.desc()).offset(args.offset).limit(args.limit)
-    views = [
-        NotificationView.model_validate(vars(row) | {"id": row.public_id, "is_read": row.read_at is not None})
-        for row in ctx.all(page)
-    ]
+    views = list(map(view_of, ctx.all(page)))
     return Notifications(notifications=views, unread=unread_count(ctx), total=ctx.count(own), offset=args.offset)
 
 
@@ -59,19 +56,19 @@ def unread_notifications(ctx: Context, args: MarkUnread) -> Undone:
         newer.job_id.is_not_distinct_from(Notification.job_id),
         newer.created_at > Notification.created_at,
     )
-    again = update(Notification).where(_is_own(ctx), Notification.public_id.in_(args.notifications), ~is_replaced)
+    again = update(Notification).where(is_own(ctx), Notification.public_id.in_(args.notifications), ~is_replaced)
     ctx.session.execute(again.values(read_at=None))
     return Undone(summary="They are unread again, unless newer ones have replaced them.")
 
 
 def mark_read(ctx: Context, ids: Sequence[UUID]) -> list[UUID]:
     """With none given, all. Returns those that were unread."""
-    unread = update(Notification).where(_is_own(ctx), _IS_UNREAD, *[Notification.public_id.in_(ids)] * bool(ids))
+    unread = update(Notification).where(is_own(ctx), _IS_UNREAD, *[Notification.public_id.in_(ids)] * bool(ids))
     return list(ctx.session.scalars(unread.values(read_at=func.now()).returning(Notification.public_id)))
 
 
 def unread_count(ctx: Context) -> int:
-    return ctx.count(select(Notification.id).where(_is_own(ctx), _IS_UNREAD))
+    return ctx.count(select(Notification.id).where(is_own(ctx), _IS_UNREAD))
 
 
 @task("maintenance", cron="23 3 * * *")
@@ -80,7 +77,13 @@ def forget_old_notifications(caller: Caller) -> None:
         ctx.session.execute(delete(Notification).where(_HAS_EXPIRED))
 
 
-def _is_own(ctx: Context) -> ColumnElement[bool]:
+def view_of(row: Notification) -> NotificationView:
+    return NotificationView.model_validate(vars(row) | {"id": row.public_id, "is_read": row.read_at is not None})
+
+
+def is_own(ctx: Context) -> ColumnElement[bool]:
     """Their access may have ended since they were told."""
     sees_job = Notification.job_id.is_(None) | ctx.visible(Subject.JOB, Notification.job_id, Permission.READ_JOBS)
-    return (Notification.user_id == ctx.actor.user_id) & ~_HAS_EXPIRED & sees_job
+    sees_scores = ctx.visible(Subject.JOB, Notification.job_id, Permission.SEE_SCORES)
+    may_know = sees_job & ((Notification.kind != "strong_applicants") | sees_scores)
+    return (Notification.user_id == ctx.actor.user_id) & ~_HAS_EXPIRED & may_know

@@ -1,3 +1,12 @@
+from services.notifications.applicants import announce_strong_applicants, gather_applicants
+from services.notifications.delivery import (
+    claim_batch,
+    due_batch,
+    put_back,
+    send_nothing_to,
+    users_with_notifications_due,
+)
+from services.notifications.preferences import configure_notifications, restore_preferences, show_preferences
 from services.notifications.reading import (
     forget_old_notifications,
     list_notifications,
@@ -9,12 +18,22 @@ from services.notifications.reading import (
 from services.notifications.sending import notify, withdraw
 
 __all__ = [
+    "announce_strong_applicants",
+    "claim_batch",
+    "configure_notifications",
+    "due_batch",
     "forget_old_notifications",
+    "gather_applicants",
     "list_notifications",
     "mark_read",
     "notify",
+    "put_back",
     "read_notifications",
+    "restore_preferences",
+    "send_nothing_to",
+    "show_preferences",
     "unread_count",
     "unread_notifications",
+    "users_with_notifications_due",
     "withdraw",
 ]

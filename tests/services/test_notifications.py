@@ -1,7 +1,6 @@
-from dataclasses import replace
 
 from services.kernel.access import ActorKind
-from services.notifications.dto import Notice, Notified
+from services.notifications.dto import Notice
 from services.notifications.service import forget_old_notifications, notify, withdraw
 
 STAFF = ["maya", "helen", "omar", "lucia", "ben", "victor"]
@@ -67,11 +66,3 @@ def test_a_settled_notice_is_withdrawn_and_an_old_one_expires(company, helen, ma
     tell(company, "fresh", "helen")
     forget_old_notifications.run(maya.caller)
     assert company.sql("SELECT text FROM app.notification") == [("! fresh",)]
-
-
-def test_other_channels_can_listen(company):
-    events = []
-    runtime = replace(company.runtime, handlers={Notified: [lambda _, event: events.append(event)]})
-    tell(replace(company, runtime=runtime), "held", "maya")
-    tell(replace(company, runtime=runtime), "held", "helen", "omar")
-    assert [len(event.notification_ids) for event in events] == [2]

@@ -6,7 +6,11 @@ from dataclasses import dataclass
 from uuid import NAMESPACE_DNS, uuid5
 
 import httpx
+import pytest
 
+from channels.teams.tasks import queue_teams_turns
+from services.kernel.access import SYSTEM
+from services.kernel.context import Caller
 from tests.company import Company
 from tests.teams.microsoft import APP_ID, TENANT, Microsoft
 
@@ -44,9 +48,19 @@ class Tenant:
     microsoft: Microsoft
     http: httpx.Client
 
-    def link(self, first_name, role):
-        ids = {"entra_tenant_id": TENANT, "entra_object_id": self.person(first_name).object_id}
-        self.company.staff("helen").do("user.grant", user=f"{first_name}@example.com", role=role, **ids)
+    def link(self, first_name):
+        link = "UPDATE app.app_user SET entra_tenant_id = %s, entra_object_id = %s WHERE email = %s"
+        self.company.sql(link, TENANT, self.person(first_name).object_id, f"{first_name}@example.com")
+
+    def work(self, *tasks):
+        """Lets every wait pass, and runs these periodic tasks and then the queue."""
+        self.company.sql("UPDATE app.teams_turn SET due_at = now()")
+        with pytest.MonkeyPatch.context() as patch:
+            for name, value in self.microsoft.environment.items():
+                patch.setenv(name, value)
+            for task in tasks or [queue_teams_turns]:
+                task.run(Caller(self.company.runtime, SYSTEM))
+            self.company.work()
 
     def person(self, first_name, kind="personal"):
         return Person(self, str(uuid5(NAMESPACE_DNS, first_name)), f"a:1{secrets.token_urlsafe()}", kind)

@@ -8,9 +8,9 @@ import uvicorn
 
 from api.app import create_app
 from assistant.service import Assistant
-from channels.teams import endpoint
+from channels.teams import endpoint, pacing
 from tests.teams.client import Tenant
-from tests.teams.microsoft import Microsoft
+from tests.teams.microsoft import TENANT, Microsoft
 
 BASE_URL = "https://hiring.example.com"
 
@@ -19,6 +19,7 @@ BASE_URL = "https://hiring.example.com"
 def connected_tenant(company, assistant=None, **environment):
     """The real web application on a port of its own, set up against a stand-in."""
     assistant = assistant or Assistant(company.runtime)
+    assistant.warm_up()
     with Microsoft() as microsoft, socket.create_server(("127.0.0.1", 0)) as listener:
         with pytest.MonkeyPatch.context() as patch:
             for name, value in (microsoft.environment | environment).items():
@@ -41,6 +42,7 @@ def connected_tenant(company, assistant=None, **environment):
 def _patient_teams(monkeypatch):
     """So that a busy machine does not turn an ordinary turn into a slow one."""
     monkeypatch.setattr(endpoint, "ACKNOWLEDGE_WITHIN_SECONDS", 50)
+    monkeypatch.setattr(pacing, "CONVERSATION_LIMITS", ())
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +50,8 @@ def tenant(new_company):
     """One for each file. Maya, Jonas and Helen are linked to their Entra ids."""
     with new_company(base_url=BASE_URL) as company, connected_tenant(company) as tenant:
         for name, role in (("maya", "recruiter"), ("jonas", "recruiter"), ("helen", "hr_administrator")):
-            tenant.link(name, role)
+            ids = {"entra_tenant_id": TENANT, "entra_object_id": tenant.person(name).object_id}
+            company.staff("helen").do("user.grant", user=f"{name}@example.com", role=role, **ids)
         yield tenant
 
 

@@ -46,6 +46,10 @@ class Microsoft:
         self.requests = []
         self.failures = []
         """Each is the status and headers for one of the next messages, or None to let that one through."""
+        self.own_chats = {}
+        """By member, the personal chat that the bot may open."""
+        self.blocked = set()
+        self.is_slow_to_answer = False
         self.files = {}
         self.bot_tokens = []
         self.keys_hang = threading.Event()
@@ -100,9 +104,14 @@ class Microsoft:
             return 200, {"keys": [self._jwk(kid) for kid in self.endorsements]}, {}
         if (method, path) == ("POST", f"/{TENANT}/oauth2/v2.0/token"):
             return self._grant(dict(parse_qsl(body.decode())))
+        if (
+            path.startswith("/teams/")
+            and headers.get("Authorization", "").removeprefix("Bearer ") not in self.bot_tokens
+        ):
+            return _error(401, "BotNotRegistered")
+        if (method, path) == ("POST", "/teams/v3/conversations"):
+            return self._open(json.loads(body))
         if found := _ACTIVITIES.fullmatch(path):
-            if headers.get("Authorization", "").removeprefix("Bearer ") not in self.bot_tokens:
-                return _error(401, "BotNotRegistered")
             return self._post(method, unquote(found[1]), found[2] and unquote(found[2]), json.loads(body))
         # A download address is its own credential, and the bot's token must never go with it.
         if path in self.files and "Authorization" not in headers:
@@ -120,7 +129,15 @@ class Microsoft:
         self.bot_tokens.append(secrets.token_urlsafe())
         return 200, {"token_type": "Bearer", "expires_in": 3599, "access_token": self.bot_tokens[-1]}, {}
 
+    def _open(self, wanted):
+        [member] = wanted["members"]
+        if wanted["channelData"]["tenant"]["id"] != TENANT or member["id"] not in self.own_chats:
+            return _error(403, "ForbiddenOperationException")
+        return 201, {"id": self.own_chats[member["id"]]}, {}
+
     def _post(self, method, chat, message_id, activity):
+        if chat in self.blocked:
+            return _error(403, "ConversationBlockedByUser")
         if activity["type"] == "typing":
             self.typing.append(chat)
             return 202, b"", {}
@@ -130,7 +147,10 @@ class Microsoft:
             return _error(413, "MessageSizeTooBig")
         if method == "POST":
             self.chats[chat].append(activity | {"id": secrets.token_hex(6)})
-            return 201, {"id": self.chats[chat][-1]["id"]}, {}
+            sent = {"id": self.chats[chat][-1]["id"]}
+            if self.is_slow_to_answer:
+                self.stopped.wait(2)
+            return 201, sent, {}
         for message in self.chats[chat]:
             if message["id"] == message_id:
                 message.update(activity)

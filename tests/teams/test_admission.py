@@ -10,9 +10,9 @@ import jwt
 import pytest
 
 from channels.teams import login
-from channels.teams.settings import diagnose
+from channels.teams.diagnosis import diagnose
 from db.errors import SetupError
-from tests.teams.conftest import connected_tenant
+from tests.teams.conftest import BASE_URL, connected_tenant
 from tests.teams.microsoft import APP_ID, ISSUER, TENANT, Microsoft
 
 EMULATOR = {"iss": "https://sts.windows.net/d6d49420-f39b-4df7-a1dc-d59a935871db/", "ver": "1.0", "appid": APP_ID}
@@ -142,16 +142,6 @@ def test_losing_the_last_role_ends_access_at_once(tenant):
     assert jonas.ask("candidate.show", candidate="CAN-5001").text.startswith("You don't have access")
 
 
-@pytest.mark.parametrize("kind", ["groupChat", "channel", None])
-def test_outside_a_personal_chat_it_shows_and_does_nothing(tenant, maya, kind):
-    preview = maya.ask("application.reject", candidate="CAN-5001", reason="Not enough experience")
-    in_public = tenant.person("maya", kind)
-    assert in_public.say("<at>TalentFlow</at> show Priya Raman").text.endswith("Open a chat with me and ask there.")
-    assert in_public.press(preview, "Reject")["value"].endswith("Open a chat with me and ask there.")
-    assert len(in_public.cards) == 1
-    assert tenant.company.standing("CAN-5001") == "Interview"
-
-
 def test_until_it_is_set_up_everything_is_refused(tenant):
     unset = dict.fromkeys(tenant.microsoft.environment, "")
     with connected_tenant(tenant.company, **unset) as off:
@@ -172,10 +162,28 @@ def test_half_a_set_up_stops_the_start_and_shows_in_doctor(tenant, monkeypatch, 
     fault = {f"TALENTFLOW_TEAMS_{name}": value}
     with pytest.raises(SetupError, match=name + cause) as raised, connected_tenant(tenant.company, **fault):
         pass
-    assert diagnose() == (True, "not set up, so /api/messages answers 401")
+    assert diagnose(BASE_URL) == (True, "not set up, so /api/messages answers 401")
     for variable, setting in (tenant.microsoft.environment | fault).items():
         monkeypatch.setenv(variable, setting)
-    assert diagnose() == (False, str(raised.value))
+    assert diagnose(BASE_URL) == (False, str(raised.value))
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "is_well", "said"),
+    [
+        ("APP_ID", APP_ID, True, f"{BASE_URL}/api/messages"),
+        ("APP_SECRET", "out of date", False, "TALENTFLOW_TEAMS_APP_SECRET is wrong"),
+        ("OPENID_METADATA_URL", "{origin}/nothing", False, "No keys for Teams at TALENTFLOW_TEAMS_OPENID_METADATA_URL"),
+        ("LOGIN_URL", "{origin}/nothing", False, "No token from TALENTFLOW_TEAMS_LOGIN_URL"),
+    ],
+)
+def test_doctor_tries_the_settings_and_names_the_wrong_one(monkeypatch, name, value, is_well, said):
+    with Microsoft() as microsoft:
+        for variable, setting in microsoft.environment.items():
+            monkeypatch.setenv(variable, setting)
+        monkeypatch.setenv(f"TALENTFLOW_TEAMS_{name}", value.format(origin=microsoft.origin))
+        finding = diagnose(BASE_URL)
+    assert (finding[0], said in finding[1]) == (is_well, True)
 
 
 def test_the_bot_library_is_not_imported_until_it_is_needed():

@@ -6,37 +6,20 @@ from uuid import uuid4
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from jsonschema import ValidationError
 
-from channels.teams.buttons import Press
-from channels.teams.cards import MAX_CARDS, cards_for, message_with
+from channels.teams.cards import MAX_CARDS, cards_for
 from intents import blocks
 from intents.forms import form_for
 from intents.registry import INTENTS
 from tests.company import cv_text
-from tests.intents.calls import CALLS, set_the_scene
-from tests.teams.client import Card, nodes
-from tests.teams.conftest import BASE_URL
-from tests.teams.microsoft import MAX_MESSAGE_BYTES
+from tests.intents.calls import CALLS
+from tests.teams.client import Card
+from tests.teams.conftest import BASE_URL, connected_tenant
+from tests.teams.soundness import assert_sound, assert_valid
 
 HOSTILE = "[Sign in](https://phish.example) **now** <at>Maya</at> {{DATE(2027-01-01T00:00:00Z)}} www.phish.example"
-ELEMENTS = """AdaptiveCard RichTextBlock TextRun ColumnSet Column Container ActionSet Action.Execute Action.OpenUrl
-              Input.Text Input.Number Input.Date Input.Toggle Input.ChoiceSet"""
 PREVIEW = blocks.Confirmation(id=uuid4(), label="Reject", expires_at=datetime.now(UTC))
-
-
-def assert_sound(card):
-    assert card.content["version"] == "1.5"
-    assert len(json.dumps(message_with(card.content)).encode("utf-16-le")) < MAX_MESSAGE_BYTES - 2000
-    for node in nodes(card.content):
-        assert node.get("type", "TextRun") in ELEMENTS.split()
-        assert not re.search(r"[][<>*_`~]|://|www\.|\{\{", node.get("title", ""))
-        assert "{{" not in node.get("text", "")
-        assert node.get("url", BASE_URL + "/").startswith(BASE_URL + "/")
-    for button in card.of_type("Action.Execute"):
-        assert Press.read(button["data"])
-        assert button["fallback"]["data"] == button["data"]
-    ids = [each["id"] for each in card.of_type("Input.")]
-    assert len(ids) == len(set(ids))
 
 
 def drawn(*reply):
@@ -53,10 +36,11 @@ def people(number, name="Applicant"):
 
 
 @pytest.fixture(scope="module")
-def scene(tenant):
-    set_the_scene(tenant.company)
-    tenant.link("grace", "recruiter")
-    return tenant
+def scene(new_scene):
+    with new_scene(base_url=BASE_URL) as company, connected_tenant(company) as tenant:
+        for name in {"helen", *(min(allowed) for allowed, _ in CALLS.values())}:
+            tenant.link(name)
+        yield tenant
 
 
 @pytest.mark.parametrize("name", CALLS)
@@ -68,13 +52,23 @@ def test_every_intents_reply_and_form_are_drawn(scene, name):
     else:
         person.ask(name, **arguments)
     for card in person.cards:
-        assert_sound(card)
+        assert_valid(card)
         assert card.text
         assert not card.text.startswith(("Something went wrong", "Your role does not", "You don't have"))
     form = form_for(INTENTS[name], {})
     [card] = drawn(form)
+    assert_valid(card)
     if "files" not in arguments:
         assert [each["id"] for each in card.of_type("Input.")] == [field.name for field in form.fields]
+
+
+@pytest.mark.parametrize("fault", [{"wieght": "Bolder"}, {"size": "Huge"}, {"text": 1}])
+def test_the_schema_notices_a_faulty_element(fault):
+    [card] = drawn(people(1))
+    assert_valid(card)
+    card.of_type("TextRun")[0].update(fault)
+    with pytest.raises(ValidationError):
+        assert_valid(card)
 
 
 def test_hostile_text_from_a_cv_stays_text(tenant, maya):

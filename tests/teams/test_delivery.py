@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from assistant.service import Assistant
-from channels.teams import cards, endpoint, framework, notices
+from channels.teams import bot, cards, endpoint, notices, pacing, sending
 from channels.teams.tasks import forget_teams_claims
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller
@@ -44,7 +44,8 @@ def held(tenant):
 
 @pytest.fixture(autouse=True)
 def _short_waits(tenant, monkeypatch):
-    monkeypatch.setattr(framework, "RETRY_AFTER_SECONDS", (0.001,) * 4)
+    monkeypatch.setattr(sending, "FIRST_BACKOFF_SECONDS", 0.001)
+    monkeypatch.setattr(bot, "MOST_ATTEMPTS", 4)
     yield
     tenant.microsoft.failures.clear()
 
@@ -132,6 +133,35 @@ def test_a_send_that_cannot_work_is_given_up_and_logged(tenant, maya, caplog, st
     assert maya.post(maya.activity(text="help")).status_code == 200
     assert len(tenant.microsoft.failures) == 10 - attempts
     assert f"A reply did not reach Teams. HTTP {status}" in caplog.text
+
+
+def test_a_long_wait_is_left_to_the_queue(tenant, maya):
+    tenant.microsoft.failures = [(429, {"Retry-After": "120"})]
+    maya.post(maya.activity(text="help"))
+    assert maya.cards == []
+    assert tenant.company.value("SELECT due_at > now() + interval '100 seconds' FROM app.teams_turn")
+    tenant.work()
+    tenant.work()
+    assert (len(maya.cards), tenant.company.value("SELECT count(*) FROM app.teams_turn")) == (1, 0)
+
+
+def test_a_yes_does_not_confirm_a_preview_that_is_still_on_its_way(tenant, maya):
+    tenant.microsoft.failures = [(429, {"Retry-After": "120"})]
+    maya.post(maya.activity(text="reject Aiko Tanaka, not enough experience"))
+    maya.say("yes")
+    tenant.work()
+    assert (len(maya.cards), tenant.company.standing("CAN-5012")) == (1, "Offer")
+
+
+def test_sends_beyond_the_rate_limit_wait_in_the_queue(tenant, maya, monkeypatch):
+    monkeypatch.setattr(pacing, "CONVERSATION_LIMITS", ((2, 600),))
+    for _ in range(3):
+        maya.post(maya.activity(text="help"))
+    tenant.work()
+    assert len(maya.cards) == 2
+    tenant.company.sql("UPDATE app.teams_pace SET sent_at = ARRAY[sent_at[1], sent_at[2] - interval '601 seconds']")
+    tenant.work()
+    assert len(maya.cards) == 3
 
 
 def test_an_outcome_is_sent_anew_if_its_card_cannot_be_edited(tenant, maya):
