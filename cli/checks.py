@@ -57,6 +57,7 @@ def verification(runtime: Runtime) -> Iterator[Finding]:
 def _diagnosis(settings: Settings) -> Iterator[Finding]:
     from assistant.agent.service import diagnose as diagnose_model
     from assistant.service import diagnose as diagnose_understanding
+    from channels.outlook.diagnosis import diagnose as diagnose_outlook
     from channels.teams.diagnosis import diagnose as diagnose_teams
 
     free = shutil.disk_usage(settings.home).free
@@ -64,6 +65,7 @@ def _diagnosis(settings: Settings) -> Iterator[Finding]:
     try:
         with installation(settings) as runtime:
             yield from _database(runtime)
+            yield from diagnose_outlook(runtime)
     except SetupError as error:
         yield "Database", False, str(error)
     yield (

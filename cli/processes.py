@@ -52,9 +52,12 @@ def run_worker() -> None:
 
 def all_tasks() -> list[Task[...]]:
     from assistant.service import TASKS as ASSISTANT_TASKS
+    from channels.outlook.mailbox import poll_mailboxes
+    from channels.outlook.sending import graph_transport
     from channels.teams.tasks import TASKS as TEAMS_TASKS
 
-    return [*TASKS, forget_old_previews, courier(smtp_transport()), *ASSISTANT_TASKS, *TEAMS_TASKS]
+    mail = poll_mailboxes, courier(graph_transport() or smtp_transport())
+    return [*TASKS, forget_old_previews, *mail, *ASSISTANT_TASKS, *TEAMS_TASKS]
 
 
 def _start(runtime: Runtime) -> None:

@@ -23,6 +23,10 @@ def intake_file(item: Named) -> str:
     return f"{INBOX}/{item.id}/file"
 
 
+def intake_mail(item: Named) -> str:
+    return f"{INBOX}/{item.id}/mail"
+
+
 def confirmation_page(confirmation: UUID) -> str:
     return f"/confirmations/{confirmation}"
 

@@ -40,6 +40,14 @@ def intake_file(visit: Downloading, item: str) -> Response:
     return _send(visit, found.file)
 
 
+@router.get(INBOX + "/{item}/mail")
+def intake_mail(visit: Downloading, item: str) -> Response:
+    inbox = visit.read(Inbox, "intake.list", item=item)
+    if inbox.mail is None or inbox.mail.original is None:
+        raise NotFound(f"{inbox.items[0].code} has no e-mail to show.")
+    return _send(visit, inbox.mail.original)
+
+
 def _send(visit: Visit, file: FileView) -> Response:
     is_pdf = file.media_type == "application/pdf"
     # Control characters and direction marks could disguise a file's type.

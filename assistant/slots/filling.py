@@ -7,6 +7,7 @@ from assistant.focus import Focus
 from assistant.request import Doubt, Request
 from assistant.slots import (
     applications,
+    channels,
     duplicates,
     jobs,
     mail,
@@ -48,6 +49,7 @@ READERS: Readers = [
     *scores.READERS,
     *jobs.READERS,
     *mail.READERS,
+    *channels.READERS,
     *notifications.READERS,
     *ownership.READERS,
     (ShowHelp, _read_topic),

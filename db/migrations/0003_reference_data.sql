@@ -45,7 +45,8 @@ INSERT INTO ref.employment_type (key, label) VALUES
     ('temporary', 'Temporary'), ('internship', 'Internship');
 
 CREATE TABLE ref.source_channel (LIKE ref.business_unit INCLUDING ALL);
-INSERT INTO ref.source_channel (key, label) VALUES ('upload', 'CV upload'), ('manual', 'Added by staff');
+INSERT INTO ref.source_channel (key, label) VALUES
+    ('upload', 'CV upload'), ('manual', 'Added by staff'), ('email', 'E-mail');
 
 CREATE TABLE ref.education_level (LIKE ref.business_unit INCLUDING ALL);
 INSERT INTO ref.education_level (key, label) VALUES

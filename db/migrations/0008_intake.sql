@@ -12,7 +12,8 @@ CREATE TABLE app.raw_intake (
     submitted_by_user_id bigint REFERENCES app.app_user DEFAULT app.acting_user(),
     received_at          timestamptz NOT NULL DEFAULT clock_timestamp(),
     state                text NOT NULL DEFAULT 'received' CHECK (state IN (
-        'received', 'needs_review', 'resolved_new_candidate', 'resolved_existing_candidate', 'rejected_unusable')),
+        'received', 'needs_review', 'resolved_new_candidate', 'resolved_existing_candidate', 'rejected_unusable',
+        'set_aside')),  -- a bounce or a reply, which is no application
     problem              text,  -- why it needs review or could not be read again, in words that name nobody
     UNIQUE (channel_key, payload_sha256),
     CHECK (state <> 'needs_review' OR problem IS NOT NULL)
@@ -39,6 +40,22 @@ CREATE TABLE app.raw_intake_attachment (
     filename       text NOT NULL
 );
 CREATE INDEX ON app.raw_intake_attachment (stored_file_id);
+
+-- Erasable: the e-mail that an item came in. The items of one mail share its original.
+CREATE TABLE app.raw_intake_mail (
+    raw_intake_id       bigint PRIMARY KEY REFERENCES app.raw_intake,
+    original_file_id    bigint NOT NULL REFERENCES app.stored_file,
+    subject             text NOT NULL,
+    excerpt             text NOT NULL,
+    sender              text,
+    is_sender_confirmed boolean NOT NULL,
+    is_report           boolean NOT NULL,  -- from a mail server, about a mail of ours
+    senders             jsonb NOT NULL,  -- names and addresses, with those of the mails that it forwards
+    numbers             text[] NOT NULL,  -- what may be phone numbers in its text
+    job_problem         text  -- why the job in its subject could not be told
+);
+CREATE INDEX ON app.raw_intake_mail (original_file_id);
+GRANT INSERT ON app.raw_intake_mail TO talentflow_app;
 
 CREATE TABLE app.intake_parse_attempt (
     id               bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

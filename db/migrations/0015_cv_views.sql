@@ -27,3 +27,7 @@ LEFT JOIN app.intake_resolution resolution ON resolution.raw_intake_id = i.id AN
 LEFT JOIN app.candidate filed ON filed.id = resolution.candidate_id
 LEFT JOIN app.candidate person ON person.id = coalesce(filed.merged_into_candidate_id, filed.id)
 LEFT JOIN app.app_user u ON u.id = i.submitted_by_user_id;
+
+CREATE VIEW app.v_intake_mail WITH (security_invoker) AS
+SELECT m.raw_intake_id, m.subject, m.excerpt, m.sender, m.is_sender_confirmed, m.is_report, f.sha256, f.byte_size
+FROM app.raw_intake_mail m JOIN app.stored_file f ON f.id = m.original_file_id;

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
-from intents.blocks import Action, File, Link, Row, action
-from intents.links import INBOX, intake_file
+from intents.blocks import Action, File, Link, Row, Text, action
+from intents.links import INBOX, intake_file, intake_mail
 from intents.registry import Confirm, Drawn, Read, Write
 from intents.scored import Provenance
 from intents.wording import Viewer, counted, facts, lead, note, points, shown_of, table, warning
-from services.intake.dto import Inbox, IntakeItem, Items, Receipt
+from services.intake.dto import Inbox, IntakeItem, Items, MailView, Receipt
 from services.intake.service import (
     discard_intake,
     keep_files,
@@ -21,6 +21,7 @@ STATES = {
     "new_candidate": "New candidate",
     "existing_candidate": "Known candidate",
     "discarded": "Discarded",
+    "set_aside": "No application",
 }
 
 
@@ -50,7 +51,7 @@ def _inbox(inbox: Inbox, viewer: Viewer) -> Drawn:
 
 
 def _item(inbox: Inbox, viewer: Viewer) -> Drawn:
-    [item], read = inbox.items, inbox.read
+    [item], read, mail = inbox.items, inbox.read, inbox.mail
     scored = _provenance([item], viewer)
     yield lead(f"{item}: {STATES[item.state].lower()}.")
     yield warning(item.problem) if item.problem else None
@@ -58,7 +59,9 @@ def _item(inbox: Inbox, viewer: Viewer) -> Drawn:
         {
             "Job": item.job,
             "Received": viewer.time(item.received_at),
-            "From": item.submitted_by,
+            "From": _sender(mail) if mail else item.submitted_by,
+            "Subject": mail and mail.subject,
+            "Uploaded by": mail and item.submitted_by,
             "Became": item.candidate and outcome_of(item),
             "Name in the CV": read and read.name,
             "Contact in the CV": read and ", ".join([*read.emails, *read.phones]),
@@ -67,6 +70,14 @@ def _item(inbox: Inbox, viewer: Viewer) -> Drawn:
     )
     yield from map(note, filter(None, [_detail(item, scored), scored.note, *inbox.issues]))
     yield File(**item.file.model_dump(), path=intake_file(item)) if item.file and not item.is_quarantined else None
+    if mail:
+        yield Text(text=mail.excerpt, tone="quote") if mail.excerpt else None
+        if mail.original and item.file and mail.original.sha256 != item.file.sha256 and not item.is_quarantined:
+            yield File(**mail.original.model_dump(), path=intake_mail(item))
+
+
+def _sender(mail: MailView) -> str:
+    return f"{mail.sender or 'No address'}{'' if mail.is_sender_confirmed else ' (not verified, so it may be forged)'}"
 
 
 def _provenance(items: list[IntakeItem], viewer: Viewer) -> Provenance:

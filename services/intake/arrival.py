@@ -1,6 +1,7 @@
 """Receiving files. They are kept first, then recorded, and only then read."""
 
 import hashlib
+from collections.abc import Callable
 
 from sqlalchemy import select
 
@@ -16,8 +17,10 @@ from services.intake.dto import (
     UploadFiles,
 )
 from services.intake.inbox import view_items
+from services.intake.mails.landing import job_for, land
+from services.intake.mails.subjects import NamedJob
 from services.intake.models import Attachment, RawIntake
-from services.intake.unpacking import unpack, why_not_a_cv
+from services.intake.unpacking import Unpacked, unpack, why_not_a_cv, without_original
 from services.kernel.access import Subject
 from services.kernel.command import command
 from services.kernel.context import Caller, Context
@@ -33,12 +36,13 @@ def keep_files(caller: Caller, args: UploadFiles) -> ReceiveFiles:
     for _ in unpack(args.files):
         pass
     kept, refused = [], []
-    for filename, content in unpack(args.files):
-        if len(content) > MAX_FILE_BYTES:
-            refused.append(RefusedFile(filename=filename, problem="It is over 25 MB, so it was not stored."))
+    originals: dict[bytes, int] = {}
+    for file in unpack(args.files):
+        if len(file.content) > MAX_FILE_BYTES:
+            refused.append(RefusedFile(filename=file.filename, problem="It is over 25 MB, so it was not stored."))
             continue
         with caller.transaction("intake.upload") as ctx:
-            kept.append(KeptFile(filename=filename, stored_file_id=store(ctx, content)))
+            kept.append(_keep(ctx, file, originals))
     return ReceiveFiles(files=kept, refused=refused, job=args.job)
 
 
@@ -56,6 +60,17 @@ def receive_files(ctx: Context, args: ReceiveFiles) -> Receipt:
     return Receipt(job=job, arrivals=arrivals, refused=args.refused)
 
 
+def receive_mail(ctx: Context, files: list[Unpacked], is_private: Callable[[list[str]], bool]) -> None:
+    """From a connected mailbox. `is_private` says whether the mails that it answers may have held a sign-in link."""
+    if files[0].mail and is_private(files[0].mail.envelope.refers_to):
+        files = list(map(without_original, files))
+    originals: dict[bytes, int] = {}
+    received = [_receive(ctx, _keep(ctx, file, originals), None) for file in files]
+    codes = [ctx.get(RawIntake, intake_id).reference_code for intake_id, is_repeat in received if not is_repeat]
+    if codes:
+        ctx.audit("command", codes, "Received by e-mail")
+
+
 def send_for_reading(ctx: Context, intake: RawIntake, *, for_sender: bool = False) -> None:
     """It is read with the rights of whoever asks, or, when nobody did, with those of its sender."""
     intake.problem = why_not_a_cv(
@@ -64,6 +79,16 @@ def send_for_reading(ctx: Context, intake: RawIntake, *, for_sender: bool = Fals
     intake.state = "needs_review" if intake.problem else "received"
     if not intake.problem:
         ctx.emit(FileReceived(intake.id, sender_id=intake.submitted_by_user_id if for_sender else None))
+
+
+def _keep(ctx: Context, file: Unpacked, originals: dict[bytes, int]) -> KeptFile:
+    """`originals` remembers the latest mail, so that it is stored once for all its files."""
+    if file.mail and file.original not in originals:
+        originals.clear()
+        originals[file.original] = store(ctx, file.original)
+    original_id = originals[file.original] if file.mail else None
+    stored_id = original_id if original_id and file.content is file.original else store(ctx, file.content)
+    return KeptFile(filename=file.filename, stored_file_id=stored_id, mail=file.mail, original_file_id=original_id)
 
 
 def _open_job(ctx: Context, reference: str | None) -> JobName | None:
@@ -76,6 +101,11 @@ def _open_job(ctx: Context, reference: str | None) -> JobName | None:
 
 def _receive(ctx: Context, file: KeptFile, job: JobName | None) -> tuple[int, bool]:
     """The same content for the same job is a repeat, whatever it is called. So is one with no job at all."""
+    if file.mail:
+        intake, is_repeat = land(ctx, file, file.mail, NamedJob(job.pk) if job else job_for(ctx, file.mail))
+        if not is_repeat and intake.state == "received":
+            send_for_reading(ctx, intake)
+        return intake.id, is_repeat
     earlier = (
         select(RawIntake)
         .join(Attachment, Attachment.raw_intake_id == RawIntake.id)

@@ -33,7 +33,7 @@ MAX_UPLOAD_BYTES = 200 * 2**20
 MAX_FILES = 2000
 """In one request, after unpacking."""
 
-State = Literal["reading", "needs_review", "new_candidate", "existing_candidate", "discarded"]
+State = Literal["reading", "needs_review", "new_candidate", "existing_candidate", "discarded", "set_aside"]
 
 
 def _from_base64(value: Any) -> Any:
@@ -54,9 +54,51 @@ class UploadFiles(Input):
     """The job that they are applying to."""
 
 
+class Sender(Input):
+    name: str
+    address: str
+
+
+class Envelope(Input):
+    """What a mail says about itself. A stranger wrote all of it."""
+
+    kind: Literal["reply", "bounce", "auto_reply"] = "reply"
+    """A reply is any mail that a person wrote, whether or not it answers another."""
+    is_report: bool = False
+    """From a mail server, about a mail of ours, which it may hold."""
+    message_id: str | None = None
+    date: str = ""
+    subject: str = ""
+    sender: Sender | None = None
+    is_sender_confirmed: bool | None = False
+    """The receiving server's verdict, or None if it left none."""
+    earlier_senders: list[Sender] = []
+    refers_to: list[str] = []
+    failed_recipients: list[str] = []
+    text: str = ""
+
+
+class Enclosure(Input):
+    """How a file came by mail."""
+
+    envelope: Envelope
+    """Of the outermost mail."""
+    senders: list[Sender]
+    subjects: list[str]
+    """Both from the outermost mail inward."""
+    numbers: list[str]
+    """What may be phone numbers in the mails' text."""
+    digest: str
+    is_document: bool
+    """Otherwise the file is the mail itself."""
+    problem: str | None = None
+
+
 class KeptFile(Input):
     filename: str
     stored_file_id: int
+    mail: Enclosure | None = None
+    original_file_id: int | None = None
 
 
 class RefusedFile(Result):
@@ -124,6 +166,15 @@ class CreateApplication(Input):
     """Why they may apply again before the cooling-off period ends."""
 
 
+class MailView(Result):
+    sender: Annotated[str | None, Untrusted()]
+    is_sender_confirmed: bool
+    subject: Annotated[str, Untrusted()]
+    excerpt: Annotated[str, Untrusted()]
+    original: FileView | None
+    """A delivery report's is kept but not shown, because it may return a colleague's sign-in link."""
+
+
 class IntakeItem(Named):
     file: FileView | None
     received_at: datetime
@@ -164,6 +215,8 @@ class Inbox(Page):
     """For a single item: what its CV says."""
     issues: list[str] = []
     likely_candidate: CandidateName | None = None
+    mail: MailView | None = None
+    """For a single item: the e-mail that it came in."""
 
 
 class Items(Result):
@@ -189,6 +242,15 @@ class FileReceived:
     again: bool = False
     """It is already filed under a candidate."""
     sender_id: int | None = None
+
+
+@dataclass
+class MailArrived:
+    intake_id: int
+    envelope: Envelope
+    is_sender_confirmed: bool
+    is_threaded: bool = False
+    """Set by the handler that puts it on a timeline."""
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from sqlalchemy import select
 from services.application.service import view_applications
 from services.candidate.service import candidate_names, recognise
 from services.files.dto import FileView
-from services.intake.dto import FollowUp, Inbox, IntakeItem, Items, ListIntake, Reading, State
-from services.intake.models import IntakeRow, ParseContent, RawIntake
+from services.intake.dto import FollowUp, Inbox, IntakeItem, Items, ListIntake, MailView, Reading, State
+from services.intake.models import IntakeRow, MailRow, ParseContent, RawIntake
 from services.kernel.access import Subject
 from services.kernel.command import query
 from services.kernel.context import Context
@@ -19,6 +19,7 @@ _STATES: dict[str, State] = {
     "resolved_new_candidate": "new_candidate",
     "resolved_existing_candidate": "existing_candidate",
     "rejected_unusable": "discarded",
+    "set_aside": "set_aside",
 }
 
 
@@ -88,6 +89,20 @@ def latest_reading(ctx: Context, item: IntakeRow) -> Reading | None:
 
 def _one_item(ctx: Context, row: IntakeRow) -> Inbox:
     inbox = Inbox(items=view_items(ctx, [row.id]), total=1)
+    if mail := ctx.first(select(MailRow).filter_by(raw_intake_id=row.id)):
+        original = FileView(
+            filename=f"{row.reference_code}.eml",
+            media_type="message/rfc822",
+            byte_size=mail.byte_size,
+            sha256=mail.sha256,
+        )
+        inbox.mail = MailView(
+            sender=mail.sender,
+            is_sender_confirmed=mail.is_sender_confirmed,
+            subject=mail.subject,
+            excerpt=mail.excerpt,
+            original=None if mail.is_report else original,
+        )
     if reading := latest_reading(ctx, row):
         inbox.read, inbox.issues = reading.profile, reading.issues
         if row.state == "needs_review" and (known := recognise(ctx, reading.profile).candidate_id):

@@ -59,6 +59,33 @@ class Attachment(Base):
     filename: Mapped[str]
 
 
+class _Mail(Base):
+    __abstract__ = True
+
+    raw_intake_id: Mapped[int] = mapped_column(primary_key=True)
+    subject: Mapped[str]
+    excerpt: Mapped[str]
+    sender: Mapped[str | None]
+    is_sender_confirmed: Mapped[bool]
+    is_report: Mapped[bool]
+
+
+class IntakeMail(_Mail):
+    __tablename__ = "raw_intake_mail"
+
+    original_file_id: Mapped[int]
+    senders: Mapped[list[Json]] = mapped_column(JSONB)
+    numbers: Mapped[list[str]]
+    job_problem: Mapped[str | None]
+
+
+class MailRow(_Mail):
+    __tablename__ = "v_intake_mail"
+
+    sha256: Mapped[str]
+    byte_size: Mapped[int]
+
+
 class ParseAttempt(Row):
     __tablename__ = "intake_parse_attempt"
 

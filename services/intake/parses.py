@@ -8,6 +8,7 @@ from services.candidate.service import reread_cv, usable_emails
 from services.files.service import AWAITING_SCAN, diagnose_scanner
 from services.intake.arrival import send_for_reading
 from services.intake.dto import FileToRead, Reading, ResolveIntake
+from services.intake.mails.filing import mail_of, own_contacts
 from services.intake.models import IntakeRow, ParseAttempt, ParseContent, RawIntake
 from services.intake.resolution import resolve
 from services.kernel.context import Caller, Context
@@ -93,6 +94,8 @@ def retry_unscanned(caller: Caller) -> None:
 
 
 def _record(ctx: Context, intake: RawIntake, reading: Reading, second_run_id: int | None) -> int:
+    if mail := mail_of(ctx, intake.id):
+        reading.profile = own_contacts(mail, reading.profile)
     reading.profile.emails = usable_emails(reading.profile.emails)
     status = "failed" if reading.failure else "partial" if reading.issues else "succeeded"
     runs = {"ai_run_id": ctx.caller.ai_run_id, "second_ai_run_id": second_run_id}

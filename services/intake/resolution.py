@@ -23,7 +23,8 @@ from services.intake.dto import (
     RetryIntake,
 )
 from services.intake.inbox import latest_reading, view_items
-from services.intake.models import IntakeRow, RawIntake, Resolution
+from services.intake.mails import filing
+from services.intake.models import IntakeMail, IntakeRow, RawIntake, Resolution
 from services.kernel.access import ActorKind, Subject
 from services.kernel.command import command
 from services.kernel.context import Context
@@ -145,10 +146,15 @@ def resolve(ctx: Context, intake: RawIntake, args: ResolveIntake, reading: Readi
         raise Conflict(f"{item.reference_code} has not passed the virus scanner, so it cannot be filed.")
     job_id = find_job(ctx, args.job).pk if args.job else intake.job_id
     is_letter = bool(reading and reading.is_cover_letter)
+    if mail := filing.mail_of(ctx, intake.id):
+        # Its files are read side by side, and each must see what became of the others.
+        ctx.serialise(f"files of mail {mail.original_file_id}")
     if args.candidate:
         known: int | None = find_candidate(ctx, args.candidate).pk
+    elif mail:
+        known = _recognise_mailed(ctx, item, mail, args, reading or Reading())
     else:
-        known = _writer(ctx, profile) if is_letter and not args.name else _recognise(ctx, profile, args)
+        known = _writer(ctx, profile) if is_letter and not args.name else _recognise(ctx, item, profile, args)
     candidate_id = known or create_candidate(ctx, intake.id, profile, args)
     assert item.stored_file_id
     attempt_id = item.parse_attempt_id if reading else None
@@ -165,6 +171,35 @@ def resolve(ctx: Context, intake: RawIntake, args: ResolveIntake, reading: Readi
         job_application_id=application_id,
         auto_create_evidence=[field for field in ("name", "emails", "phones") if getattr(profile, field)],
     )
+    for enclosure in filing.waiting_enclosures(ctx, mail) if mail else ():
+        send_for_reading(ctx, enclosure, for_sender=True)
+
+
+def _recognise_mailed(
+    ctx: Context, item: IntakeRow, mail: IntakeMail, args: ResolveIntake, reading: Reading
+) -> int | None:
+    """An outsider's mail may add a person, but only a person's own mail adds to their record."""
+    is_automatic = ctx.actor.kind is not ActorKind.USER
+    is_enclosure = reading.is_cover_letter or (is_automatic and not filing.is_cv(reading, item.filename or ""))
+    if is_enclosure and not args.name:
+        found = recognise(ctx, reading.profile)
+        writer = found.candidate_id if found.is_certain else None
+        known = filing.whose_enclosure(ctx, mail, reading.profile.name) or writer
+        if not (known and filing.is_from(ctx, mail, known) and _may_add_to(ctx, item, known)):
+            raise Invalid("candidate", filing.AWAITS_CV)
+        return known
+    known = _recognise(ctx, item, reading.profile, args)
+    if known and not filing.is_from(ctx, mail, known):
+        raise Invalid("candidate", filing.UNPROVEN)
+    if is_automatic and mail.job_problem:
+        raise Invalid("job", mail.job_problem)
+    return known
+
+
+def _may_add_to(ctx: Context, item: IntakeRow, candidate_id: int) -> bool:
+    """No colleague's rights stand behind what a mailbox brings in. Its sender is checked instead."""
+    is_from_a_mailbox = item.channel_key == "email" and item.submitted_by_user_id is None
+    return is_from_a_mailbox or may_change(ctx, candidate_id)
 
 
 def _writer(ctx: Context, letter: Profile) -> int:
@@ -175,7 +210,7 @@ def _writer(ctx: Context, letter: Profile) -> int:
     return found.candidate_id
 
 
-def _recognise(ctx: Context, profile: Profile, typed: Details) -> int | None:
+def _recognise(ctx: Context, item: IntakeRow, profile: Profile, typed: Details) -> int | None:
     person = Profile(
         name=typed.name or profile.name,
         emails=[typed.email] if typed.email else profile.emails,
@@ -187,7 +222,7 @@ def _recognise(ctx: Context, profile: Profile, typed: Details) -> int | None:
         raise Invalid("email", "This CV has no e-mail address or phone number. Give one of them.")
     recognition = recognise(ctx, person)
     # Otherwise knowing someone's name and address would be enough to read and replace their CV.
-    if recognition.candidate_id and not may_change(ctx, recognition.candidate_id):
+    if recognition.candidate_id and not _may_add_to(ctx, item, recognition.candidate_id):
         raise Conflict(
             "This CV's contact details belong to a candidate outside its sender's jobs. "
             "A recruiter who can see them can resolve it."

@@ -1,4 +1,4 @@
-from services.intake.arrival import keep_files, receive_files
+from services.intake.arrival import keep_files, receive_files, receive_mail
 from services.intake.inbox import count_unread, follow_up, list_intake
 from services.intake.manual import add_candidate, create_application
 from services.intake.parses import (
@@ -10,7 +10,7 @@ from services.intake.parses import (
     retry_unscanned,
 )
 from services.intake.resolution import discard_intake, resolve_intake, retry_intake
-from services.intake.unpacking import is_litter
+from services.intake.unpacking import is_litter, unpack_mail
 
 __all__ = [
     "accept_reading",
@@ -27,7 +27,9 @@ __all__ = [
     "note_problem",
     "read_by_others",
     "receive_files",
+    "receive_mail",
     "resolve_intake",
     "retry_intake",
     "retry_unscanned",
+    "unpack_mail",
 ]

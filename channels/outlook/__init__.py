@@ -1,0 +1,1 @@
+"""Outlook through Microsoft Graph: the recruiting mailbox in, the outbox out."""

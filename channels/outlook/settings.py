@@ -1,0 +1,53 @@
+from pathlib import Path
+from uuid import UUID
+
+from pydantic import SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from channels.teams.settings import Https
+from db.errors import SetupError
+from services.integrations_inbound.dto import OUTLOOK_CREDENTIALS
+from services.kernel.dto import Email
+
+
+class OutlookSettings(BaseSettings):
+    """Each is an environment variable: `app_id` is TALENTFLOW_OUTLOOK_APP_ID. docs/outlook.md describes them."""
+
+    model_config = SettingsConfigDict(env_ignore_empty=True, hide_input_in_errors=True, frozen=True)
+
+    tenant_id: UUID
+    app_id: UUID
+    app_secret: SecretStr | None = None
+    certificate_file: Path | None = None
+    login_url: Https = "https://login.microsoftonline.com"
+    graph_url: Https = "https://graph.microsoft.com"
+
+
+def load_outlook_settings(prefix: str = OUTLOOK_CREDENTIALS) -> OutlookSettings:
+    """`prefix` is all that a connection stores about its credentials."""
+    try:
+        settings = OutlookSettings(_env_prefix=f"{prefix}_")
+    except ValidationError as invalid:
+        problems = (
+            f"{prefix}_{str(error['loc'][0]).upper()}"
+            + (" is not set." if error["type"] == "missing" else f": {error['msg'].removeprefix('Value error, ')}.")
+            for error in invalid.errors()
+        )
+        raise SetupError(" ".join(problems)) from None
+    if bool(settings.app_secret) == bool(settings.certificate_file):
+        raise SetupError(f"Set either {prefix}_APP_SECRET or {prefix}_CERTIFICATE_FILE.")
+    return settings
+
+
+class _Sending(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=f"{OUTLOOK_CREDENTIALS}_", env_ignore_empty=True)
+
+    sender: Email | None = None
+
+
+def sending_address() -> str | None:
+    """Mail goes out through Graph only if this is set."""
+    try:
+        return _Sending().sender
+    except ValidationError:
+        raise SetupError(f"{OUTLOOK_CREDENTIALS}_SENDER must be a mailbox's address.") from None

@@ -1,0 +1,1 @@
+"""Applications that come by e-mail, from a mailbox or as a .eml file."""

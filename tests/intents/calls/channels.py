@@ -1,0 +1,19 @@
+from tests.intents.cast import RECRUITERS
+
+ADMINISTRATORS = {"helen"}
+
+CALLS = {
+    "channel.status": (RECRUITERS, {}),
+    "channel.connect": (ADMINISTRATORS, {"mailbox": "graduates@example.com", "since": "2026-01-05"}),
+    "channel.pause": (ADMINISTRATORS, {}),
+    "channel.remove": (ADMINISTRATORS, {"mailbox": "jobs@example.com"}),
+    "channel.retry": (RECRUITERS, {}),
+}
+
+
+def set_the_scene(company):
+    company.staff("helen").do("channel.connect", mailbox="jobs@example.com")
+    company.sql("""
+        INSERT INTO app.inbound_item (connection_id, external_id, received_at, state, attempts, problem)
+        VALUES (1, 'AAkALg', now(), 'dead', 5, 'Microsoft 365 answered 500.');
+        INSERT INTO app.ingestion_run (connection_id, outcome, taken, failures) VALUES (1, 'done', 3, 1)""")
