@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from channels.outlook.settings import OutlookSettings
 from db.errors import SetupError
@@ -25,7 +25,7 @@ def credential_for(settings: OutlookSettings, prefix: str) -> "TokenCredential":
     from azure.identity import CertificateCredential, ClientSecretCredential
 
     ids = str(settings.tenant_id), str(settings.app_id)
-    options = {
+    options: dict[str, Any] = {
         "authority": settings.login_url,
         "disable_instance_discovery": True,
         "connection_timeout": 10,

@@ -27,7 +27,7 @@ def connect_mailbox(ctx: Context, args: ConnectMailbox) -> MailboxChange:
     """Connect an Outlook mailbox, so that mail to it becomes applications, or resume one that is paused."""
     ctx.serialise("channel connections")
     address = args.mailbox.lower() if args.mailbox else _only_paused(ctx)
-    since = args.since and ctx.actor.start_of(args.since)
+    since = ctx.actor.start_of(args.since) if args.since else None
     if since and since > datetime.now(UTC):
         raise Invalid("since", "That day is still to come. From which earlier day should mail be taken in?")
     known = ctx.first(select(ChannelConnection).filter_by(kind="outlook", address=address))

@@ -30,10 +30,10 @@ def raising(refusal):
     return hook
 
 
-def queue_for_maya(company, **options):
+def queue_for_maya(company, text="Good morning", **options):
     go_live(company)
     with Caller(company.runtime, SYSTEM).transaction("test") as ctx:
-        mail_staff(ctx, company.staff("maya").caller.actor.user_id, "Hello", f"Open {SECRET}", **options)
+        mail_staff(ctx, company.staff("maya").caller.actor.user_id, "Hello", text, **options)
 
 
 def test_graph_sends_only_when_a_sender_is_set(microsoft, monkeypatch):
@@ -98,7 +98,7 @@ def test_the_outbox_delivers_once_when_the_answer_is_lost(company, microsoft, tr
 
 
 def test_a_sign_in_link_is_kept_neither_in_the_mailbox_nor_from_its_bounce(company, microsoft, mailbox, transport):
-    queue_for_maya(company, secret=LINK)
+    queue_for_maya(company, f"Open {SECRET}", secret=LINK)
     deliver(company, transport)
     [sent] = microsoft.delivered
     assert (sent["saveToSentItems"], mailbox.messages) == (False, {})

@@ -15,5 +15,6 @@ def set_the_scene(company):
     company.staff("helen").do("channel.connect", mailbox="jobs@example.com")
     company.sql("""
         INSERT INTO app.inbound_item (connection_id, external_id, received_at, state, attempts, problem)
-        VALUES (1, 'AAkALg', now(), 'dead', 5, 'Microsoft 365 answered 500.');
-        INSERT INTO app.ingestion_run (connection_id, outcome, taken, failures) VALUES (1, 'done', 3, 1)""")
+        SELECT id, 'AAkALg', now(), 'dead', 5, 'Microsoft 365 answered 500.' FROM app.channel_connection;
+        INSERT INTO app.ingestion_run (connection_id, outcome, taken, failures)
+        SELECT id, 'done', 3, 1 FROM app.channel_connection""")
