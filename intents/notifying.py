@@ -17,7 +17,7 @@ _SHOWN_IN_FULL = ("approval_needed", "strong_applicants")
 
 def as_blocks(recipient: Caller, batch: Batch) -> list[Block]:
     """With the rights that the recipient has now."""
-    settings = action("Notification settings", "notification.settings")
+    settings = action("Settings", "notification.settings")
     first, listed = batch.notifications[0], batch.notifications[:_MOST_LISTED]
     if len(batch.notifications) == 1 and not batch.is_digest:
         opening = Choice(options=list(filter(None, [_permitted(recipient, button_of(first)), settings])))

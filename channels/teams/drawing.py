@@ -22,7 +22,8 @@ _TONES: dict[str, dict[str, Any]] = {
 }
 # Long text is broken at a space, so that it can run over several cards.
 _PASSAGE = re.compile(r".{1,2000}(?:\s|\Z)|.{1,2000}", re.DOTALL)
-_BUTTONS_IN_A_ROW = 3
+# In characters. On a phone, a longer row of buttons has its titles cut off.
+_ROW_OF_BUTTONS, _AROUND_A_TITLE = 40, 5
 _LONGEST_BAR = 10
 
 
@@ -43,7 +44,7 @@ def draw(block: Block, base_url: str) -> Iterator[Json]:
         case Confirmation():
             key = new_key()
             yield paragraph(run(str(block), **_TONES["note"]))
-            yield _buttons(
+            yield from _in_rows(
                 Press(confirm=block.id, key=key).as_button(block.label),
                 Press(cancel=block.id, key=key).as_button("Cancel"),
             )
@@ -100,9 +101,7 @@ def _choice(choice: Choice) -> Iterator[Json]:
             label = paragraph(run(f"{number}. {option.label}", color="Accent"))
             yield _row(option, column("stretch", label), separator=True)
         return
-    buttons = [Press.of(option).as_button(option.label) for option in choice.options]
-    for start in range(0, len(buttons), _BUTTONS_IN_A_ROW):
-        yield _buttons(*buttons[start : start + _BUTTONS_IN_A_ROW])
+    yield from _in_rows(*(Press.of(option).as_button(option.label) for option in choice.options))
 
 
 def _form(form: Form) -> Json:
@@ -116,7 +115,7 @@ def _form(form: Form) -> Json:
 
 def _field(field: FormField) -> Iterator[Json]:
     if field.kind != "checkbox":
-        optional = [] if field.required else [run(" (optional)", isSubtle=True)]
+        optional = [] if field.required or field.value else [run(" (optional)", isSubtle=True)]
         yield paragraph(run(field.label, weight="Bolder"), *optional)
     yield {"id": field.name, "spacing": "Small", **_input(field)}
     for remark, tone in ((field.error, "warning"), (field.help, "note")):
@@ -146,6 +145,17 @@ def _row(action: Action | None, *cells: Json, **layout: Any) -> Json:
         return columns(*cells, **layout)
     arrow = column("auto", paragraph(run("›", color="Accent")), verticalContentAlignment="Center")
     return columns(*cells, arrow, selectAction=Press.of(action).as_button(action.label), **layout)
+
+
+def _in_rows(*buttons: Json) -> Iterator[Json]:
+    row: list[Json] = []
+    for button in buttons:
+        if row and sum(len(each["title"]) + _AROUND_A_TITLE for each in (*row, button)) > _ROW_OF_BUTTONS:
+            yield _buttons(*row)
+            row = []
+        row.append(button)
+    if row:
+        yield _buttons(*row)
 
 
 def _buttons(*buttons: Json) -> Json:

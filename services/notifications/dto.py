@@ -109,7 +109,7 @@ Clock = Annotated[time, BeforeValidator(_clock)]
 
 
 class ConfigureNotifications(Input):
-    """What is left out stays as it is."""
+    """What is left out stays as it is, but a time alone for an empty digest moves all except approvals into it."""
 
     approvals: Mode | None = None
     new_applicants: Mode | None = None
@@ -122,7 +122,7 @@ class ConfigureNotifications(Input):
     everything_else: Mode | None = None
     """For every topic that is not given."""
     digest_at: Clock | None = None
-    """Such as 8:00. Given alone while the digest is empty, it moves everything but approvals there."""
+    """Such as 8:00."""
     no_digest: bool = False
     quiet_from: Clock | None = None
     """Such as 18:00. Nothing is sent from then until the quiet hours end."""

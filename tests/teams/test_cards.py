@@ -132,3 +132,9 @@ def test_long_text_runs_over_several_cards_and_loses_nothing(text):
 
 def test_two_forms_do_not_share_a_card():
     assert len(drawn(*[form_for(INTENTS["candidate.note"], {})] * 2)) == 2
+
+
+def test_buttons_are_set_in_rows_that_fit_a_phone():
+    labels = ["Approve", "Send back", "Top applicants", "History"]
+    [card] = drawn(blocks.Choice(options=[blocks.action(label, "help.show") for label in labels]))
+    assert [[each["title"] for each in row["actions"]] for row in card.of_type("ActionSet")] == [labels[:2], labels[2:]]
