@@ -20,7 +20,10 @@ _TOPIC_WORDS = {
     "talent_pools": r"(?:talent )?pools?(?: match(?:es)?| fits?)?",
     "candidate_mail": r"(?:candidate )?(?:repl(?:y|ies)|bounces?)|candidate e?-?mails?",
 }
-_DIGEST = r"(?:digests?|summary|summaries|round-?ups?|recap|batch\w*|bundle\w*|once (?:a|per) day|daily)"
+_DIGEST = (
+    r"(?:digests?|summary|summaries|round-?ups?|recap|batch\w*|one (?:message|e?-?mail) a day"
+    r"|bundle\w*|once (?:a|per) day|daily)"
+)
 _STOP = (
     r"(?:stop|off|(?<!un)mute|silence|disable|no(?: more| longer)?|do ?n'?t|do not|never|quit|unsubscribe|enough|cancel"
     r"|without|remove|clear|drop|skip|pause|turn off|switch off|rid of|opt out)"
@@ -33,7 +36,7 @@ _START = (
 _EVERYTHING = r"\b(?:every(?:thing)?|all|anything|the rest|notif\w+|alerts?|pings?|pinging|notifying)\b"
 _EXCEPT = r"\b(?:except|apart from|other than|but(?: not)?(?= (?:for )?\w+(?: \w+)?\W*$))\b"
 _CLAUSE = r"[;,]|\b(?:but|and)\b"
-_HOUR = r"(?:\d\d?(?:[:.]\d\d)? ?(?:[ap]\.?m\b\.?)?(?: o'?clock)?|noon|midday|midnight)(?![\d:])"
+_HOUR = r"(?:(?:half past )?\d\d?(?:[:.]\d\d)? ?(?:[ap]\.?m\b\.?)?(?: o'?clock)?|noon|midday|midnight)(?![\d:])"
 _DAYTIME = r"(?: (?:in the|at|every|each) (morning|afternoon|evening|night))?"
 _WORKING = r"\bonly\b|\b(?:i work|my (?:\w+ )?hours are|(?:working|work|office) hours (?:are|is))\b"
 _NO_QUIET_HOURS = (
@@ -79,7 +82,9 @@ def _read_quiet_hours(sheet: Sheet, said: str) -> bool:
     if message.take(_NO_QUIET_HOURS):
         sheet.put("no_quiet_hours", True)
         return True
-    if weekends := message.take(r"\bweek-?ends?\b|\bweekdays only|\bonly on weekdays"):
+    if weekends := message.take(
+        r"\bweek-?ends?\b|\bsaturdays? (?:and|or) sundays?\b|\bweekdays only|\bonly on weekdays"
+    ):
         is_quiet = "weekday" in weekends[0].lower() or _has(said, rf"{_STOP}|quiet|nothing|not")
         sheet.put("weekends", "quiet" if is_quiet and not _has(said, "unmute|again") else "as_usual")
     is_working_day = bool(pattern(_WORKING).search(said) or message.take(r"\b(?:outside|except)(?: of)?(?= \w* ?\d)"))
@@ -113,6 +118,7 @@ def _put_range(sheet: Sheet, first: tuple[str, str], second: tuple[str, str]) ->
 def _put_time(sheet: Sheet, name: str, words: str, *, is_late: bool | None) -> None:
     """`is_late` settles an hour that has no am or pm. With None, it is one of the working day."""
     plain = re.sub(r" ?o'?clock|(?<=[ap])\.|(?<=m)\.", "", words.lower()).replace("midnight", "0:00").strip()
+    plain = re.sub(r"half past (\d+)", r"\1:30", plain)
     if (found := quantities.times(plain)) is None:
         sheet.doubts.append(Doubt(field=name, question=f"“{words.strip()}” is not a time that I can read. What time?"))
         return
@@ -137,7 +143,9 @@ def _read_modes(sheet: Sheet, said: str, *, has_hours: bool) -> None:
     clauses = [each for each in pattern(_CLAUSE).split(said) if each.strip()]
     modes = list(map(_mode, clauses))
     for index, clause in enumerate(clauses):
-        is_about_hours = has_hours and _has(clause, rf"{_HOUR}|week\w+|quiet|\w*nights?|evenings?|hours?|time|work")
+        is_about_hours = has_hours and _has(
+            clause, rf"{_HOUR}|week\w+|s\w+days?|quiet|\w*nights?|evenings?|hours?|time|work"
+        )
         mode = modes[index] or next(filter(None, [*modes[:index][::-1], *modes[index:]]), None)
         topics = _topics(sheet, clause)
         if is_about_hours and mode != "digest":

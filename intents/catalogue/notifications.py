@@ -92,7 +92,8 @@ def _quiet(settings: NotificationSettings) -> str:
 def _changes(settings: NotificationSettings) -> str:
     changed = settings.changed
     said = [f"{topics} {words}" for mode, words in _MODES.items() if (topics := _topics(settings, mode, changed))]
-    said += [f"digest at {settings.digest_at:%H:%M}"] * ("digest_at" in changed)
+    if "digest_at" in changed or _topics(settings, "digest", changed):
+        said.append(f"digest at {settings.digest_at:%H:%M}")
     if any(name.startswith("quiet") for name in changed):
         said.append("no quiet hours" if _quiet(settings) == "None" else f"quiet {_quiet(settings)}")
     return "; ".join([each.lower() for each in said] + [f"times in {settings.time_zone}"] * ("time_zone" in changed))
