@@ -1,6 +1,7 @@
 """Who is calling: the bearer of a token, or a browser with a session cookie."""
 
 import hmac
+import ipaddress
 from collections.abc import Collection
 
 from starlette.requests import Request
@@ -33,6 +34,16 @@ def session_caller(request: Request) -> Caller:
         return authenticate(runtime_of(request), session_secret(request), [CredentialKind.SESSION])
     except Unauthenticated:
         raise Unauthenticated("Your session has ended." if session_secret(request) else "Sign in first.") from None
+
+
+def network_of(request: Request) -> str:
+    """For limiting visitors. With IPv6, one subscriber has a whole /64 to choose from."""
+    host = request.client.host if request.client else ""
+    try:
+        address = ipaddress.IPv6Address(host)
+    except ValueError:
+        return host
+    return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
 
 
 def session_secret(request: Request) -> str:

@@ -47,7 +47,7 @@ CALL audit.watch('app.role_grant');
 CREATE TABLE app.credential (
     id          bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     user_id     bigint NOT NULL REFERENCES app.app_user,
-    kind        text NOT NULL CHECK (kind IN ('personal', 'agent', 'sign_in', 'session', 'widget')),
+    kind        text NOT NULL CHECK (kind IN ('personal', 'agent', 'sign_in', 'mailed_link', 'session', 'widget')),
     secret_hash bytea NOT NULL UNIQUE,
     created_at  timestamptz NOT NULL DEFAULT now(),
     expires_at  timestamptz NOT NULL,
@@ -59,8 +59,8 @@ CALL audit.watch('app.credential', '{secret_hash}');
 
 -- Unlogged, because a crash may safely refill everyone's allowance.
 CREATE UNLOGGED TABLE app.rate_limit (
-    user_id     bigint PRIMARY KEY,
+    key_hash    bigint PRIMARY KEY,  -- of a user, a network address or an e-mail address
     allowance   real NOT NULL,
     measured_at timestamptz NOT NULL
 );
-GRANT INSERT, UPDATE ON app.rate_limit TO talentflow_app;
+GRANT INSERT, UPDATE, DELETE ON app.rate_limit TO talentflow_app;

@@ -14,7 +14,7 @@ def _access(change: AccessChange, viewer: Viewer) -> Drawn:
         roles = ", ".join(map(str, user.roles))
         yield facts({"Roles afterwards": roles, "Time zone": user.time_zone, "Entra object id": user.entra_object_id})
     else:
-        yield warning("That leaves them no role, so their sessions and tokens end.")
+        yield warning("That leaves them no role, so their sessions, tokens, sign-in links and waiting previews end.")
 
 
 Confirm(

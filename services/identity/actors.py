@@ -6,33 +6,28 @@ from collections.abc import Collection
 from datetime import timedelta
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, func, select, text, update
+from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
 
+from services.identity.allowances import Allowance
 from services.identity.dto import CredentialKind
 from services.identity.models import Credential, LiveGrant, RoleRow, User
+from services.identity.standing import StaffCaller
 from services.kernel.access import Actor, ActorKind, Grant
-from services.kernel.context import Caller, Runtime
-from services.kernel.errors import RateLimited, Unauthenticated
+from services.kernel.context import Caller, Context, Runtime
+from services.kernel.errors import Unauthenticated
 from services.kernel.permissions import Role
 
 LIFETIMES = {
     CredentialKind.PERSONAL: timedelta(days=90),
     CredentialKind.AGENT: timedelta(days=365),
     CredentialKind.SIGN_IN: timedelta(hours=24),
+    CredentialKind.MAILED_LINK: timedelta(minutes=15),
     CredentialKind.SESSION: timedelta(days=7),
     CredentialKind.WIDGET: timedelta(hours=1),
 }
 
 _IS_LIVE = Credential.revoked_at.is_(None) & (Credential.expires_at > func.now())
-_TAKE_ONE = text("""
-    INSERT INTO app.rate_limit AS bucket VALUES (:user, :burst - 1, now())
-    ON CONFLICT (user_id) DO UPDATE
-    SET allowance = least(:burst, bucket.allowance + :rate * extract(epoch FROM now() - bucket.measured_at)) - 1,
-        measured_at = now()
-    WHERE bucket.allowance + :rate * extract(epoch FROM now() - bucket.measured_at) >= 1
-    RETURNING user_id
-""")
 
 
 def authenticate(runtime: Runtime, secret: str, kinds: Collection[CredentialKind]) -> Caller:
@@ -69,26 +64,18 @@ def caller_by_id(runtime: Runtime, user_id: int) -> Caller:
         return _caller(runtime, session, User.id == user_id, "That user")
 
 
-def issue_credential(caller: Caller, kind: CredentialKind) -> str:
+def issue_credential(caller: Caller, kind: CredentialKind, lifetime: timedelta | None = None) -> str:
     """Returns the secret, which cannot be shown again."""
-    secret = f"tf_{secrets.token_urlsafe(32)}"
     with caller.transaction(f"credential.issue.{kind}") as ctx:
-        expires_at = func.now() + LIFETIMES[kind]
-        ctx.add(Credential(user_id=ctx.actor.user_id, kind=kind, secret_hash=_hash(secret), expires_at=expires_at))
-        ctx.audit("access" if kind is CredentialKind.WIDGET else "command")
+        return add_credential(ctx, kind, lifetime)
+
+
+def add_credential(ctx: Context, kind: CredentialKind, lifetime: timedelta | None = None) -> str:
+    secret = f"tf_{secrets.token_urlsafe(32)}"
+    expires_at = func.now() + (lifetime or LIFETIMES[kind])
+    ctx.add(Credential(user_id=ctx.actor.user_id, kind=kind, secret_hash=_hash(secret), expires_at=expires_at))
+    ctx.audit("access" if kind is CredentialKind.WIDGET else "command")
     return secret
-
-
-def redeem_sign_in(runtime: Runtime, secret: str) -> str:
-    """Uses up a sign-in link and returns the secret of a new session."""
-    used_up = Unauthenticated("This sign-in link has been used or has expired. Ask your administrator for a new one.")
-    try:
-        caller = authenticate(runtime, secret, [CredentialKind.SIGN_IN])
-    except Unauthenticated:
-        raise used_up from None
-    if not revoke_credential(caller, secret):
-        raise used_up
-    return issue_credential(caller, CredentialKind.SESSION)
 
 
 def revoke_credential(caller: Caller, secret: str) -> bool:
@@ -116,17 +103,16 @@ def _caller(runtime: Runtime, session: Session, which: ColumnElement[bool], who:
         raise Unauthenticated(f"{who} has no access to TalentFlow.")
     user = rows[0][0]
     grants = tuple(Grant(row.id, Role(row.role_key), row.scope, row.is_company_wide, sees) for _, row, sees in rows)
-    return Caller(
+    return StaffCaller(
         runtime,
         Actor(ActorKind.USER, user.id, user.name, user.email, user.time_zone, user.date_order, grants),
     )
 
 
 def _count_request(session: Session, caller: Caller) -> None:
-    settings = caller.runtime.settings
-    limit = {"user": caller.actor.user_id, "burst": settings.rate_burst, "rate": settings.rate_per_second}
-    if session.scalar(_TAKE_ONE, limit) is None:
-        raise RateLimited(f"That is more than {settings.rate_per_second:g} requests a second. Wait a moment.")
+    burst, rate = caller.runtime.settings.rate_burst, caller.runtime.settings.rate_per_second
+    refusal = f"That is more than {rate:g} requests a second. Wait a moment."
+    Allowance("user", burst, rate, refusal).take(session, caller.actor.user_id)
 
 
 def _is(secret: str) -> ColumnElement[bool]:

@@ -2,7 +2,7 @@ from enum import StrEnum
 from typing import Literal, Self
 from uuid import UUID
 
-from pydantic import model_validator
+from pydantic import BaseModel, model_validator
 
 from services.kernel.dto import Input, JobRef, Line, Result, UserRef
 from services.kernel.permissions import Role
@@ -12,8 +12,29 @@ class CredentialKind(StrEnum):
     PERSONAL = "personal"
     AGENT = "agent"
     SIGN_IN = "sign_in"
+    MAILED_LINK = "mailed_link"
     SESSION = "session"
     WIDGET = "widget"
+
+
+class EntraAccount(BaseModel):
+    """The claims of a verified ID token, under Microsoft's names."""
+
+    tid: UUID
+    oid: UUID
+    email: str | None = None
+    xms_edov: bool = False
+    """Whether the account's own tenant has proved that it owns the address's domain."""
+    acct: int | None = None
+    """0 for a member of the tenant, 1 for a guest."""
+    idp: str | None = None
+    """Who checked the password, if not the issuer."""
+
+    @property
+    def verified_address(self) -> str | None:
+        is_member = self.acct == 0 and (self.idp is None or str(self.tid) in self.idp.split("/"))
+        # ASCII only, because lower-casing turns the Kelvin sign into a k.
+        return self.email.lower() if is_member and self.xms_edov and self.email and self.email.isascii() else None
 
 
 class Company(Result):
@@ -47,7 +68,7 @@ class GrantRole(_InScope):
     """Whether they write the day or the month first."""
     entra_tenant_id: UUID | None = None
     entra_object_id: UUID | None = None
-    """Their id in Microsoft Entra, by which Teams knows them."""
+    """Their id in Microsoft Entra, by which Teams and single sign-on know them."""
 
 
 class RevokeRole(_InScope):

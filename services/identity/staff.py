@@ -7,6 +7,7 @@ from services.config.service import check_time_zone, unit_id
 from services.identity.actors import end_credentials
 from services.identity.dto import AccessChange, Company, GrantRole, HeldRole, RevokeRole, StaffMember
 from services.identity.models import CompanyRow, LiveGrant, RoleGrant, RoleRow, User
+from services.identity.standing import StaffCaller, cancel_previews
 from services.kernel.access import SYSTEM
 from services.kernel.command import command
 from services.kernel.context import Caller, Context, Runtime
@@ -54,6 +55,9 @@ def let_role_see_scores(ctx: Context, role: Role, *, sees: bool) -> None:
     if row.sees_scores == sees:
         raise Conflict(f"The {role.label} role already {'sees' if sees else 'does not see'} scores.")
     row.sees_scores = sees
+    if not sees:
+        for user_id in set(ctx.session.scalars(select(LiveGrant.user_id).filter_by(role_key=role))):
+            cancel_previews(ctx, user_id)
 
 
 @command(Permission.MANAGE_USERS)
@@ -63,6 +67,11 @@ def grant_role(ctx: Context, args: GrantRole) -> AccessChange:
     if scope and args.role in _ALWAYS_COMPANY_WIDE:
         raise Invalid("role", f"The {args.role.label} role always covers the whole company.")
     user = _user_for(ctx, args)
+    is_relinked = user.entra_object_id is not None and args.entra_object_id not in (None, user.entra_object_id)
+    # A role that is given back revives nothing, not even what slipped in while it was being taken away.
+    if is_relinked or not ctx.first(select(LiveGrant).filter_by(user_id=user.id)):
+        end_credentials(ctx.session, user.id)
+        cancel_previews(ctx, user.id)
     details_changed = _set_details(ctx, user, args)
     wanted = dict.fromkeys(("business_unit_id", "department_id", "job_id")) | scope
     held = select(LiveGrant).filter_by(user_id=user.id, role_key=args.role, **wanted)
@@ -75,7 +84,7 @@ def grant_role(ctx: Context, args: GrantRole) -> AccessChange:
 
 @command(Permission.MANAGE_USERS)
 def revoke_role(ctx: Context, args: RevokeRole) -> AccessChange:
-    """Take a role away from a colleague. Losing the last one also ends their sessions and tokens."""
+    """Take a role away from a colleague, and cancel their previews. Losing the last ends their sessions and tokens."""
     ctx.serialise("administrators")
     user = ctx.lock(User, user_id_of(ctx, args.user))
     which = _scope(ctx, args, may_create=False) | ({"role_key": args.role} if args.role else {})
@@ -87,6 +96,9 @@ def revoke_role(ctx: Context, args: RevokeRole) -> AccessChange:
         ctx.lock(RoleGrant, grant.id).revoked_at = func.now()
     if not ctx.first(select(LiveGrant).where(LiveGrant.role_key == Role.HR_ADMINISTRATOR)):
         raise Conflict(f"{user.name} is the only HR administrator. Give someone else that role first.")
+    if isinstance(ctx.caller, StaffCaller):
+        ctx.caller.given_up.update(grant.id for grant in ending)
+    cancel_previews(ctx, user.id)
     [member] = _members(ctx, User.id == user.id)
     if not member.roles:
         end_credentials(ctx.session, user.id)
@@ -126,7 +138,7 @@ def _set_details(ctx: Context, user: User, args: GrantRole) -> bool:
         check_time_zone(ctx, args.time_zone)
     if bool(args.entra_tenant_id) != bool(args.entra_object_id):
         missing = "entra_object_id" if args.entra_tenant_id else "entra_tenant_id"
-        raise Invalid(missing, "Teams needs both the Entra tenant id and the person's object id.")
+        raise Invalid(missing, "It takes both the Entra tenant id and the person's object id.")
     directory_id = {"entra_tenant_id": args.entra_tenant_id, "entra_object_id": args.entra_object_id}
     if args.entra_object_id and (other := ctx.first(select(User).filter_by(**directory_id).where(User.id != user.id))):
         raise Invalid("entra_object_id", f"That Entra id already belongs to {other.email}.")

@@ -1,24 +1,16 @@
+"""Starting and ending a browser's session."""
+
 import re
-from contextlib import suppress
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request, Response
 from starlette.responses import HTMLResponse, RedirectResponse
 
 from api.bodies import read_fields
-from api.callers import (
-    keep_session,
-    require_csrf_token,
-    require_same_origin,
-    runtime_of,
-    session_caller,
-    session_secret,
-    set_cookie,
-    signature,
-)
-from api.problems import Problem
+from api.callers import keep_session, require_csrf_token, require_same_origin, runtime_of, session_secret, set_cookie
 from api.web.drawing import render
-from api.web.visit import Posted, SignedIn, address_of, local_path, sample_staff
+from api.web.sign_in.page import FINISHED, current_caller, signed_out_page
+from api.web.visit import Posted, SignedIn, local_path
 from services.identity.dto import CredentialKind
 from services.identity.service import (
     caller_by_email,
@@ -29,7 +21,6 @@ from services.identity.service import (
 )
 from services.kernel.access import ActorKind
 from services.kernel.context import Caller
-from services.kernel.errors import Unauthenticated
 
 _PREVIEWER = re.compile(r"preview|bot[-/]|externalhit|whatsapp|ms-office", re.IGNORECASE)
 
@@ -37,9 +28,20 @@ router = APIRouter()
 demo_router = APIRouter()
 
 
+async def _visitors_fields(request: Request) -> dict[str, Any]:
+    require_same_origin(request)
+    fields = await read_fields(request)
+    require_csrf_token(request, fields.get("_csrf"))
+    return fields
+
+
+VisitorsForm = Annotated[dict[str, Any], Depends(_visitors_fields)]
+"""A form from one of our own pages, sent by someone who need not be signed in."""
+
+
 @router.get("/sign-in")
-def signed_out(request: Request) -> Response:
-    return signed_out_page(request)
+def signed_out(request: Request, back: str = "") -> Response:
+    return signed_out_page(request, back=local_path(back))
 
 
 @router.get("/sign-in/{secret}")
@@ -47,7 +49,13 @@ def sign_in(request: Request, secret: str) -> Response:
     # Neither a link checker nor a chat's preview of the link must use it up.
     if request.method == "HEAD" or _PREVIEWER.search(request.headers.get("user-agent", "")):
         return Response()
-    return _enter(request, redeem_sign_in(runtime_of(request), secret), "/")
+    return enter(request, redeem_sign_in(runtime_of(request), secret))
+
+
+@router.get(FINISHED)
+def finished(visit: SignedIn) -> Response:
+    """Ends a sign-in for which the widget's pop-up is waiting."""
+    return HTMLResponse(render("signed_in.html", actor=visit.caller.actor))
 
 
 @router.post("/sign-out")
@@ -58,40 +66,20 @@ def sign_out(visit: SignedIn, _: Posted) -> Response:
     return response
 
 
-@demo_router.post("/demo/switch", dependencies=[Depends(require_same_origin)])
-def switch(request: Request, fields: Annotated[dict[str, Any], Depends(read_fields)]) -> Response:
+@demo_router.post("/demo/switch")
+def switch(request: Request, fields: VisitorsForm) -> Response:
     """Lets a visitor be any of the sample staff."""
-    require_csrf_token(request, fields.get("_csrf"))
     person = caller_by_email(runtime_of(request), str(fields.get("email")))
     secret = issue_credential(person.acting_as(ActorKind.SYSTEM), CredentialKind.SESSION)
-    return _enter(request, secret, local_path(fields.get("_back")) or "/")
+    return enter(request, secret, local_path(fields.get("_back")))
 
 
-def signed_out_page(request: Request, problem: Problem | None = None) -> Response:
-    is_link = request.scope["path"].startswith("/sign-in")
-    values = {
-        "reason": problem.detail if problem and (is_link or session_secret(request)) else None,
-        "current": _current_caller(request) if is_link else None,
-        "csrf": signature(request, "csrf"),
-        "back": "" if is_link else address_of(request),
-        "sample_staff": sample_staff(request),
-    }
-    status, headers = (401, {"WWW-Authenticate": "Bearer"}) if problem else (200, None)
-    return HTMLResponse(render("signed_out.html", **values), status, headers)
-
-
-def _enter(request: Request, secret: str, path: str) -> Response:
-    if earlier := _current_caller(request):
+def enter(request: Request, secret: str, path: str = "") -> Response:
+    if earlier := current_caller(request):
         _end_session(request, earlier)
-    response = RedirectResponse(path, 303)
+    response = RedirectResponse(path or "/", 303)
     keep_session(request, response, secret)
     return response
-
-
-def _current_caller(request: Request) -> Caller | None:
-    with suppress(Unauthenticated):
-        return session_caller(request)
-    return None
 
 
 def _end_session(request: Request, caller: Caller) -> None:

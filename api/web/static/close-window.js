@@ -1,0 +1,2 @@
+// A browser may decline, so the page also asks the person to.
+window.close();

@@ -1,0 +1,1 @@
+DELETE = "app.rate_limit"
