@@ -94,7 +94,7 @@ def retry_unscanned(caller: Caller) -> None:
 
 
 def _record(ctx: Context, intake: RawIntake, reading: Reading, second_run_id: int | None) -> int:
-    if mail := mail_of(ctx, intake.id):
+    if mail := mail_of(ctx, intake):
         reading.profile = own_contacts(mail, reading.profile)
     reading.profile.emails = usable_emails(reading.profile.emails)
     status = "failed" if reading.failure else "partial" if reading.issues else "succeeded"

@@ -146,7 +146,7 @@ def resolve(ctx: Context, intake: RawIntake, args: ResolveIntake, reading: Readi
         raise Conflict(f"{item.reference_code} has not passed the virus scanner, so it cannot be filed.")
     job_id = find_job(ctx, args.job).pk if args.job else intake.job_id
     is_letter = bool(reading and reading.is_cover_letter)
-    if mail := filing.mail_of(ctx, intake.id):
+    if mail := filing.mail_of(ctx, intake):
         # Its files are read side by side, and each must see what became of the others.
         ctx.serialise(f"files of mail {mail.original_file_id}")
     if args.candidate:

@@ -119,9 +119,10 @@ def test_a_mail_past_the_limits_is_kept_whole_with_the_reason():
     wide["From"] = AGENT
     for _ in range(MAX_PARTS):
         wide.add_attachment(b"x", "application", "pdf")
-    for content in (nested, bytes(wide)):
+    long = b"From: a@example.org" + b"\n" * 1_000_001
+    for content, reason in ((nested, "nested deeper"), (bytes(wide), "over 200 parts"), (long, "a million lines")):
         [file] = unpack_mail(content)
-        assert (file.content, "over 200 parts" in file.mail.problem) == (content, True)
+        assert (file.content, reason in file.mail.problem) == (content, True)
 
 
 @pytest.mark.parametrize(

@@ -20,8 +20,8 @@ UNPROVEN = (
 _CV_NAME = re.compile(r"(?<![a-z])cv(?![a-z])|r[eé]sum[eé]|curriculum|lebenslauf", re.IGNORECASE)
 
 
-def mail_of(ctx: Context, intake_id: int) -> IntakeMail | None:
-    return ctx.first(select(IntakeMail).filter_by(raw_intake_id=intake_id))
+def mail_of(ctx: Context, intake: RawIntake) -> IntakeMail | None:
+    return ctx.first(select(IntakeMail).filter_by(raw_intake_id=intake.id)) if intake.channel_key == "email" else None
 
 
 def own_contacts(mail: IntakeMail, profile: Profile) -> Profile:

@@ -11,13 +11,15 @@ from email.message import Message
 from email.parser import BytesHeaderParser
 from email.utils import getaddresses
 from itertools import count
-from typing import Literal
+from typing import Any, Literal
 
 from services.intake.dto import Envelope, Sender
 from services.intake.mails.bodies import forwarded_senders, text_of_html, without_links
 
 MAX_PARTS = 200
 MAX_DEPTH = 5
+MAX_LINES = 1_000_000
+_TOO_DEEP = f"This e-mail is nested deeper than {MAX_DEPTH} forwards. Open it, and upload the CV by itself."
 _MAX_HEADER = 4000
 _MAX_BODY = 1_000_000
 _MAX_TEXT = 20_000
@@ -67,14 +69,27 @@ class _PlainHeaders(email.policy.Compat32):
 _POLICY = _PlainHeaders()
 
 
+class _Part(Message):
+    """It knows its depth, because the parser's work grows with lines times depth."""
+
+    depth = 0
+
+    def attach(self, payload: Any) -> None:
+        payload.depth = self.depth + 1
+        if payload.depth > 4 * (MAX_DEPTH + 1):
+            raise UnreadableMail(_TOO_DEEP)
+        super().attach(payload)
+
+
 def _parse(content: bytes) -> Message:
-    """It stops at the limit, because the parser's work grows with lines times depth."""
+    if max(content.count(b"\n"), content.count(b"\r")) > MAX_LINES:
+        raise UnreadableMail("This e-mail has over a million lines. Ask for the CVs in smaller mails.")
     numbers = count()
 
     def new_part(policy: email.policy.Policy = _POLICY) -> Message:
         if next(numbers) > MAX_PARTS:
             raise UnreadableMail(f"This e-mail has over {MAX_PARTS} parts. Ask for the CVs in smaller mails.")
-        return Message(policy)
+        return _Part(policy)
 
     return email.message_from_bytes(content, new_part, policy=_POLICY)
 
@@ -89,7 +104,7 @@ def _read(message: Message, depth: int) -> Mail:
     for part in parts:
         if (inner := _attached_mail(part)) is not None:
             if depth >= MAX_DEPTH:
-                raise UnreadableMail(f"This e-mail is forwarded over {MAX_DEPTH} levels deep. Open the original.")
+                raise UnreadableMail(_TOO_DEEP)
             mail.attached.append(_read(inner, depth + 1))
         elif (name := _filename(part)) and not _PACKAGING.fullmatch(name):
             content = _content(part)
