@@ -8,7 +8,7 @@ from cli.installation import installation, load_settings
 from db.errors import SetupError
 from intents.confirmations import forget_old_previews
 from services.audit.service import extend_audit_trail
-from services.identity.service import company
+from services.identity.service import company, sign_in_settings
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller, Runtime
 from services.kernel.queue import Task
@@ -35,6 +35,7 @@ def serve(runtime: Runtime, host: str, port: int, *, is_demo: bool) -> None:
     from channels.mcp.server import mcp_router
     from channels.teams.endpoint import teams_router
 
+    sign_in_settings()  # Refuses a partial set-up.
     _start(runtime)
     assistant = Assistant(runtime)
     assistant.warm_up()

@@ -44,7 +44,7 @@ def _status(status: ChannelStatus, viewer: Viewer) -> Drawn:
         {
             "Outgoing mail": _outbox(status),
             "Teams": "Set up" if status.has_teams else "Not set up",
-            "Single sign-on": "Set up" if status.has_single_sign_on else "Not set up",
+            "Sign-in": status.sign_in,
         }
     )
     for connection in status.connections:

@@ -135,4 +135,4 @@ class ChannelStatus(Result):
     connections: list[ConnectionStatus]
     outbox: OutboxState
     has_teams: bool
-    has_single_sign_on: bool
+    sign_in: str

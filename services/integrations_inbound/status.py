@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import func, select
 
+from services.identity.service import sign_in_summary
 from services.integrations_inbound.connections import live_connections
 from services.integrations_inbound.dto import ChannelStatus, ConnectionStatus, DeadLetter, Health, RunView
 from services.integrations_inbound.models import ChannelConnection, InboundItem, IngestionRun, Position
@@ -24,7 +25,7 @@ def channel_status(ctx: Context, args: Nothing) -> ChannelStatus:
         connections=connection_statuses(ctx, with_details=sees_everything),
         outbox=outbox_state(ctx),
         has_teams=bool(os.environ.get("TALENTFLOW_TEAMS_APP_ID")),
-        has_single_sign_on=False,
+        sign_in=sign_in_summary(),
     )
 
 

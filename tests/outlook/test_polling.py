@@ -8,7 +8,7 @@ from itertools import count
 
 from services.integrations_inbound import polling
 from tests.outlook.mails import count_mailed, mail, poll
-from tests.outlook.microsoft365 import MAILBOX, SECRET, Mailbox, Refusal, throttled
+from tests.outlook.microsoft365 import APP, MAILBOX, SECRET, Mailbox, Refusal, throttled
 
 A_WORKER = """
 import asyncio, sys
@@ -247,3 +247,9 @@ def test_a_role_for_one_job_sees_the_health_but_no_counts_and_changes_nothing(co
     found = status(rita := company.staff("rita"))
     assert (found.health, found.taken, found.runs) == ("working", None, [])
     assert {rita.ask(f"channel.{verb}").status for verb in ("connect", "pause", "remove", "retry")} == {403}
+
+
+def test_the_status_says_whether_teams_and_sign_in_are_set_up(helen, monkeypatch):
+    assert "Teams: Not set up\nSign-in: Microsoft is not set up" in helen.do("channel.status").text
+    monkeypatch.setenv("TALENTFLOW_TEAMS_APP_ID", APP)
+    assert "Teams: Set up" in helen.do("channel.status").text
