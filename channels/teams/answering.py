@@ -26,6 +26,7 @@ from intents.counts import counts_in
 from intents.reply import Reply
 from intents.wording import lead, note, warning
 from services.identity.service import caller_by_directory_id
+from services.kernel.access import Actor
 from services.kernel.context import Caller, Runtime
 from services.kernel.errors import Refusal, TooLarge, Unauthenticated
 
@@ -45,6 +46,7 @@ class Answer:
     notice: str = notices.ANSWERED
     """Shown for a moment beside a pressed button."""
     reply: Reply | None = None
+    reader: Actor | None = None
     preview: Preview | None = None
 
 
@@ -64,7 +66,8 @@ class Answerer:
             return Answer(notice=notices.TALK_PRIVATELY)
         try:
             caller = await run_in_threadpool(self._caller, turn)
-            return await (self._in_person if activity.is_personal else self._in_group)(caller, turn)
+            answer = await (self._in_person if activity.is_personal else self._in_group)(caller, turn)
+            return replace(answer, reader=caller.actor)
         except Unauthenticated:
             return Answer(notices.stranger(activity.sender.aad_object_id if activity.is_personal else None))
         except Refusal as refusal:

@@ -63,6 +63,8 @@ class Bot:
                 async with _repeating(lambda: self._type(turn), _TYPING_AFTER_SECONDS, _TYPING_EVERY_SECONDS):
                     answer = await self._answerer.answer(turn)
                 response = await run_in_threadpool(self._store, turn, answer)
+            else:
+                await run_in_threadpool(self._drop_if_no_longer_theirs, turn, turn.delivery)
             wait = await self._deliver(turn)
         if wait:
             await run_in_threadpool(self._turns.hold, turn, timedelta(seconds=wait))
@@ -75,7 +77,7 @@ class Bot:
     def _store(self, turn: StoredTurn, answer: Answer) -> Json:
         here = turn.activity.address
         messages = self._messages(here, answer.blocks) if answer.blocks else []
-        turn.delivery = Delivery(messages=messages, preview=answer.preview)
+        turn.delivery = Delivery(messages=messages, reader=answer.reader, preview=answer.preview)
         if answer.in_private:
             turn.delivery.messages[:0] = self._messages(*answer.in_private)
             [turn.delivery.if_undelivered] = self._messages(here, [lead(notices.CANNOT_REACH)])
@@ -90,6 +92,19 @@ class Bot:
     def _messages(self, to: Address, blocks: list[Block]) -> list[Outgoing]:
         cards = cards_for(blocks, self._runtime.settings.base_url)
         return [Outgoing(to=to, message=message_with(card)) for card in cards]
+
+    def _drop_if_no_longer_theirs(self, turn: StoredTurn, delivery: Delivery) -> None:
+        """An answer that waited in the queue must not reach someone who has lost a role meanwhile."""
+        reader = delivery.reader
+        with suppress(Unauthenticated):
+            if not (reader and reader.user_id):
+                return
+            if set(reader.grants) <= set(caller_by_id(self._runtime, reader.user_id).actor.grants):
+                return
+        if delivery.preview:
+            self._withdraw(delivery.preview)
+        turn.delivery = None
+        self._turns.save(turn)
 
     async def _deliver(self, turn: StoredTurn) -> float:
         """Returns in how many seconds a worker should go on, or 0 when nothing is left."""

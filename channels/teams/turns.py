@@ -9,6 +9,7 @@ from sqlalchemy import Engine, TextClause, text
 
 from channels.teams.activity import Activity, Address
 from channels.teams.claims import claim
+from services.kernel.access import Actor
 from services.kernel.orm import Json
 
 LEASE = timedelta(seconds=30)
@@ -52,6 +53,8 @@ class Preview(BaseModel):
 class Delivery(BaseModel):
     messages: list[Outgoing]
     """In order. A confirm button comes only after its whole list."""
+    reader: Actor | None = None
+    """Whose rights it was drawn with."""
     preview: Preview | None = None
     if_undelivered: Outgoing | None = None
 

@@ -145,6 +145,16 @@ def test_a_long_wait_is_left_to_the_queue(tenant, maya):
     assert (len(maya.cards), tenant.company.value("SELECT count(*) FROM app.teams_turn")) == (1, 0)
 
 
+def test_an_answer_in_the_queue_is_dropped_if_its_reader_loses_access(tenant):
+    tenant.link("omar")
+    omar = tenant.person("omar")
+    tenant.microsoft.failures = [(429, {"Retry-After": "120"})]
+    omar.post(omar.activity(text="show Priya Raman"))
+    tenant.company.staff("helen").do("user.revoke", user="omar@example.com")
+    tenant.work()
+    assert (omar.cards, tenant.company.value("SELECT count(*) FROM app.teams_turn")) == ([], 0)
+
+
 def test_a_yes_does_not_confirm_a_preview_that_is_still_on_its_way(tenant, maya):
     tenant.microsoft.failures = [(429, {"Retry-After": "120"})]
     maya.post(maya.activity(text="reject Aiko Tanaka, not enough experience"))
