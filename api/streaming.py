@@ -12,6 +12,7 @@ from api.problems import problem_of
 from assistant.service import Assistant
 from assistant.turn import Turn
 from intents.reply import Reply
+from services.identity.service import require_standing
 from services.kernel.context import Caller
 
 Events = AsyncIterator[ServerSentEvent]
@@ -37,6 +38,7 @@ def stream_turn(request: Request, caller: Caller, turn: Turn, draw: Callable[[Re
     async def events() -> Events:
         try:
             while (text := await words.get()) is not None:
+                await run_in_threadpool(require_standing, caller)
                 yield event("text", {"text": text})
             async for each in draw(reply.result()):
                 yield each

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import bulk, chat, duplicates, importing, pools, reads, skills
+from benchmarks import bulk, chat, duplicates, importing, mailbox, pipelines, pools, reads, skills
 from benchmarks.demo import Demo
 from benchmarks.timing import HEADER
 from cli.installation import installation
@@ -17,11 +17,14 @@ GROUPS = {
     "pages": reads.pages,
     "rescore": bulk.rescoring,
     "reject": bulk.rejection,
+    "owners": pipelines.owners,
+    "restage": pipelines.restaging,
     "pools": pools.pools,
     "duplicates": duplicates.reviewing,
     "skills": skills.finding,
     "read": importing.reading,
     "import": importing.importing,
+    "mailbox": mailbox.receiving,
 }
 
 

@@ -1,6 +1,7 @@
 """The two long-running processes."""
 
 import asyncio
+import gc
 import logging
 from dataclasses import replace
 
@@ -41,6 +42,7 @@ def serve(runtime: Runtime, host: str, port: int, *, is_demo: bool) -> None:
     assistant.warm_up()
     channels = [teams_router(runtime, assistant), mcp_router(runtime)]
     app = create_app(runtime, assistant, channels, is_demo=is_demo)
+    gc.freeze()  # What start-up loaded lasts, and walking it in every full collection stalls a request for 100 ms.
     # No access log, because a sign-in link's path is a secret.
     uvicorn.run(app, host=host, port=port, access_log=False, log_level="warning", timeout_graceful_shutdown=5)
 

@@ -24,9 +24,9 @@ def left_out_of(rates: RateTable) -> str:
 def finding_in(audit: Audit) -> str:
     ratios = [rate for rates in audit.tables for rate in rates.groups if rate.ratio]
     below = sum(rate.is_below_four_fifths for rate in ratios)
-    return (
-        f"{below or 'None'} of {counted(len(ratios), 'impact ratio')} {'are' if below > 1 else 'is'} below four fifths"
-    )
+    if not below:
+        return "No impact ratio is below four fifths" if ratios else "Nobody was favoured, so there is no impact ratio"
+    return f"{below} of {len(ratios)} impact ratios {'are' if below > 1 else 'is'} below four fifths"
 
 
 def _summary(audit: Audit) -> str:

@@ -21,6 +21,7 @@ FINDINGS = {
 _BY_KIND = {
     ("language", "listed"): "Listed, with no level",
     ("language", "short"): "A lower level",
+    ("education", "short"): "Not finished yet",
     ("location", "listed"): "Would relocate",
     ("answer", "missing"): "Another answer",
 }

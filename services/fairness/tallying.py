@@ -14,7 +14,7 @@ from sqlalchemy import text
 
 from services.document_parsing.service import read_safely
 from services.fairness.dto import EvaluateSet, RecordAudit, ScoresFrom, Tally
-from services.fairness.labels import COLUMNS, NO, YES, race_of, sex_of
+from services.fairness.labels import COLUMNS, NO, YES, is_total, race_of, sex_of
 from services.fairness.rates import median
 from services.kernel.context import Caller
 from services.kernel.errors import Invalid, TooLarge
@@ -29,7 +29,11 @@ MAX_CVS = 5000
 MAX_LABELS = 40
 _LONGEST_LABEL = 80
 _ACTION = "fairness.evaluate"
-_SCORES = text("SELECT candidate_code, score, band FROM app.v_application WHERE job_id = :job ORDER BY attempt_no")
+_SCORES = text("""
+    SELECT known.reference_code, a.score, a.band
+    FROM app.v_application a JOIN app.v_identity USING (candidate_id) JOIN app.candidate known ON known.id = record_id
+    WHERE a.job_id = :job AND a.status_key <> 'merged' ORDER BY a.attempt_no
+""")
 _SOURCES: dict[str, ScoresFrom] = {"score": "file", "candidate": "applications", "cv": "cvs"}
 
 
@@ -49,15 +53,19 @@ class _People:
 
 def tally_set(caller: Caller, args: EvaluateSet) -> RecordAudit:
     [file] = args.files
-    rows = read_table(file.filename, file.content, COLUMNS, [("sex", "race"), ("selected", *_SOURCES)], MAX_ROWS)
+    rows = read_table(
+        file.filename, file.content, COLUMNS, [("sex", "race", "ethnicity"), ("selected", *_SOURCES)], MAX_ROWS
+    )
     first = next(rows, None)
     if first is None:
         raise Invalid("files", f"{file.filename} has a header and no rows.")
     source = next((column for column in _SOURCES if column in first[1]), None)
-    sex, race = cache(sex_of), cache(race_of)
+    sex, race, total = cache(sex_of), cache(race_of), cache(is_total)
     people = [
-        _read(number, cells, source, sex(cells.get("sex", "")), race(cells.get("race", "")))
+        _read(number, cells, source, sex(labels[0]), race(*labels[1:]))
         for number, cells in chain([first], rows)
+        for labels in [[cells.get(column, "") for column in ("sex", "race", "ethnicity")]]
+        if not any(map(total, labels))
     ]
     _check_labels(people)
     audit = RecordAudit(
@@ -97,6 +105,8 @@ def _read(row: int, cells: dict[str, str], source: str | None, sex: str | None, 
     typed = cells.get("score", "").removesuffix("%").strip()
     if typed and not re.fullmatch(r"-?\d{1,9}(?:[.,]\d{1,20})?", typed):
         raise Invalid("files", f"Row {row}: “{typed[:40]}” is not a score. Leave it empty if there is none.")
+    if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", typed):
+        raise Invalid("files", f"Row {row}: the comma in “{typed}” could mark thousands or decimals.")
     score = Decimal(typed.replace(",", ".")) if typed else None
     return _People(row, sex, race, count, selected, score, cells[source] if source and source != "score" else "")
 

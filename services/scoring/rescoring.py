@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import get_args
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, func, select, text
 from sqlalchemy.orm import aliased
 
 from services.application.dto import ApplicationsOpened
@@ -23,6 +23,12 @@ from services.screening.dto import AnswerRecorded
 BEST_FIRST: tuple[Band, ...] = get_args(Band)
 _BATCH = 500
 _ACTION = "score.rescore"
+_SEES_SCORES = text("""
+    SELECT true FROM app.v_grant g
+    JOIN ref.role ON role.key = g.role_key AND sees_scores AND role.key <> 'interviewer'
+    JOIN app.v_job_access access ON access.grant_id = g.id
+    WHERE g.user_id = :user AND access.subject_id = :job
+""")
 
 
 def score_opened_applications(ctx: Context, event: ApplicationsOpened) -> None:
@@ -82,7 +88,11 @@ def _tell_owners(ctx: Context, job_id: int, new: ColumnElement[bool], why: str) 
         return
     job = job_names(ctx, [job_id])[job_id]
     for user_id, owned in owners_of(ctx, job_id, list(rose)).items():
-        if counts := Counter(rose[id] for id in owned):
+        if (counts := Counter(rose[id] for id in owned)) and _sees_scores(ctx, user_id, job_id):
             told = f"Bands shifted for your applicants to {job} {why}: {counts[True]:,} up, {counts[False]:,} down."
             notice = Notice("scores_moved", told, "application.list", {"job": job.code}, job_id)
             notify(ctx, [user_id], notice)
+
+
+def _sees_scores(ctx: Context, user_id: int, job_id: int) -> bool:
+    return bool(ctx.session.scalar(_SEES_SCORES, {"user": user_id, "job": job_id}))

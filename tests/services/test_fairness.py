@@ -120,6 +120,20 @@ def test_the_median_is_that_of_everyone(counts):
     assert median(counts) == plain_median(score for score, people in counts.items() for _ in range(people))
 
 
+def test_totals_refusals_and_a_separate_ethnicity_column_make_no_false_groups(ruth):
+    rows = """Ethnicity,Race,count,selected
+        Hispanic or Latino,White,10,5
+        Not Hispanic or Latino,White,20,10
+        Non-Hispanic,Did not disclose,3,3
+        Rather not say,I do not want to answer,4,0
+        Total,,37,18"""
+    [table] = tables(upload(ruth, rows)).values()
+    assert ([(rate.group, rate.people) for rate in table.groups], table.unknown) == (
+        [("Hispanic or Latino", 10), ("White", 20)],
+        7,
+    )
+
+
 def workbook(*rows):
     book = openpyxl.Workbook()
     book.active.append(["About this file"])
@@ -154,6 +168,7 @@ def test_a_set_as_people_save_it_gives_the_same_tables(ruth, content):
         ("name,score\nA,1", "no header row with these columns: “sex” or “race”"),
         ("sex,score\n", "no rows"),
         ("sex,score\nF,1\nM,high", "Row 3: “high” is not a score"),
+        ('sex,score\nF,"1,200"', "thousands or decimals"),
         ("sex,selected\nF,maybe", "Row 2: “maybe” under selected"),
         ("sex,count,selected\nF,3,4", "4 selected out of 3"),
         ("sex,gender,score\nF,F,1", "both “sex” and “gender”"),

@@ -162,6 +162,9 @@ def test_who_sees_scores_is_a_setting(company, maya, helen):
     assert explained(ben).score == explained(helen).score
     assert ben.ask("score.explain", candidate="CAN-5002").status == 404
     assert ben.ask("score.preview", job="JOB-1001", add_requirements=["Go"]).status == 403
+    helen.do("scoring.configure", strong_from=100, partial_from=99)
+    company.work()
+    assert notices(company) == {}
 
 
 def test_a_disregarded_score_selects_nobody_even_after_a_rescore(company, maya):

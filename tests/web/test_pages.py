@@ -42,6 +42,8 @@ def test_every_link_that_a_role_is_shown_works_and_no_page_has_inline_code(site)
         while waiting:
             path = waiting.pop()
             kind = re.sub(r"[0-9a-f-]{36}|[A-Z]+-\d+|_back=[^&]*|#.*", "", path)
+            if kind.startswith("/candidates?"):  # Facets combine without end, so each filter is followed once.
+                kind = kind.rpartition("&")[2].partition("=")[0]
             if kind in seen:
                 continue
             seen.add(kind)

@@ -6,6 +6,7 @@ scores can be checked by arithmetic only.
 
 import hashlib
 import inspect
+import re
 from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
@@ -27,6 +28,10 @@ from services.scoring.scorer.judgement import FULL, MISSING, Finding, Judgement,
 Answers = Mapping[str, Answer]
 """By the question's wording, in lower case."""
 
+_SERVES_ANOTHER = re.compile(
+    r"\A(.*?\b(?:assistant|secretary|pa|ea|advis[eo]r)) to .*|\A.* (recruiter|sourcer|headhunter)\Z", re.I
+)
+"""An assistant to the manager is no manager, and an engineering recruiter no engineer."""
 _CERTIFICATE_IN = ("certified {}", "{} certified", "{} certificate", "{} certification", "{} licence", "{} license")
 
 
@@ -88,7 +93,7 @@ class Scorer:
                 jobs = [job for job in cv.jobs if any(self._is_title(title, job.title or "") for title in titles)]
                 return self._time_in(jobs, requirement, cv)
             case RequirementKind.EDUCATION:
-                return judge_education(term, cv)
+                return judge_education(term, cv, self.config.unfinished_credit)
             case RequirementKind.LANGUAGE:
                 return judge_language(term, requirement.threshold, cv, self.config.listed_credit)
             case RequirementKind.LOCATION:
@@ -98,6 +103,8 @@ class Scorer:
 
     def _is_title(self, wanted: str, held: str) -> bool:
         """The vocabulary knows that an RN is a Registered Nurse."""
+        if not {"to", "recruiter", "sourcer", "headhunter"} & set(words(wanted)):
+            held = _SERVES_ANOTHER.sub(lambda found: found[1] or found[2], held)
         if set(words(wanted)) <= set(words(held)):
             return True
         known = self.vocabulary.get(wanted)
@@ -122,7 +129,7 @@ class Scorer:
             return MISSING
         if is_certificate and not requirement.years:
             held = next((span for span in places if is_held(cv.text, *span)), None)
-            credit = FULL if held else self.config.listed_credit / 2
+            credit = FULL if held else self.config.unfinished_credit
             return Judgement("met" if held else "short", credit, cv.line_at(*(held or places[0])))
         return self._use_of(places, requirement, cv)
 

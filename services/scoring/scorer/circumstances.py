@@ -8,15 +8,25 @@ from anyascii import anyascii
 
 from services.config.dto import alternatives
 from services.scoring.scorer.blinding import BlindCv
+from services.scoring.scorer.claims import is_claimed
 from services.scoring.scorer.judgement import FULL, MISSING, Judgement, words
 
 _LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
 _ONE_LEVEL_SHORT = Decimal("0.5")
 _WOULD_MOVE = re.compile(
-    r"(?<!not )(?<!n't )\b(?:(?:willing|happy|open|ready|able) to relocat(?:e|ion)|relocating|umzugsbereit)\b"
-    r"(?: to ([^.;\n|]+))?(?!\s*:\s*no)",
-    re.I,
+    r"\b(?:(?:willing|happy|open|ready|able) to relocat(?:e|ion)|relocating|umzugsbereit)\b(?: to ([^.;\n|]+))?", re.I
 )
+_NEGATED = re.compile(r"(?:\b(?:not|never|nicht|no longer)|n['’]t)(?: \w+){0,2} \Z", re.I)
+_ALSO_CALLED = {
+    "munchen": "munich", "muenchen": "munich", "koln": "cologne", "koeln": "cologne", "wien": "vienna",
+    "nurnberg": "nuremberg", "zuerich": "zurich", "geneve": "geneva", "genf": "geneva", "bruxelles": "brussels",
+    "den haag": "the hague", "milano": "milan", "roma": "rome", "torino": "turin", "sevilla": "seville",
+    "lisboa": "lisbon", "praha": "prague", "warszawa": "warsaw", "kobenhavn": "copenhagen", "goteborg": "gothenburg",
+    "londres": "london", "bengaluru": "bangalore", "bombay": "mumbai", "nyc": "new york", "ny": "new york",
+    "uk": "united kingdom",
+    "us": "united states", "usa": "united states", "uae": "united arab emirates",
+    "deutschland": "germany", "osterreich": "austria", "schweiz": "switzerland", "suisse": "switzerland", "espana": "spain",
+}  # fmt: skip
 
 
 class Answer(NamedTuple):
@@ -43,8 +53,9 @@ def judge_location(term: str, cv: BlindCv, moving_credit: Decimal) -> Judgement:
     if any(name in wanted for name in _place_names(cv.place_name or "")):
         return Judgement("met", FULL, cv.place)
     for offer in _WOULD_MOVE.finditer(cv.text):
-        if not offer[1] or any(name in wanted for name in _place_names(offer[1])):
-            return Judgement("listed", moving_credit, offer.span())
+        is_meant = is_claimed(cv.text, *offer.span()) and not _NEGATED.search(cv.text[: offer.start()][-40:])
+        if is_meant and (not offer[1] or any(name in wanted for name in _place_names(offer[1]))):
+            return Judgement("listed", moving_credit, cv.line_at(*offer.span()))
     return MISSING
 
 
@@ -67,6 +78,7 @@ def _satisfies(value: str, wanted: str) -> bool:
 
 def _place_names(place: str) -> list[str]:
     parts = (" ".join(words(anyascii(part))) for part in re.split(r"[,/()|·]| - | or | and ", place))
-    return [
+    bare = (
         re.sub(r"^(?:greater|central|\d+) | (?:city|(?:metro\w* |bay )?area)$|\s\w*\d.*", "", part) for part in parts
-    ]
+    )
+    return [_ALSO_CALLED.get(name, name) for name in bare]

@@ -9,7 +9,8 @@ _CLAUSE_END = re.compile(
 )
 _HAVE = r"(?:experience|knowledge|exposure|familiar|used?|work(?:ed)?|know|hold|have|include|touch(?:ed)?)"
 _DENIAL = (
-    r"(?:no|(?<!with )little|limited|lack of|lacking|zero|(?<!s )without) (?:[\w-]+ ){0,2}"
+    r"(?:(?<!team with )(?<!staff with )no|(?<!with )little|"
+    r"limited|lack of|lacking|zero|(?<!s )without) (?:[\w-]+ ){0,2}"
     r"(?:experience|knowledge|exposure)"
     rf"|(?:never|not(?! only)|\w+n['’]t) (?:[\w-]+ ){{0,2}}{_HAVE}|not (?:yet )?had|yet to|unfamiliar with|neither"
     r"|(?:keine|ohne|wenig) (?:\w+ )?(?:erfahrung|kenntnis)\w*"
@@ -34,9 +35,12 @@ _RULED_OUT = (
 _DISOWNED = re.compile(rf"\b(?:(?:{_DENIAL}|{_WISH}|{_ADVERT})(?!\w)|{_RULED_OUT})")
 _DISOWNED_AFTER = re.compile(
     r"\s*[:(–-]\s*(?:none|no experience|never used|not yet|keine|aucune|ninguna)\b|-(?:like|style)\b| clone\b"
+    r"|\s*[:?]\s*(?:no|nein|non|n/a)\s*(?:$|[,|])"
     r"| is (?:something i (?:have never|would)|new to me|a plus|essential|required|desirable)"
     r"|\S*(?: habe ich| sind| ist)(?: \w+){0,2} (?:nicht|nie)\b(?! nur)"
 )
+_A_FAULT = re.compile(r" (?:errors?|downtime|outages?|incidents?|failures?|issues?)\b")
+"""As in "no Kafka outages"."""
 _GERMAN_WISH = (
     re.compile(r"\b(?:möchte|würde gerne?|will|bereit)\b"),
     re.compile(r" (?:zu )?(?:\w*lernen|ein\w*arbeiten)\b"),
@@ -57,6 +61,7 @@ _HIRED_BEFORE = re.compile(r"\b(?:(?:recrutement|selección|contratación) de \w
 _ON_THE_WAY = (
     r"in progress|part[- ]qualified|trainee|student(?! \w)|finalist|candidate|pending|expected|expired|lapsed|inactive"
     r"|eligible|exam booked|\d+ of \d+|level i{1,2}|in vorbereitung|en cours|en curso"
+    r"|failed|retake|passed \w+ (?:sections?|papers?|parts?)"
 )
 _UNFINISHED = re.compile(
     rf"\b(?:studying|working towards?|preparing|pursuing|enrolled|due to sit|provisional|{_ON_THE_WAY})"
@@ -71,6 +76,8 @@ _SOMEONE_ELSES = re.compile(
 def is_claimed(text: str, start: int, end: int) -> bool:
     """Not so in "no experience with Kafka", "keen to learn Kafka", "instead of Kafka" or "hired Kafka engineers"."""
     before, after = _clause(text, start, end)
+    if _A_FAULT.match(after):
+        return True
     return not (
         _DISOWNED_AFTER.match(after)
         or _DISOWNED.search(before)

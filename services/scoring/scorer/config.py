@@ -38,6 +38,11 @@ class Config:
     stale_credit: Decimal = Decimal("0.8")
     """For a skill last used longer ago than that."""
 
+    @property
+    def unfinished_credit(self) -> Decimal:
+        """For a degree or a certificate that is still being studied for."""
+        return self.listed_credit / 2
+
     def band(self, total: Decimal, *, is_gated: bool) -> Band:
         shown = total + Decimal("0.5")  # bands follow the whole number that people see
         return (
