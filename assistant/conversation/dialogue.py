@@ -13,12 +13,13 @@ from assistant.conversation.state import Change, Option, Preview, State
 from assistant.focus import Focus
 from assistant.request import Doubt, Request
 from assistant.slots.search import changes_the_search
-from assistant.words import cues
+from assistant.words import cues, mail
 from assistant.words.message import Kind, Mention, Message
 from services.kernel.errors import Invalid
 
 YES_WITHIN = timedelta(minutes=5)
 _SHOWS = {Kind.CANDIDATE: "candidate.show", Kind.JOB: "job.show", Kind.ITEM: "intake.list"}
+_QUEUE_MAIL = ("message.send", "message.resend")
 _CORRECTS = r"^\W*(?:no|nope|oops|sorry|wait|actually|wrong|not|i meant)\b"
 _SAME_AGAIN = r"\b(?:same|too|as well|also)\b"
 _FOLLOWS_UP = (
@@ -34,7 +35,7 @@ class Dialogue:
 
     def plan(self, message: Message) -> Plan:
         self.state.focus.point(message)
-        for reading in (self._answer, self._settlement, self._correction, self._follow_up):
+        for reading in (self._answer, self._about_mail, self._settlement, self._correction, self._follow_up):
             if steps := reading(message):
                 return steps if isinstance(steps, Plan) else Plan(steps)
         return self.interpreter.plan(message)
@@ -48,6 +49,25 @@ class Dialogue:
             return [Say("Dropped. Nothing changed.")]
         request = question and answer(question, message, self.interpreter)
         return [request] if request else None
+
+    def _about_mail(self, message: Message) -> list[Step] | None:
+        """Here alone a "don't" asks for something to be done, because mail that is left alone goes out."""
+        preview, change = self.state.preview, self.state.change
+        is_stop = message.find(f"{mail.STOPS_THE_MAIL}|{mail.STOPS_THAT}")
+        if preview and preview.request.intent == "application.reject" and message.find(mail.ABOUT_TELLING):
+            named = {each.value for each in message.unread(Kind.CANDIDATE) if not each.is_pointer}
+            is_about_it = preview.is_latest and named <= {preview.request.arguments.get("candidate")}
+            return self._amendment(preview, message) if is_about_it else None
+        if preview and preview.is_latest:
+            is_mail = preview.request.intent in _QUEUE_MAIL
+            if is_mail and message.find(mail.ABOUT_TELLING) and message.unread(Kind.DAY, Kind.TIME, Kind.DURATION):
+                return self._amendment(preview, message)
+            return [Settle("cancel", preview.id)] if is_mail and is_stop else None
+        has_queued = bool(change and (change.request.intent in _QUEUE_MAIL or change.request.arguments.get("mail")))
+        if not is_stop and not (has_queued and message.find(mail.STOPS_WRITING)):
+            return None
+        request = self.interpreter.fill("message.cancel", message)
+        return [request.model_copy(update={"is_exact": has_queued, "unread": []})]
 
     def _settlement(self, message: Message) -> Plan | list[Step] | None:
         preview, yes = self.state.preview, message.find(cues.YES)

@@ -41,6 +41,7 @@ def _read_topic(sheet: Sheet) -> None:
 
 # What `read_fields` cannot work out from an input model. Each runs, in this order, for the models derived from its own.
 READERS: Readers = [
+    *mail.READERS,
     *applications.READERS,
     *people.READERS,
     *search.READERS,
@@ -48,7 +49,6 @@ READERS: Readers = [
     *duplicates.READERS,
     *scores.READERS,
     *jobs.READERS,
-    *mail.READERS,
     *channels.READERS,
     *notifications.READERS,
     *ownership.READERS,

@@ -86,7 +86,7 @@ _VERB = (
     r"edit|change|rename|update|set|make|remove|submit|approve|send"
     r"|show|list|open|find|search|explain|tell|give|grant|revoke|"
     r"discard|delete|clear|take|retry|resolve|upload|note|leave a|undo|mark"
-    r"|book|schedule|e-?mail|message|remind|close|publish|post|"
+    r"|book|schedule|e-?mail|message|remind|resend|close|publish|post|"
     r"new (?:job|role|req|vacancy|candidate)(?=:)|"
     r"compare|save|label|untag|rematch|rescore|backfill|disregard|simulate|(?:re)?assign|unmerge|"
     r"hold(?! (?:off|on|fire))|pause|reopen|flag|dismiss|combine|insert|forbid|require|allow|unassign|hand|reorder|"

@@ -4,7 +4,7 @@ import re
 
 from anyascii import anyascii
 
-from assistant.words import quantities
+from assistant.words import mail, quantities
 from assistant.words.message import Kind, Mention, Message, pattern
 
 JOB_NOUN = r"(?:job|role|req|requisition|position|vacancy|opening|post)"
@@ -56,6 +56,7 @@ _JOB_POINTER = rf"\b(?:this|that|the same) {JOB_NOUN}\b(?:'s)?|\bthe (?:{_NTH}|l
 _ANYONE = r"(?:{candidate}|{user})"
 _TARGET = rf"(?:\s*{_ANYONE}(?: (?:profile|record|file|application))?(?: (?:for|on) {{job}})?)"
 _BODIES = (
+    *(rf"^{POLITE}{source}" for source in mail.BODIES),
     rf"^{POLITE}(?:(?:add|make|leave|log|save|put|write|take|drop|record|stick) )?"
     r"(?:an? |this )?(?:quick |short |new )?"
     rf"(?:note|comment|nb|memo|jot|write(?= down))\b(?: (?:this )?down)?"

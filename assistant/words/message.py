@@ -114,6 +114,16 @@ class Message:
         words = self.text[mention.start : mention.end].translate(_PLAIN)
         self.shape = self.shape[: mention.start] + words + self.shape[mention.end :]
 
+    def unmark_within(self, span: tuple[int, int]) -> None:
+        for mention in [each for each in self.mentions if span[0] <= each.start < span[1]]:
+            self.unmark(mention)
+
+    def blank(self, start: int, end: int) -> None:
+        """As if it had not been typed, so that it cannot end up inside a longer phrase such as a reason."""
+        self.unmark_within((start, end))
+        self._overwrite(start, end, " ")
+        self.text = self.text[:start] + " " * (end - start) + self.text[end:]
+
     def respell(self, start: int, end: int, word: str) -> None:
         """Patterns see the corrected word, if it fits where the typo was."""
         if len(word) <= end - start:

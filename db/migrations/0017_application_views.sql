@@ -65,5 +65,13 @@ WITH entry (candidate_id, job_id, occurred_at, kind, what, detail, actor_kind, u
     FROM app.candidate_document d JOIN app.raw_intake i ON i.id = d.source_raw_intake_id
     UNION ALL
     SELECT candidate_id, NULL, occurred_at, 'merge', what, detail, 'user', user_id FROM app.v_merge_event
+    UNION ALL
+    SELECT candidate_id, job_id, changed_at, 'mail',
+           CASE state WHEN 'received' THEN 'reply received' WHEN 'auto_reply' THEN 'automatic reply received'
+                      WHEN 'failed' THEN 'mail refused' WHEN 'unknown' THEN 'mail may not have left'
+                      WHEN 'captured' THEN 'mail kept by the demo' WHEN 'sending' THEN 'mail being sent'
+                      ELSE 'mail ' || state END,
+           subject, CASE WHEN author_user_id IS NULL THEN 'integration' ELSE 'user' END, author_user_id
+    FROM app.v_mail WHERE candidate_id IS NOT NULL
 )
 SELECT entry.*, u.name AS user_name FROM entry LEFT JOIN app.app_user u ON u.id = entry.user_id;

@@ -1,8 +1,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from intents.blocks import Action, Bar, Block, Chart, Link, Row, action
+from intents.blocks import Action, Bar, Block, Chart, Choice, Link, Row, action
 from intents.links import job_page
+from intents.mailing import mailing_blocks
 from intents.registry import Confirm, Drawn, Read, Write
 from intents.scored import Provenance
 from intents.wording import Viewer, counted, days_since, facts, lead, note, points, shown_of, table, warning
@@ -10,8 +11,6 @@ from services.application.dto import Applications, ApplicationView, Change, Pipe
 from services.application.service import (
     list_applications,
     move_applications,
-    reinstate_applications,
-    reject_applications,
     restore_positions,
     show_pipeline,
     standing,
@@ -19,8 +18,12 @@ from services.application.service import (
 )
 from services.intake.dto import Entry
 from services.intake.service import create_application
+from services.mail.dto import Reinstatement, Rejection
+from services.mail.service import reinstate_and_recall, reject_and_tell, undo_rejection
 
 _MOST_NAMED = 10
+_NO_MAIL = "TalentFlow sends them no message."
+_MAIL_CHOICES = {"now": "Mail them now", "later": "Mail them in two working days", "none": "Send no mail"}
 
 
 def about(application: ApplicationView) -> dict[str, str]:
@@ -167,7 +170,24 @@ def _transition(transition: Transition, viewer: Viewer) -> Drawn:
         yield warning(f"Skipped {skipped.candidate}, who changed after the preview and is now: {standing(skipped)}.")
     if viewer.is_preview and transition.ends_applications:
         yield warning(f"Nobody has opened {transition.unopened:,} of them.") if transition.unopened else None
-        yield note("TalentFlow sends them no message.")
+        yield None if isinstance(transition, Rejection) else note(_NO_MAIL)
+
+
+def _rejection(rejection: Rejection, viewer: Viewer) -> Drawn:
+    yield from _transition(rejection, viewer)
+    mailing = rejection.mailing
+    yield from mailing_blocks(mailing, viewer, lists_recipients=False) if mailing else [note(_NO_MAIL)]
+    if viewer.is_preview:
+        chosen = "none" if not mailing else "later" if mailing.is_scheduled else "now"
+        others = {mail: label for mail, label in _MAIL_CHOICES.items() if mail != chosen}
+        yield Choice(
+            options=[action(others[mail], "application.reject", **rejection.request, mail=mail) for mail in others]
+        )
+
+
+def _reinstatement(back: Reinstatement, viewer: Viewer) -> Drawn:
+    yield from _transition(back, viewer)
+    yield note(back.about_mail) if back.about_mail else None
 
 
 def changes_table(changes: list[Change], viewer: Viewer) -> Drawn:
@@ -271,13 +291,13 @@ Write(
 )
 Confirm(
     "application.reject",
-    reject_applications,
-    undo=restore_positions,
+    reject_and_tell,
+    undo=undo_rejection,
     title="Reject",
     example="reject Dana, not enough ward experience",
     ask=lambda rejected: f"Reject {_who(rejected)} {_on(rejected)}?",
     done=lambda rejected: f"Rejected {_who(rejected)} {_on(rejected)}.",
-    show=_transition,
+    show=_rejection,
     next_steps=_after_transition,
 )
 Confirm(
@@ -293,7 +313,7 @@ Confirm(
 )
 Write(
     "application.reinstate",
-    reinstate_applications,
+    reinstate_and_recall,
     undo=restore_positions,
     title="Reinstate",
     example="bring Dana back",
@@ -302,7 +322,7 @@ Write(
         f"Reinstated {_who(back)} {_on(back)}"
         + (f", in {back.changes[0].application.stage}." if len(back.changes) == 1 else ".")
     ),
-    show=_transition,
+    show=_reinstatement,
     next_steps=_after_transition,
     preview_when=_is_several,
 )

@@ -223,7 +223,7 @@ class PipelineChange(Result):
 
 class TimelineEntry(Result):
     occurred_at: datetime
-    kind: Literal["cv", "status", "stage", "score", "note", "merge"]
+    kind: Literal["cv", "status", "stage", "score", "note", "merge", "mail"]
     what: str
     detail: Annotated[str | None, Untrusted()]
     job: JobName | None

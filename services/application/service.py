@@ -1,8 +1,9 @@
 from services.application.dossier import show_candidate, show_timeline, write_note
-from services.application.finding import find_application, standing, view_applications
+from services.application.finding import applicants_named, find_application, standing, the_one_meant, view_applications
 from services.application.lists import list_applications, show_pipeline
 from services.application.moving import move_applications
 from services.application.restaging import configure_pipeline, restore_pipelines
+from services.application.selecting import select_applications
 from services.application.transitions import (
     open_application,
     reinstate_applications,
@@ -12,6 +13,7 @@ from services.application.transitions import (
 )
 
 __all__ = [
+    "applicants_named",
     "configure_pipeline",
     "find_application",
     "list_applications",
@@ -21,10 +23,12 @@ __all__ = [
     "reject_applications",
     "restore_pipelines",
     "restore_positions",
+    "select_applications",
     "show_candidate",
     "show_pipeline",
     "show_timeline",
     "standing",
+    "the_one_meant",
     "view_applications",
     "withdraw_applications",
     "write_note",

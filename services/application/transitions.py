@@ -78,7 +78,7 @@ def open_application(
 
 @command(Permission.DECIDE)
 def reject_applications(ctx: Context, args: RejectApplications) -> Transition:
-    """Reject one or several applicants, with a reason. No message is sent to them."""
+    """Reject one or several applicants, with a reason."""
     selected = select_applications(ctx, args, ["active"])
     if not args.reason or (objection := _objection_to(args.reason)):
         question = f"{objection} What is missing for the job?" if args.reason else "What is the reason?"

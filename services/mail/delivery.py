@@ -69,7 +69,7 @@ def establish(caller: Caller, transport: Transport, seen: Message) -> None:
             settle(ctx, message, "unknown", "The mail server was given it, but never said whether it was accepted.")
 
 
-def obstacle_to(ctx: Context, message: Message, words: Content | None) -> str | None:
+def _obstacle_to(ctx: Context, message: Message, words: Content | None) -> str | None:
     """Why a mail must not leave after all. Asked at the last moment, since it may have waited for days."""
     if words is None:
         return "Its text has been erased."
@@ -109,7 +109,7 @@ def _cleared(ctx: Context, message: Message) -> Content | None:
     if message.state != "waiting":
         return None
     words = ctx.first(select(Content).filter_by(id=message.id))
-    if obstacle := obstacle_to(ctx, message, words):
+    if obstacle := _obstacle_to(ctx, message, words):
         settle(ctx, message, "cancelled" if message.staff_user_id or not words else "held", obstacle)
         return None
     return words

@@ -43,7 +43,7 @@ def answers_staff_mail(ctx: Context, refers_to: list[str]) -> bool:
 def _sent(ctx: Context) -> Select[Message]:
     """Someone who uploads a mail reaches only the threads that they can read."""
     sent = select(Message).where(Message.state.in_(_MAY_HAVE_LEFT)).order_by(Message.id.desc())
-    return sent.where(in_scope(ctx, Message)) if ctx.actor.kind in (ActorKind.USER, ActorKind.AI_AGENT) else sent
+    return sent.where(in_scope(ctx)) if ctx.actor.kind in (ActorKind.USER, ActorKind.AI_AGENT) else sent
 
 
 def _referred_to(ctx: Context, mail: IncomingMail) -> Message | None:

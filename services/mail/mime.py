@@ -43,7 +43,7 @@ def compose(
     author = Header(" ".join(company.split()), "utf-8", header_name="From")
     author.append(f"<{require_address(sender)}>", "us-ascii")
     subject = " ".join(words.subject.split())
-    is_plain = subject.isascii() and subject.isprintable() and "=?" not in subject
+    is_plain = subject.isascii() and subject.isprintable() and "=?" not in subject and len(subject) < 900
     thread = answers if answers and _MESSAGE_ID.fullmatch(answers) else None
     headers = {
         "From": author,

@@ -33,7 +33,8 @@ def go_live(company):
 def let_pass(company, interval):
     company.sql(f"""
         UPDATE app.mail_route SET paused_until = paused_until - interval '{interval}';
-        UPDATE app.mail_message SET due_at = due_at - interval '{interval}', expires_at = expires_at - interval '{interval}',
+        UPDATE app.mail_message SET due_at = due_at - interval '{interval}',
+               expires_at = expires_at - interval '{interval}',
                handed_over_at = handed_over_at - interval '{interval}' WHERE state IN ('waiting', 'sending')""")
 
 
@@ -53,3 +54,14 @@ def deliver(company, transport=None, after="6 minutes"):
     let_pass(company, after)
     make_rounds(company, transport or recorder)
     return recorder.sent
+
+
+def states(company):
+    """Of the mail to and from candidates, oldest first."""
+    return [
+        state for (state,) in company.sql("SELECT state FROM app.mail_message WHERE staff_user_id IS NULL ORDER BY id")
+    ]
+
+
+def text_of(mail):
+    return mail.get_content().replace("\r\n", "\n").removesuffix("\n")

@@ -1,4 +1,4 @@
-"""Putting mail in the outbox, in the caller's transaction. Nothing here sends."""
+"""Mail to members of staff, such as a sign-in link. It is queued in the caller's transaction."""
 
 from datetime import UTC, datetime, timedelta
 

@@ -1,0 +1,140 @@
+"""The one place where mail to candidates enters the outbox."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import func, select
+
+from services.kernel.context import Context
+from services.kernel.dto import CandidateName, JobName
+from services.kernel.errors import Changed, Conflict, Invalid
+from services.kernel.permissions import Permission
+from services.mail.dto import CANCELLABLE_FOR, LeftOut, Letter, Mailing, Recall
+from services.mail.mime import on_the_wire
+from services.mail.models import AddressRow, Content, Message
+from services.mail.route import route
+from services.mail.wording import code_in
+
+_STALE_AFTER = timedelta(hours=24)
+_FURTHEST_AHEAD = timedelta(days=90)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    """A mail in its final words, not yet addressed."""
+
+    candidate: CandidateName
+    job: JobName | None
+    application_id: int | None
+    subject: str
+    body: str
+    is_rejection: bool = False
+    sender: str | None = None
+    reply_to: str | None = None
+    template_version_id: int | None = None
+    answers_id: int | None = None
+    caution: str | None = None
+
+
+def queue(
+    ctx: Context,
+    drafts: Sequence[Draft],
+    send_at: datetime | None,
+    *,
+    left_out: Sequence[LeftOut] = (),
+    template: str | None = None,
+) -> tuple[Mailing, Recall]:
+    """Those who cannot be written to are left out, and named in the result."""
+    ctx.actor.require(Permission.SEND_MAIL)
+    due_at, way = _due_at(ctx, send_at), route(ctx)
+    addresses = _addresses(ctx, {draft.candidate.pk for draft in drafts})
+    addressed = [(draft, _letter(draft, to)) for draft in drafts if (to := addresses.get(draft.candidate.pk))]
+    _require_as_previewed(ctx, addressed)
+    unreachable = (draft.candidate for draft in drafts if draft.candidate.pk not in addresses)
+    mailing = Mailing(
+        letters=[letter for _, letter in addressed],
+        left_out=[*left_out, *(LeftOut(candidate=each, why="no usable e-mail address") for each in unreachable)],
+        template=template,
+        due_at=due_at,
+        is_scheduled=send_at is not None,
+        route=way,
+    )
+    return mailing, Recall(ids=_store(ctx, addressed, due_at))
+
+
+def require_someone(mailing: Mailing) -> Mailing:
+    if mailing.letters:
+        return mailing
+    if len(mailing.left_out) == 1:
+        raise Conflict(f"I can't write to {mailing.left_out[0].candidate}: {mailing.left_out[0].why}.")
+    raise Conflict(f"That leaves nobody to write to: {'; '.join(sorted({each.why for each in mailing.left_out}))}.")
+
+
+def _due_at(ctx: Context, send_at: datetime | None) -> datetime:
+    now = datetime.now(UTC)
+    if send_at is None:
+        return now + CANCELLABLE_FOR
+    wanted = send_at if send_at.tzinfo else send_at.replace(tzinfo=ZoneInfo(ctx.actor.time_zone))
+    is_confirming = ctx.versions.expected is not None
+    if wanted < now and not is_confirming:
+        raise Invalid("send_at", f"{wanted:%-d %b %Y, %H:%M %Z} has passed. When should it leave?")
+    if wanted > now + _FURTHEST_AHEAD:
+        raise Invalid("send_at", f"Mail can wait for at most {_FURTHEST_AHEAD.days} days. When should it leave?")
+    return max(wanted, now + CANCELLABLE_FOR)
+
+
+def _addresses(ctx: Context, candidate_ids: set[int]) -> dict[int, AddressRow]:
+    """Each person's best: one that has not bounced, then their own before a shared one, then the first on record."""
+    worst_first = (AddressRow.has_bounced.desc(), AddressRow.is_identifying, AddressRow.id.desc())
+    rows = ctx.all(select(AddressRow).where(AddressRow.candidate_id.in_(candidate_ids)).order_by(*worst_first))
+    return {row.candidate_id: row for row in rows if on_the_wire(row.address)}
+
+
+def _letter(draft: Draft, to: AddressRow) -> Letter:
+    if code := code_in(f"{draft.subject} {draft.body}"):
+        raise Conflict(f"The mail to {draft.candidate} would show {code}, an internal reference.")
+    cautions = [
+        draft.caution,
+        "Mail to this address has bounced before." if to.has_bounced else None,
+        None if to.is_identifying else "Others share this address, so it may be an agency's.",
+    ]
+    caution = " ".join(filter(None, cautions)) or None
+    return Letter.model_validate(vars(draft) | {"address": to.address, "caution": caution})
+
+
+def _require_as_previewed(ctx: Context, addressed: Sequence[tuple[Draft, Letter]]) -> None:
+    """Someone may drop out after the preview. Nobody may join, and no word or address may differ."""
+    now = {
+        hashlib.sha256(f"{draft.is_rejection}{letter.model_dump_json()}".encode()).hexdigest()[:32]: ""
+        for draft, letter in addressed
+    }
+    if not now.keys() <= ctx.versions.as_previewed("mail", now).keys():
+        raise Changed
+
+
+def _store(ctx: Context, addressed: Sequence[tuple[Draft, Letter]], due_at: datetime) -> list[int]:
+    next_id = func.nextval(func.pg_get_serial_sequence("app.mail_message", "id"))
+    ids = list(ctx.session.scalars(select(next_id).select_from(func.generate_series(1, len(addressed)))))
+    messages, words = [], []
+    for id, (draft, letter) in zip(ids, addressed, strict=True):
+        messages.append(
+            {
+                "id": id,
+                "candidate_id": draft.candidate.pk,
+                "job_id": draft.job.pk if draft.job else None,
+                "job_application_id": draft.application_id,
+                "author_user_id": ctx.actor.user_id,
+                "answers_id": draft.answers_id,
+                "template_version_id": draft.template_version_id,
+                "is_rejection": draft.is_rejection,
+                "due_at": due_at,
+                "expires_at": due_at + _STALE_AFTER,
+            }
+        )
+        words.append({"id": id} | letter.model_dump(include={"address", "subject", "body", "sender", "reply_to"}))
+    for model, rows in ((Message, messages), (Content, words)) if ids else ():
+        ctx.add_in_bulk(model, list(rows[0]), (list(row.values()) for row in rows))
+    return ids
