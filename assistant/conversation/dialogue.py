@@ -53,18 +53,23 @@ class Dialogue:
     def _about_mail(self, message: Message) -> list[Step] | None:
         """Here alone a "don't" asks for something to be done, because mail that is left alone goes out."""
         preview, change = self.state.preview, self.state.change
-        is_stop = message.find(f"{mail.STOPS_THE_MAIL}|{mail.STOPS_THAT}")
-        if preview and preview.request.intent == "application.reject" and message.find(mail.ABOUT_TELLING):
+        is_stop = message.find(mail.STOPS_IT)
+        if preview and preview.request.intent == "application.reject" and message.find(mail.AMENDS_THE_MAIL):
             named = {each.value for each in message.unread(Kind.CANDIDATE) if not each.is_pointer}
             is_about_it = preview.is_latest and named <= {preview.request.arguments.get("candidate")}
             return self._amendment(preview, message) if is_about_it else None
         if preview and preview.is_latest:
             is_mail = preview.request.intent in _QUEUE_MAIL
-            if is_mail and message.find(mail.ABOUT_TELLING) and message.unread(Kind.DAY, Kind.TIME, Kind.DURATION):
+            if is_mail and message.find(mail.AMENDS_THE_MAIL) and message.unread(Kind.DAY, Kind.TIME, Kind.DURATION):
                 return self._amendment(preview, message)
             return [Settle("cancel", preview.id)] if is_mail and is_stop else None
-        has_queued = bool(change and (change.request.intent in _QUEUE_MAIL or change.request.arguments.get("mail")))
-        if not is_stop and not (has_queued and message.find(mail.STOPS_WRITING)):
+        has_queued = bool(
+            change
+            and (change.request.intent in _QUEUE_MAIL or change.request.arguments.get("mail") in ("now", "later"))
+        )
+        # After a rejection, "cancel that" means the rejection, and undoing it stops its mail too.
+        is_undo = change and change.request.intent not in _QUEUE_MAIL and message.find(r"\bcancel\b")
+        if not is_stop and (is_undo or not (has_queued and message.find(mail.STOPS_WRITING))):
             return None
         request = self.interpreter.fill("message.cancel", message)
         return [request.model_copy(update={"is_exact": has_queued, "unread": []})]

@@ -14,6 +14,7 @@ from assistant.slots.filling import fill
 from assistant.words.cues import (
     Mood,
     clauses,
+    dictates_a_mail,
     gives_a_command,
     holds_a_negative,
     mood_of,
@@ -101,6 +102,8 @@ class Interpreter:
 
     def _single(self, message: Message, mood: Mood | None) -> Plan:
         message, ranking = self._rank(message)
+        if not mood and dictates_a_mail(message):
+            return Plan([self.fill("message.send", message)], likely=["message.send"])
         ranking = self._rank_without_reason(message, ranking) or ranking
         best, intent = ranking.guesses[0], INTENTS.get(ranking.guesses[0].label)
         names_a_record = any(each.options or each.nearest for each in message.unread(*_RECORDS))

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from assistant.request import Doubt
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words import quantities
-from assistant.words.mail import BUILT_IN, MAIL
+from assistant.words.mail import BUILT_IN, MAIL, NOT_TELLING, TELLING
 from assistant.words.message import READ, Kind, pattern
 from services.mail.dto import (
     MORNING,
@@ -47,23 +47,12 @@ _NOT_A_NAME = (
     r"|candidate|all|list|any|have|we|do|are|reword|rewrite|set|saved|available|there|i|can|need|want|another|please)"
 )
 _WORDS = rf"(?:(?!{_NOT_A_NAME}\b)[^\W_][\w-]*+ ?){{1,4}}"
-_WHEN = r"(?: (?:on|at|in|for|until|by|this|first thing|later|now|today|morning|afternoon|evening|{day}|{time}|{duration}|{zone})(?![\w-]))*"
-_NO_MAIL = (
-    rf"\b(?:(?:with )?no|without(?: (?:an?|any|sending(?: an?)?))?|skip(?: the)?|drop the"
-    rf"|(?:do ?n'?t|do not|no need to) send(?: {{candidate}})?(?: (?:an?|the|any))?)(?: rejection)? {MAIL}\b"
-    r"(?! (?:address|marketing|experience|skills?|campaigns?|on (?:file|record|the cv)))"
-    r"|\b(?:do ?n'?t|do not|no need to|without) (?:e-?mail|tell|notify)(?:ing)?\b(?: {candidate}|(?=\W*$))"
-    r"|\b(?:silently|quietly)\b"
-)
-_WITH_MAIL = (
-    r"(?:(?:^|[,;.]\s*|\s)(?:and |but |then |also )*(?:"
-    rf"(?:send|with|add|include|use|using|delay|schedule)(?: {{candidate}})?(?: (?:the|an?|our))?(?: [\w-]+){{0,2}}? (?:{MAIL}|template)"
-    r"|send {candidate} (?:a rejection|regrets)|send (?:regrets|a rejection)(?= to )|send (?:it|that)"
-    r"|(?:e-?mail|tell|notify|inform)(?: {candidate})?|let {candidate} know"
-    rf")(?![\w-])){_WHEN}(?: (?:too|as well|instead|please|pls))*(?=\s*(?:$|[,;.!]|because\b|reason\b|to {{candidate}}))"
-)
+_JOINED = r"(?:(?:^|\s*[,;.]|\s-|\s(?:and|but|then)\b)\s*(?:(?:and|but|then|also|please|actually|ok|no,) )*)"
+_NO_MAIL = rf"(?:{_JOINED}|\s(?=with)|(?<=[\ue000-\ue0fe]) |(?<=reject) ){NOT_TELLING}"
+_WITH_MAIL = rf"(?:{_JOINED}|(?<=[\ue000-\ue0fe]) (?=with |using )){TELLING}"
+_A_GROUP = r"\b(?:every(?:one|body)|all|applicants|candidates|the (?:rest|others))\b"
 _SUBJECT_FIRST = re.compile(
-    r"""["“](.+?)["”]\W*?(?:(?:and )?(?:saying|body|text|message)\b)?[\s:,]*(.+)"""
+    r"""["“](.+?)["”][\s,.]*+(?:(?:and )?(?:saying|body|text|message)\b)?[\s:,]*(.+)"""
     r"|(.+?)\s*(?:\n|[,.;]? (?:and )?(?:body|text|message)\s*:|,? saying\b|:)\s*(.+)",
     re.I | re.S,
 )
@@ -132,6 +121,9 @@ def read_telling(sheet: Sheet) -> None:
         sheet.put("mail", "later" if is_later else "now")
         _read_template(sheet, found.span())
     else:
+        if message.find(rf"^\W*(?:please |now )?(?:tell|inform) {_A_GROUP}"):
+            sheet.put("mail", "now")
+            sheet.put("template", "position filled" if message.find(r"\bfilled\b") else None)
         return
     sheet.given = {name: value for name, value in before.items() if name != "send_at"}
     # Whom it is for is left to be read, unless that only repeats who is rejected.
@@ -142,9 +134,6 @@ def read_telling(sheet: Sheet) -> None:
         message.read(first.end, found.end())
     else:
         message.blank(*found.span())
-
-
-_A_GROUP = r"\b(?:every(?:one|body)|all|applicants|candidates|the rest)\b"
 
 
 def read_listing(sheet: Sheet) -> None:
@@ -212,9 +201,7 @@ def _read_words(sheet: Sheet, start: int) -> None:
     else:
         sentence = words[0].upper() + words[1:] + "." * words[-1].isalnum()
         sheet.put("text", f"Hello {{{{ first_name }}}},\n\n{sentence}\n\nKind regards,\n{{{{ sender_name }}}}")
-    message.take(
-        rf"\b(?:saying|that says|to say|and say|and tell {{candidate}}|(?:to let|letting) {{candidate}})?(?: ?know)?(?: ?that)?[:,\s]*(?={READ})"
-    )
+    message.take(rf"\b(?:saying|that says|to say|and say|know|that)(?: that)?[:,\s]*(?={READ})")
 
 
 def _put_with_subject(sheet: Sheet, words: str) -> None:

@@ -2,8 +2,9 @@
 
 from typing import Literal
 
+from assistant.words import mail
 from assistant.words.marking import POLITE, find_body
-from assistant.words.message import Message, pattern
+from assistant.words.message import Kind, Message, pattern
 
 Mood = Literal["negation", "condition", "question", "report"]
 
@@ -161,6 +162,11 @@ def talks_about_a_change(message: Message) -> bool:
     return bool(found) and not is_asked.search(message.head)
 
 
+def dictates_a_mail(message: Message) -> bool:
+    """Then it is a mail whatever its words are about. "Ask them" may also add a question to a job."""
+    return bool(message.find(rf"^{POLITE}(?!ask\b){mail.WORDS_OF_A_MAIL}"))
+
+
 def gives_a_command(message: Message) -> bool:
     return any(map(starts_as_request, phrases(message)))
 
@@ -173,7 +179,8 @@ def clauses(message: Message) -> list[Message]:
     """Cut wherever another request could begin, but never inside a note."""
     parts: list[Message] = []
     while len(parts) < _MOST_JOINTS:
-        found = (pattern(_JOINT).search(message.head, 1), pattern(_SECOND_MOVE).search(message.head))
+        joints = (each for each in pattern(_JOINT).finditer(message.head, 1) if not _only_tells(message, each.end()))
+        found = (next(joints, None), pattern(_SECOND_MOVE).search(message.head))
         if not (joint := min(filter(None, found), key=lambda each: each.end(), default=None)):
             break
         parts.append(message.part(0, joint.start(joint.lastindex or 0)))
@@ -181,6 +188,15 @@ def clauses(message: Message) -> list[Message]:
         if message.body_at is None:
             find_body(message)
     return [*parts, message]
+
+
+def _only_tells(message: Message, start: int) -> bool:
+    """In "reject Dana and email her" the mail is part of the rejection."""
+    telling = pattern(POLITE + mail.TELLING).match(message.shape, start)
+    if not telling or not pattern(mail.REJECTING).search(message.shape, 0, start):
+        return False
+    rejected = {each.value for each in message.within((0, start), Kind.CANDIDATE)}
+    return all(each.is_pointer or each.value in rejected for each in message.within(telling.span(), Kind.CANDIDATE))
 
 
 def phrases(message: Message) -> list[Message]:

@@ -3,48 +3,67 @@
 MAIL = r"(?:e-?mails?|mails?|messages?|msgs?|letters?)"
 BUILT_IN = r"(?:rejection|regret|acknowledge?ments?|update|position filled)"
 _GROUP = (
-    r"(?:every(?:one|body)|all\b|(?:the |our |my )?(?:(?:[\w-]+|{job}) ){0,3}?(?:applicants|candidates|people|ones)\b"
-    r"|the (?:top|best|bottom|first) \w+|those\b|anyone\b)"
+    r"(?:every(?:one|body)|all\b|(?:the |our |my )?(?:(?!me\b)(?:[\w-]+|{job}) ){0,3}?"
+    r"(?:applicants|candidates|people|ones)\b|the (?:top|best|bottom|first) \w+|those\b)"
 )
-_TO = rf"(?:{{candidate}}|{_GROUP})"
+_TO = rf"(?:{{candidate}}(?! (?:cv|resume|profile|record)\b)|{_GROUP})"
 _SOMETHING = rf"(?:an? |this |the following )?(?:[\w-]+ ){{0,2}}?(?:{MAIL}|note|line|reply|update|reminder)"
-ADDRESSING = (
-    r"(?:(?:e-?mail|mail|message|msg|write(?: back)?|reply|respond|answer|tell|inform|let|ask|remind|chase|ping|thank"
-    rf"|contact|get back|follow up|reach out|check)(?: to| with)? (?={_TO})"
-    rf"|(?:send|drop|shoot|write|draft|compose|fire off) (?:{_SOMETHING}(?: out)? (?:to|for) (?={_TO})"
-    rf"|(?={_TO}[^:\"]{{0,80}}? (?:{_SOMETHING}\b|this(?=:))))"
-    rf"|(?:this|the following) to (?={_TO})|send (?:this|the following) to (?={_TO}))"
+_ADDRESSING = (
+    r"(?:(?:e-?mail|mail|message|msg|write (?:back )?to|write|(?:reply|respond|get back|reach out) to|tell|inform"
+    rf"|notify|(?:follow up|check) with) (?={_TO})|let (?={_TO}[^:\",]{{0,80}}? know\b)"
+    r"|(?:answer|ask|remind|chase|ping|contact) (?={candidate}(?! (?:cv|resume)\b))"
+    rf"|(?:send|drop|shoot|write|draft|compose|schedule) (?:(?:{_SOMETHING}|this)(?: out)? (?:to|for) (?={_TO})"
+    rf"|(?={_TO}[^:\"]{{0,80}}? (?:{_SOMETHING}\b|this(?=:)))|(?={{candidate}} (?:{_SOMETHING}\b|this:))))"
 )
-"""Up to whom a mail is for."""
 _QUOTED = r":\s*|(?<=\s)(?=\")|\s*\n\s*"
 _OURS = r"(?:we|i|it|the|our|there|they|their|she|he|her|his|you|your|this)\b"
 _REPORTED = (
-    r"\b(?:saying|that says|to say|and say|and tell {candidate}|(?:to let|letting) {candidate} know|know)(?: that)?\b[:,]?\s*"
-    rf"|\bthat (?={_OURS})|(?<=\s)(?=(?:we|i)\b(?! (?:just )?(?:rejected|turned|interviewed|own|declined)\b))"
-    r"|(?<=[\ue000-\ue0fe] )(?=(?:it's|its|the|our|thanks|thank you|sorry|yes|no)\b(?! (?:\w+ ){0,2}(?:template|e-?mail)))"
-    r"(?<!to . )"
+    r"\b(?:saying|that says|to say|and say|and tell {candidate}|know(?! (?:on|at|in|by|via|about|where|{day})))"
+    rf"(?: that)?\b[:,]?\s*+|\bthat (?={_OURS})"
+    r"|(?<=\s)(?=(?:we|i)\b(?!(?:'ve| have)?(?: just)? (?:rejected|turned|interviewed|own|declined)\b))"
+    r"|(?<=[\ue000-\ue0fe] )(?=(?:it's|its|the|our|thanks|thank you|sorry)\b(?! (?:\w+ ){0,2}(?:template|e-?mail)))"
 )
 _NOT_A_BODY = r"(?!{email}\W*$|{phone}|(?:it's |its )?a no\b)"
 
-BODIES = (
-    rf"{ADDRESSING}[^:\"\n]{{1,200}}?(?:{_QUOTED}|{_REPORTED})(?=\S){_NOT_A_BODY}",
-    rf"[^:\"]{{0,60}}?\b(?:{BUILT_IN} (?:{MAIL}|template)|{MAIL} template)\b"
-    rf"[^:\n]{{0,80}}?(?::\s*|\s*\n\s*|\b(?:to say|to read|saying|should say|should read)\b:?\s*)(?=\S){_NOT_A_BODY}",
+WORDS_OF_A_MAIL = (
+    rf"(?:(?:tell|inform|e-?mail|message) {{candidate}} (?={{candidate}} \w[^:]*$)"
+    rf"|{_ADDRESSING}(?:(?!\bagain\b)[^:\"\n]){{1,200}}?(?:{_QUOTED}|{_REPORTED})(?=\S){_NOT_A_BODY}"
+    r"|tell {candidate} (?=\w)(?!(?:and|on|at|in|now|later|please|pls|too|no|a no|it'?s a no)\b))"
 )
-"""What comes before the words of a mail or of a template."""
+WORDS_OF_A_TEMPLATE = (
+    rf"(?:(?!\bnote\b)[^:\"]){{0,60}}?\b(?:{BUILT_IN} (?:{MAIL}|template)|{MAIL} template)\b[^:\n]{{0,80}}?"
+    rf"(?::\s*|\s*\n\s*|\b(?:to say|to read|saying|should say|should read)\b:?\s*)(?=\S){_NOT_A_BODY}"
+)
+"""These two match whatever comes before the words."""
 
-_LEAD_IN = r"^\W*(?:(?:oh|oops|no|wait|actually|sorry|hang on|hold on|please|pls|hey|argh|stop)\b\W*)*"
-_DONT = rf"{_LEAD_IN}(?:do ?n'?t|do not) (?:actually )?"
+_OOPS = r"^\W*(?:(?:oh|oops|no|wait|actually|sorry|hang on|hold on|please|pls|hey|argh|stop)\b\W*)*"
+_DONT = rf"{_OOPS}(?:do ?n'?t|do not) (?:actually )?"
 _END = r"(?: out)?(?: (?:to|for) (?:the )?(?:{candidate}|{job}))?(?: (?:after all|yet|please|pls|any ?more|now))*\W*$"
-STOPS_THE_MAIL = rf"{_DONT}(?:send|let) (?:{{candidate}} )?(?:the|that|those|these|this|my|{{candidate}})(?: \w+)? (?:{MAIL}|rejections?)(?: go)?{_END}"
-STOPS_THAT = rf"{_DONT}send (?:that|it|this|{{candidate}})(?: one)?{_END}"
-STOPS_WRITING = rf"{_DONT}(?:e-?mail|mail|message|tell|write to) {{candidate}}{_END}"
-ABOUT_TELLING = (
-    r"^\W*(?:(?:and|but|also|actually|ok|please|pls|wait|no)\b\W*)*"
-    r"(?:(?:(?:do ?n'?t|do not) )?(?:(?:send|add|include|use|skip|drop|delay|schedule|with|without|no)"
-    rf"(?: {{candidate}})?(?: (?:the|an?|any))?(?: \w+){{0,2}} (?:{MAIL}|template)|(?:e-?mail|tell|notify) {{candidate}}"
-    r"|let {candidate} know)|send (?:it|that)(?= \S)|e-?mail(?= \S))"
-    r"(?: (?:too|as well|now|later|instead|please|pls|on|at|in|for|until|morning|afternoon"
-    r"|{day}|{time}|{duration}|{zone}))*\W*$"
+STOPS_IT = (
+    rf"{_DONT}(?:send (?:that|it|this|{{candidate}})(?: one)?|(?:send|let) (?:{{candidate}} )?"
+    rf"(?:the|that|those|these|this|my|{{candidate}})(?: \w+)? (?:{MAIL}|rejections?)(?: go)?){_END}"
 )
-"""At a preview, it changes whether or when the mail goes."""
+STOPS_WRITING = (
+    rf"{_DONT}(?:e-?mail|mail|message|tell|write to) {{candidate}}{_END}|{_OOPS}(?:stop|cancel)(?: that| it)?\W*$"
+)
+"""Only straight after a mail was confirmed."""
+
+_WHEN = (
+    r"(?: (?:on|at|in|for|until|by|this|first thing|later|now|morning|afternoon|evening|too|as well|instead|please|pls"
+    r"|{day}|{time}|{duration}|{zone})(?![\w-]))*"
+)
+_CLAUSE_ENDS = r"(?=\s*(?:$|[,;.!]| - |(?:because|reason|and|but)\b|to {candidate}))"
+TELLING = (
+    rf"(?:(?:send|with|add|include|use|using|delay|schedule)(?: {{candidate}})?(?: (?:the|an?|our))?"
+    rf"(?: (?!no\b)[\w-]+){{0,3}}? (?:{MAIL}|template)|send(?: {{candidate}})? (?:a rejection|regrets)|send (?:it|that)"
+    rf"|(?:e-?mail|mail|tell|notify|inform)(?: {{candidate}})?|let {{candidate}} know)(?![\w-]){_WHEN}{_CLAUSE_ENDS}"
+)
+"""A clause that asks for a rejection to be told, and perhaps says when."""
+NOT_TELLING = (
+    r"(?:(?:(?:with |send )?no|without(?: sending)?|skip|drop|(?:do ?n'?t|do not|no need to) send(?: {candidate})?)"
+    rf"(?: (?:an?|the|any))?(?: rejection)? {MAIL}(?: (?:needed|please|pls|yet))?"
+    r"|(?:do ?n'?t|do not|no need to|without) (?:e-?mail|tell|notify)(?:ing)?(?: {candidate})?(?: yet)?"
+    rf"|silently|quietly){_CLAUSE_ENDS}"
+)
+AMENDS_THE_MAIL = rf"^\W*(?:(?:and|but|also|actually|ok|please|pls|wait|no)\b\W*)*?(?:{TELLING}|{NOT_TELLING})\W*$"
+REJECTING = r"\b(?:rej(?:ect)?|decline|pass on|turn (?:{candidate} )?down|drop|say no)\b"

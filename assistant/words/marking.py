@@ -56,7 +56,8 @@ _JOB_POINTER = rf"\b(?:this|that|the same) {JOB_NOUN}\b(?:'s)?|\bthe (?:{_NTH}|l
 _ANYONE = r"(?:{candidate}|{user})"
 _TARGET = rf"(?:\s*{_ANYONE}(?: (?:profile|record|file|application))?(?: (?:for|on) {{job}})?)"
 _BODIES = (
-    *(rf"^{POLITE}{source}" for source in mail.BODIES),
+    rf"^{POLITE}{mail.WORDS_OF_A_MAIL}",
+    rf"^{POLITE}{mail.WORDS_OF_A_TEMPLATE}",
     rf"^{POLITE}(?:(?:add|make|leave|log|save|put|write|take|drop|record|stick) )?"
     r"(?:an? |this )?(?:quick |short |new )?"
     rf"(?:note|comment|nb|memo|jot|write(?= down))\b(?: (?:this )?down)?"

@@ -11,7 +11,16 @@ from services.kernel.context import Context
 from services.kernel.dto import Undone
 from services.kernel.errors import Conflict, NotFound
 from services.kernel.permissions import Permission
-from services.mail.dto import CancelMessages, LeftOut, Mailing, MessageView, Recall, ResendMessages, Stopped
+from services.mail.dto import (
+    NEEDS_A_PERSON,
+    CancelMessages,
+    LeftOut,
+    Mailing,
+    MessageView,
+    Recall,
+    ResendMessages,
+    Stopped,
+)
 from services.mail.models import Message, MessageRow
 from services.mail.queueing import Draft, queue, require_someone
 from services.mail.reading import picked, view_messages
@@ -27,8 +36,7 @@ def cancel_messages(ctx: Context, args: CancelMessages) -> Stopped:
     """Stop mail that has not left yet, or dismiss one that did not arrive."""
     person, job, which = picked(ctx, args)
     if not (person or job or args.message or args.everything):
-        own = Message.author_user_id == ctx.actor.user_id
-        which &= own & (Message.created_at == ctx.session.scalar(select(func.max(Message.created_at)).where(own)))
+        which &= _last_confirmed(ctx)
     wanted = Message.state.in_(STOPPABLE) & ~Message.is_dealt_with
     rows = _locked(ctx, which, wanted | needs_a_person() if args.message else wanted)
     stopped = [row for row in rows if row.state in STOPPABLE or (args.message and row.state not in ("sending", "sent"))]
@@ -59,27 +67,24 @@ def recall_messages(ctx: Context, args: Recall) -> Undone:
 def resend_messages(ctx: Context, args: ResendMessages) -> Mailing:
     """Send mail again, in the same words, that failed, bounced, waited too long, was cancelled or may not have left."""
     person, _, which = picked(ctx, args)
-    cancelled = (Message.state == "cancelled") & ~Message.is_dealt_with
+    again = Message.state.in_([*NEEDS_A_PERSON, "cancelled", "sent", "captured"]) & ~Message.is_dealt_with
     if person or args.message:
-        newest = select(func.max(Message.id)).where(which, needs_a_person() | cancelled)
-        wanted = Message.id == ctx.session.scalar(newest)
+        likeliest = select(Message.id).where(which, again).order_by(needs_a_person().desc(), Message.id.desc())
+        wanted = Message.id == ctx.session.scalar(likeliest.limit(1))
     else:
         # Whether to risk a second copy is decided one mail at a time.
         wanted = needs_a_person() & (Message.state != "unknown")
-    rows = [
-        row for row in _locked(ctx, which, wanted) if row.state not in ("sent", "sending") and not row.is_dealt_with
-    ]
+        if not ctx.first(select(Message).where(which, wanted)):
+            wanted = again & _last_confirmed(ctx) & (Message.state == "cancelled")
+    rows = [row for row in _locked(ctx, which, wanted) if not row.is_dealt_with]
     if not rows:
         raise (NotFound if args.message else Conflict)("There is no such mail to send again.")
     drafts, left_out = _copies(ctx, rows)
     mailing, recall = queue(ctx, drafts, args.send_at, left_out=left_out)
     mailing.is_one_text = len({row.template_version_id or row.created_at for row in rows}) == 1
-    passed_over = {each.candidate.pk for each in mailing.left_out}
+    written = {(letter.candidate.pk, letter.job and letter.job.pk) for letter in mailing.letters}
     for row in rows:
-        row.is_dealt_with = row.candidate_id not in passed_over or any(
-            (letter.candidate.pk, letter.job and letter.job.pk) == (row.candidate_id, row.job_id)
-            for letter in mailing.letters
-        )
+        row.is_dealt_with = row.state not in ("sent", "captured") and (row.candidate_id, row.job_id) in written
     ctx.undo_with(recall)
     return require_someone(mailing)
 
@@ -90,6 +95,11 @@ def stop(ctx: Context, which: ColumnElement[bool]) -> list[Message]:
     for row in rows:
         row.state = "cancelled"
     return rows
+
+
+def _last_confirmed(ctx: Context) -> ColumnElement[bool]:
+    own = Message.author_user_id == ctx.actor.user_id
+    return own & (Message.created_at == ctx.session.scalar(select(func.max(Message.created_at)).where(own)))
 
 
 def _locked(ctx: Context, which: ColumnElement[bool], wanted: ColumnElement[bool]) -> list[Message]:
@@ -134,6 +144,8 @@ def _copies(ctx: Context, rows: Sequence[Message]) -> tuple[list[Draft], list[Le
 
 
 def _caution(view: MessageView, *, has_ended: bool) -> str | None:
+    if view.state in ("sent", "captured"):
+        return "The first one was sent, so this would be a second copy."
     if view.state == "unknown":
         return "The first one may have arrived, so they could get it twice."
     return "They have been rejected since this was written." if has_ended else None
