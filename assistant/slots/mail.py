@@ -107,7 +107,8 @@ def read_send_at(sheet: Sheet, span: tuple[int, int] | None = None) -> None:
         if at > now or clock or days[0] != now.date():
             sheet.put("send_at", at.isoformat(timespec="minutes"))
     message.take(r"\b(?:first thing|morning|afternoon|evening)\b")
-    message.read(zone.start, zone.end) if zone else None
+    if zone:
+        message.read(zone.start, zone.end)
 
 
 def read_telling(sheet: Sheet) -> None:
@@ -163,7 +164,8 @@ def read_everything(sheet: Sheet) -> None:
 def read_template_name(sheet: Sheet) -> None:
     if found := sheet.message.take(r"\b(?:version |v)(\d{1,4})\b"):
         sheet.put("version", int(found[1]))
-    _read_template(sheet) or sheet.put("template", _built_in(sheet))
+    if not _read_template(sheet):
+        sheet.put("template", _built_in(sheet))
 
 
 def read_template_edit(sheet: Sheet) -> None:
@@ -171,7 +173,10 @@ def read_template_edit(sheet: Sheet) -> None:
     is_subject = pattern(r"\bsubject\b").search(message.head)
     if message.body_at is not None:
         words = _unquoted(message.read(message.body_at))
-        _put_with_subject(sheet, words) if not is_subject else sheet.put("subject", words)
+        if is_subject:
+            sheet.put("subject", words)
+        else:
+            _put_with_subject(sheet, words)
     elif is_subject and (found := message.find(r"\bsubject\b.*?\b(?:to|should be|is now)\b:? +(?=\S)")):
         sheet.put("subject", _unquoted(message.read(found.end())))
     for address in message.unread(Kind.EMAIL):
@@ -183,7 +188,8 @@ def read_template_edit(sheet: Sheet) -> None:
     elif message.take(r"\b(?:delete|remove|retire|archive|get rid of|stop using)\b(?!.*\b(?:from|in|line|word)\b)"):
         sheet.put("retire", True)
     message.take(r"^\W*(?:please )?update\b(?! (?:template|e-?mail))")
-    _read_template(sheet) or sheet.put("template", _built_in(sheet))
+    if not _read_template(sheet):
+        sheet.put("template", _built_in(sheet))
 
 
 def _read_words(sheet: Sheet, start: int) -> None:

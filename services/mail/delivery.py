@@ -145,7 +145,10 @@ def _not_accepted(caller: Caller, id: int, error: Exception) -> bool:
             # A server's complaint can quote what it was sent.
             secret = ctx.session.scalar(select(Secret.secret).filter_by(id=id))
             why = str(error).replace(secret, SECRET) if secret else str(error)
-            _wait(ctx, message, why) if isinstance(error, TryLater) else settle(ctx, message, "failed", why)
+            if isinstance(error, TryLater):
+                _wait(ctx, message, why)
+            else:
+                settle(ctx, message, "failed", why)
     return isinstance(error, Undeliverable)
 
 

@@ -43,8 +43,9 @@ def list_messages(ctx: Context, args: ListMessages) -> Messages:
         route=route(ctx),
     )
     if person:
-        latest = (func.max(Message.changed_at).filter(kind) for kind in (_SENT, _SHOWN["replies"]))
-        found.last_sent_at, found.last_reply_at = ctx.session.execute(select(*latest).where(which)).one()
+        latest = func.max(Message.changed_at)
+        both = select(latest.filter(_SENT), latest.filter(_SHOWN["replies"]))
+        found.last_sent_at, found.last_reply_at = ctx.session.execute(both.where(which)).one()
     return found
 
 

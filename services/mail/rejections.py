@@ -67,8 +67,9 @@ def _later(ctx: Context) -> datetime:
 
 
 def _fate_of_mail(ctx: Context, application_ids: list[int]) -> str | None:
-    kinds = ((Message.state == "cancelled") & (Message.changed_at >= func.now()), Message.state.in_(MAY_HAVE_LEFT))
-    counts = select(*(func.count(Message.job_application_id.distinct()).filter(kind) for kind in kinds))
+    just_stopped = (Message.state == "cancelled") & (Message.changed_at >= func.now())
+    people = func.count(Message.job_application_id.distinct())
+    counts = select(people.filter(just_stopped), people.filter(Message.state.in_(MAY_HAVE_LEFT)))
     theirs = Message.is_rejection & Message.job_application_id.in_(application_ids)
     stopped, left = ctx.session.execute(counts.where(theirs)).one()
     if len(application_ids) == 1 and left:

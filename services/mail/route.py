@@ -22,9 +22,12 @@ def can_send_mail(ctx: Context) -> bool:
 
 
 def outbox_state(ctx: Context) -> OutboxState:
-    kinds = (Message.state.in_(["waiting", "sending"]), needs_a_person(), Message.state == "sent")
-    counts = select(*(func.count().filter(kind) for kind in kinds)).select_from(Message)
-    waiting, needs_attention, sent = ctx.session.execute(counts.where(in_scope(ctx))).one()
+    counts = select(
+        func.count().filter(Message.state.in_(["waiting", "sending"])),
+        func.count().filter(needs_a_person()),
+        func.count().filter(Message.state == "sent"),
+    )
+    waiting, needs_attention, sent = ctx.session.execute(counts.select_from(Message).where(in_scope(ctx))).one()
     return OutboxState(transport=route(ctx).transport, waiting=waiting, needs_attention=needs_attention, sent=sent)
 
 
