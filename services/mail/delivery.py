@@ -79,8 +79,8 @@ def _obstacle_to(ctx: Context, message: Message, words: Content | None) -> str |
     if not ctx.first(select(AddressRow).filter_by(candidate_id=message.candidate_id, address=words.address)):
         return "That address is no longer on their record."
     status = select(APPLICATION.c.status_key).where(APPLICATION.c.id == message.job_application_id)
-    if message.is_rejection and ctx.session.scalar(status) != "rejected":
-        return "Their application is no longer rejected."
+    if message.is_rejection != (ctx.session.scalar(status) == "rejected"):
+        return "They are no longer rejected." if message.is_rejection else "They were rejected after it was written."
     return None
 
 

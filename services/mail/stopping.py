@@ -132,7 +132,7 @@ def _copies(ctx: Context, rows: Sequence[Message]) -> tuple[list[Draft], list[Le
                     application_id=row.job_application_id,
                     subject=view.subject,
                     body=view.body,
-                    is_rejection=row.is_rejection,
+                    is_rejection=row.job_application_id in rejected,
                     sender=words[row.id].sender,
                     reply_to=words[row.id].reply_to,
                     template_version_id=row.template_version_id,

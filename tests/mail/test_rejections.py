@@ -73,3 +73,13 @@ def test_a_waiting_rejection_does_not_reach_someone_taken_on_again(company, maya
     maya.do("application.reject", candidate=TOM, mail="now", **WHY)
     maya.do("application.create", candidate=TOM, job="JOB-1001", override_reason="The role has changed")
     assert deliver(company) == []
+
+
+def test_good_news_written_before_a_rejection_is_held(company, maya):
+    maya.do("message.send", candidate=TOM, template="update")
+    maya.do("application.reject", candidate=TOM, **WHY)
+    assert (deliver(company), states(company)) == ([], ["held"])
+    preview = maya.ask("message.resend", candidate=TOM)
+    assert "rejected since this was written" in preview.text
+    maya.confirm(preview)
+    assert len(deliver(company)) == 1
