@@ -10,7 +10,7 @@ from db.errors import SetupError
 from services.audit.service import check_chain, drifted_columns
 from services.document_parsing.service import diagnose as diagnose_reading
 from services.files.service import diagnose_scanner, missing_files
-from services.identity.service import company
+from services.identity.service import company, diagnose_sign_in
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller, Runtime
 from services.kernel.settings import Settings
@@ -77,6 +77,7 @@ def _diagnosis(settings: Settings) -> Iterator[Finding]:
     yield "Virus scanner", *diagnose_scanner(settings)
     yield "Understanding", *diagnose_understanding(settings)
     yield "Language model", *diagnose_model()
+    yield "Sign-in", *diagnose_sign_in(settings)
     yield "SMTP", *diagnose_smtp()
     yield "Teams", *diagnose_teams(settings.base_url)
 

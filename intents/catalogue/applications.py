@@ -73,18 +73,20 @@ def _where(application: ApplicationView) -> str:
 def fit_of(application: ApplicationView) -> str:
     """Why it stands where it does, in a line."""
     if not application.findings:
-        return "" if application.is_scored else "No score."
+        return "No score." if application.is_scored is False else ""
     findings, lacks = application.findings, application.lacks
     met = sum(each.finding == "met" for each in findings)
+    missed = [each.name for each in findings if each.finding == "missing" and not each.must_have]
     gaps = {
         "Missing must-have:": lacks,
         "Thin on": [each.name for each in findings if each.finding not in ("met", "missing", "unanswered")],
-        "No sign of": [each.name for each in findings if each.finding == "missing" and not each.must_have],
+        "No sign of": [name for name in missed if not name.endswith("?")],
+        "Answered otherwise:": [name for name in missed if name.endswith("?")],
         "Not yet answered:": [each.name for each in findings if each.finding == "unanswered"],
     }
     named = (f"{gap} {', '.join(names[:3])}{' and more' * (len(names) > 3)}." for gap, names in gaps.items() if names)
     judged = sum(each.finding != "unanswered" for each in findings)
-    return " ".join([f"Meets {met} of {judged}."] * bool(judged) + list(named))
+    return " ".join([f"Meets {met} of {judged}."] * bool(judged) + list(named)).replace("?.", "?")
 
 
 def _provenance(scored: Provenance) -> Block | None:

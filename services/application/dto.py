@@ -142,7 +142,7 @@ class ApplicationView(Result):
     scored_at: Annotated[datetime | None, Needs(Permission.SEE_SCORES)]
     findings: Annotated[list[Finding] | None, Needs(Permission.SEE_SCORES)]
     """One for each requirement, weightiest first."""
-    is_scored: bool
+    is_scored: Annotated[bool | None, Needs(Permission.SEE_SCORES)]
 
     @property
     def lacks(self) -> list[str]:

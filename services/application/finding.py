@@ -113,6 +113,8 @@ def matching(
         bounds.append(score >= _least_shown_as(criteria.score_at_least))
     if criteria.score_below is not None:
         bounds.append(score < _least_shown_as(criteria.score_below))
+    if bounds:
+        ctx.actor.require(Permission.SEE_SCORES)
     order = criteria.order or ("best" if job or bounds else "newest")
     matches = scored.where(*bounds) if bounds or order in ("best", "worst") else ids
     return matches.order_by(*_ORDERS[order]), scored.where(score.is_(None))

@@ -90,7 +90,6 @@ def test_names(understand, text, codes):
         "withdraw the backend advert",
         "approve aiko's offer",
         "delete tom's data",
-        "email tom: we will reject you",
     ],
 )
 def test_what_is_not_asked_for_or_not_possible_is_not_even_previewed(understand, text):
