@@ -23,9 +23,9 @@ _ALSO_CALLED = {
     "den haag": "the hague", "milano": "milan", "roma": "rome", "torino": "turin", "sevilla": "seville",
     "lisboa": "lisbon", "praha": "prague", "warszawa": "warsaw", "kobenhavn": "copenhagen", "goteborg": "gothenburg",
     "londres": "london", "bengaluru": "bangalore", "bombay": "mumbai", "nyc": "new york", "ny": "new york",
-    "uk": "united kingdom",
-    "us": "united states", "usa": "united states", "uae": "united arab emirates",
-    "deutschland": "germany", "osterreich": "austria", "schweiz": "switzerland", "suisse": "switzerland", "espana": "spain",
+    "uk": "united kingdom", "us": "united states", "usa": "united states", "uae": "united arab emirates",
+    "deutschland": "germany", "osterreich": "austria", "schweiz": "switzerland", "suisse": "switzerland",
+    "espana": "spain",
 }  # fmt: skip
 
 
