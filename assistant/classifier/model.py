@@ -18,6 +18,7 @@ from services.ai_orchestration.service import Embedder, Vectors
 _RIDGE = 0.15
 _SHARE_OF_MEANING = 0.7
 _STRAY_PERCENTILE = 2
+_BLOCK = 128
 _STAND_INS = {
     "{candidate}": "alex", "{user}": "my colleague", "{job}": "the role", "{item}": "inbox file 7",
     "{email}": "alex@mail.com", "{phone}": "555 0100", "{money}": "$50k", "{day}": "monday", "{time}": "2pm",
@@ -56,24 +57,30 @@ class Model:
         wording, vectors = WordingIndex.of(sentences), _embed(embedder, sentences)
         centre = vectors.mean(axis=0)
         vectors = _around(centre, vectors)
-        alike = _blend(np.stack([wording.similarities(words) for words in sentences]), vectors, vectors)
         classes, truth = np.unique(labels, return_inverse=True)
         targets = np.eye(len(classes), dtype=np.float32)[truth]
-        inverse = np.linalg.inv(_kernel(alike) + _RIDGE * np.eye(len(labels), dtype=np.float32))
-        weights = (inverse @ targets).astype(np.float32)
-        held_out = targets - weights / np.diag(inverse)[:, None]
+        # One square matrix is all the memory that it takes: likeness in meaning, then the kernel, then its root.
+        matrix, nearest = vectors @ vectors.T, np.empty(len(labels))
+        for row, words in enumerate(sentences):
+            alike = _blend(wording.similarities(words), matrix[row] if embedder else None)
+            matrix[row] = _kernel(alike)
+            matrix[row, row] += _RIDGE
+            alike[row] = 0
+            nearest[row] = alike[truth == truth[row]].max()
+        _invert_root(matrix)
+        weights = matrix.T @ (matrix @ targets)
+        held_out = targets - weights / np.einsum("re,re->e", matrix, matrix)[:, None]
         sharpness = max(range(2, 30), key=lambda by: np.log(_softmax(held_out * by)[targets > 0] + 1e-6).sum())
-        np.fill_diagonal(alike, 0)
-        nearest = np.where(truth[:, None] == truth, alike, 0).max(axis=1)
         joined = np.array([" ".join(words) for words in sentences])
         stray_below = np.percentile(nearest, _STRAY_PERCENTILE)
         calibration = np.array(sharpness), np.array(stray_below)
         return cls(joined, np.array(labels), centre, vectors, weights, *calibration, wording)
 
     def rank(self, words: Sequence[str], embedder: Embedder | None) -> Ranking:
-        alike = _blend(
-            self.wording.similarities(words), _around(self.centre, _embed(embedder, [words]))[0], self.vectors
-        )
+        vector = _around(self.centre, _embed(embedder, [words]))[0]
+        # For one message einsum is quicker than BLAS, which would wake a thread for each core.
+        in_meaning = np.einsum("d,ed->e", vector, self.vectors) if embedder else None
+        alike = _blend(self.wording.similarities(words), in_meaning)
         chances = _softmax(np.einsum("e,ec->c", _kernel(alike), self.weights) * self.sharpness)
         guesses = [Guess(self._classes[index], float(chances[index])) for index in np.argsort(-chances)]
         return Ranking(guesses, bool(alike[self.labels == guesses[0].label].max() < self.stray_below))
@@ -106,11 +113,9 @@ def _around(centre: Vectors, vectors: Vectors) -> Vectors:
     return moved
 
 
-def _blend(in_wording: Vectors, vectors: Vectors, examples: Vectors) -> Vectors:
-    if not examples.size:
+def _blend(in_wording: Vectors, in_meaning: Vectors | None) -> Vectors:
+    if in_meaning is None:
         return in_wording
-    # For one message einsum is quicker than BLAS, which would wake a thread for each core.
-    in_meaning = np.einsum("d,ed->e", vectors, examples) if vectors.ndim == 1 else vectors @ examples.T
     blended: Vectors = (1 - _SHARE_OF_MEANING) * in_wording + _SHARE_OF_MEANING * in_meaning
     return blended
 
@@ -118,6 +123,24 @@ def _blend(in_wording: Vectors, vectors: Vectors, examples: Vectors) -> Vectors:
 def _kernel(alike: Vectors) -> Vectors:
     """The square lets a word count for more beside another."""
     return ((alike + alike * alike) / 2).astype(np.float32, copy=False)
+
+
+def _invert_root(matrix: Vectors) -> None:
+    """Overwrites it with the inverse of its Cholesky factor, W, so that its own inverse is W.T @ W.
+
+    NumPy's inverse works in double precision and ignores the symmetry, which takes several times the time and memory.
+    """
+    if len(matrix) <= _BLOCK:
+        matrix[:] = np.linalg.inv(np.linalg.cholesky(matrix))
+        return
+    half = len(matrix) // 2
+    first, between, second = matrix[:half, :half], matrix[half:, :half], matrix[half:, half:]
+    _invert_root(first)
+    factor = between @ first.T
+    second -= factor @ factor.T
+    _invert_root(second)
+    between[:] = -second @ (factor @ first)
+    matrix[:half, half:] = 0
 
 
 def _softmax(scores: NDArray[Any]) -> NDArray[Any]:

@@ -34,6 +34,7 @@ _SURE_OF_A_PHRASE = 0.8
 _RISK_OF_UNAVAILABLE, _RISK_OF_OFF_TOPIC = 0.25, 0.18
 _MOST_CLAUSES, _MOST_PHRASES = 5, 3
 _LIKELY = 10
+_PIPELINE = "pipeline.configure"
 _RECORDS = (Kind.CANDIDATE, Kind.JOB, Kind.ITEM, Kind.USER)
 # "We are not going ahead with her" is how people ask for these.
 _GIVEN_AS_A_NO = (
@@ -43,6 +44,7 @@ _GIVEN_AS_A_NO = (
     "duplicate.dismiss",
     "scoring.configure",
     "pipeline.configure",
+    "notification.configure",
 )
 _SHORTHAND = 3
 """Words, beside names and values, in a message such as "Dana to Interview pls" or "Dana's new number is …"."""
@@ -91,6 +93,9 @@ class Interpreter:
         requests = [request for plan in plans for request in plan.requests]
         if not requests or not all(plan.requests or plan.status == "failed" for plan in plans):
             return None
+        # In "remove Screening and move them to Interview" the move belongs to the removal.
+        if requests[0].intent == _PIPELINE and "move_to" in (whole := self.fill(_PIPELINE, message)).arguments:
+            return Plan([whole], likely=plans[0].likely)
         is_one_intent = len(requests) == len(plans) and len({request.intent for request in requests}) == 1
         is_one_edit = requests[0].intent == EDIT and any(plan.status == "failed" for plan in plans)
         if is_one_edit and not (edit := self.fill(EDIT, message)).unread:

@@ -14,6 +14,7 @@ from assistant.slots import (
     notifications,
     ownership,
     people,
+    pipelines,
     pools,
     scores,
     search,
@@ -51,6 +52,7 @@ READERS: Readers = [
     *jobs.READERS,
     *channels.READERS,
     *notifications.READERS,
+    *pipelines.READERS,
     *ownership.READERS,
     (ShowHelp, _read_topic),
 ]

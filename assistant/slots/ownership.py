@@ -1,6 +1,5 @@
 """Who gives, who takes, and what."""
 
-from assistant.slots import pipelines
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words.message import Kind, Mention, pattern
 from services.assignment.dto import Duty, SetAssignment, ShowAssignments, ShowWorkload
@@ -74,7 +73,6 @@ def _put_colleague(sheet: Sheet, name: str, span: tuple[int, int]) -> None:
 
 
 READERS: Readers = [
-    *pipelines.READERS,
     (SetAssignment, read_assignment),
     (ShowAssignments, _assume_job),
     (ShowWorkload, read_workload),

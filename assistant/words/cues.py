@@ -27,6 +27,7 @@ _ASKS_ALL_THE_SAME = (
     rf"|{{candidate}} (?:\w+ )?{_NOT} (?=[^,;.]*[,;.] (?:so )?{POLITE}(?:reject|decline|pass on|turn|drop|withdraw)\b)"
     r"|\bno longer\b|\bchanged {candidate} mind\b|\bif (?:you (?:can|could|would|don'?t mind)|possible|that'?s ok)\b"
     r"|\bwhen you (?:can|get a \w+|have a \w+)\b"
+    rf"|\b(?:{_NOT}|stop) (?:send|giv)\w* me\b(?=.*\b(?:notif|alert|ping|digest|summar|anything))"
 )
 _ANYWHERE: dict[Mood, str] = {
     "negation": (
@@ -91,6 +92,7 @@ _VERB = (
     r"new (?:job|role|req|vacancy|candidate)(?=:)|"
     r"compare|save|label|untag|rematch|rescore|backfill|disregard|simulate|(?:re)?assign|unmerge|"
     r"hold(?! (?:off|on|fire))|pause|reopen|flag|dismiss|combine|insert|forbid|require|allow|unassign|hand|reorder|"
+    r"(?:un)?mute|silence|(?:notify|ping|alert) me|(?:stop|don'?t) \w+ me|no (?:more )?(?:pings|alerts|notifications)|"
     r"merge|tag|hire|shortlist|pull up|invite|cancel|let {candidate} know|who|what|why|how|top \d+)\b"
 )
 _JOINT = (
