@@ -13,6 +13,16 @@ class Doubt(BaseModel):
     options: dict[str, str] = {}
 
 
+class ChainChange(BaseModel):
+    """Approvers, as the chain labels them."""
+
+    add: list[str] = []
+    remove: list[str] = []
+    beside: str | None = None
+    """Without one, those added go at the start or the end."""
+    is_before: bool = False
+
+
 class Request(BaseModel):
     """An intent with the arguments read so far."""
 
@@ -25,6 +35,7 @@ class Request(BaseModel):
     """Words that went into no argument. The reply owns up to them."""
     reweighed: dict[str, float] = {}
     """Requirements, each with how many times its present weight it should have."""
+    chain_change: ChainChange | None = None
     namesakes: list[str] = []
     """Who else its candidate's name could have meant, for "no, the other one"."""
 

@@ -49,7 +49,7 @@ class Assistant:
         with caller.transaction("assistant.understand") as ctx:
             message = read_message(ctx, _storable(text).strip() or "help", classifier.lexicon, in_mind=[], files={})
         plan = Dialogue(state, Interpreter(classifier, caller.actor, state.focus)).plan(message)
-        intent = next((request.intent for request in plan.requests), plan.first_offered)
+        intent = next((request.intent for request in plan.requests), plan.best_guess)
         alternatives = [name for name in plan.likely if name != intent][:3]
         return Understanding(intent=intent, alternatives=alternatives, references=references(message), would=plan.would)
 

@@ -22,7 +22,7 @@ _BLOCK = 128
 _STAND_INS = {
     "{candidate}": "alex", "{user}": "my colleague", "{job}": "the role", "{item}": "inbox file 7",
     "{email}": "alex@mail.com", "{phone}": "555 0100", "{money}": "$50k", "{day}": "monday", "{time}": "2pm",
-    "{zone}": "local time", "{duration}": "5 days", "{text}": "...",
+    "{zone}": "local time", "{duration}": "5 days", "{text}": "...", "{quote}": '"..."',
 }  # fmt: skip
 
 

@@ -17,11 +17,11 @@ from assistant.words import marking, message, quantities
 from assistant.words.lexicon import Lexicon
 from assistant.words.marking import marked_example, tokens
 from assistant.words.message import Message
-from intents.examples import example_sentences
+from intents.examples import NO_REQUEST, example_sentences
 from intents.registry import INTENTS
 from services.ai_orchestration.service import Embedder, load_embedder
 
-REMARK, THANKS, OFF_TOPIC, CANNOT = "remark", "thanks", "off topic", "cannot "
+CANNOT = "cannot "
 _KEPT_SECONDS = 7 * 86400
 _loading = Lock()
 
@@ -71,7 +71,7 @@ def _load(cache_folder: Path) -> Classifier:
 def _examples() -> list[tuple[str, str]]:
     """Until an intent has sentences, the one in its declaration stands in for them."""
     sentences = example_sentences()
-    known = {label for label in sentences if label in (REMARK, THANKS, OFF_TOPIC) or label.startswith(CANNOT)}
+    known = {label for label in sentences if label in NO_REQUEST or label.startswith(CANNOT)}
     examples = [(sentence, label) for label in sorted(known) for sentence in sentences[label]]
     for name, intent in sorted(INTENTS.items()):
         examples += [(sentence, name) for sentence in sentences.get(name) or [intent.example]]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from assistant.conversation.chains import with_whole_chain
 from assistant.conversation.drafts import DRAFT, with_weights
 from assistant.conversation.plan import Say, Settle, Step
 from assistant.conversation.state import Change, Option, Preview, Question, State
@@ -98,11 +99,13 @@ class Performer:
                 return self._settle(step)
         if step.doubts and self.caller.actor.can(INTENTS[step.intent].permission):
             return self._ask(step, step.doubts[0])
-        if step.reweighed and "job" in step.arguments:
-            try:
+        try:
+            if step.reweighed and "job" in step.arguments:
                 step = with_weights(self.caller, step)
-            except Invalid as problem:
-                return Reply(intent=step.intent, outcome="refused", blocks=[lead(str(problem))])
+            if step.chain_change:
+                step = with_whole_chain(self.caller, step, step.chain_change)
+        except Invalid as problem:
+            return Reply(intent=step.intent, outcome="refused", blocks=[lead(str(problem))])
         reply = dispatcher.run(self.caller, step.intent, step.arguments, preview=not step.is_exact)
         if step.unread and reply.outcome in ("answered", "needs_confirmation"):
             unread = f"I made no use of “{' '.join(step.unread)[:200]}”."

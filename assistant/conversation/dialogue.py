@@ -22,6 +22,7 @@ _SHOWS = {Kind.CANDIDATE: "candidate.show", Kind.JOB: "job.show", Kind.ITEM: "in
 _QUEUE_MAIL = ("message.send", "message.resend")
 _CORRECTS = r"^\W*(?:no|nope|oops|sorry|wait|actually|wrong|not|i meant)\b"
 _SAME_AGAIN = r"\b(?:same|too|as well|also)\b"
+_BUILDS_ON = r"^\W*(?:and|plus)\b|\b(?:also|too|as well|on top)\b"
 _FOLLOWS_UP = (
     r"^\W*(?:ok\W*|okay\W*)?(?:and|(?:what|how) about|same|now|only|just|no\b"
     r"|i meant|for|in|under|over|above|below|since)\b|\b(?:instead|too|only)\W*$"
@@ -149,7 +150,7 @@ class Dialogue:
     def _amendment(self, preview: Preview, message: Message) -> list[Step]:
         before = preview.request
         amended = self.interpreter.fill(before.intent, message, before.arguments)
-        if amended.arguments == before.arguments and not amended.doubts:
+        if amended.arguments == before.arguments and not amended.doubts and not amended.chain_change:
             said = Say(f"I can't make that change (“{message.text.strip()[:200]}”), so I have not gone ahead.")
             return [said, Settle("review", preview.id)]
         amended.is_exact = False
@@ -183,10 +184,24 @@ class Dialogue:
         last = self.state.last_read
         if last and last.intent == "candidate.search" and changes_the_search(message, last.arguments):
             return [self.interpreter.fill(last.intent, message, last.arguments)]
+        if last and last.intent == "score.preview" and (supposed := self._supposed_as_well(last, message)):
+            return [supposed]
         if last and message.find(_FOLLOWS_UP) and cues.is_fragment(message):
             request = self.interpreter.fill(last.intent, message, last.arguments)
             return [request] if request.doubts or request.arguments != last.arguments else None
         return None
+
+    def _supposed_as_well(self, last: Request, message: Message) -> Request | None:
+        """A second "what if" builds on the first only if it says so. Otherwise it starts from the job as it is."""
+        if not message.find(_BUILDS_ON) or message.find(r"\binstead\b(?! of)"):
+            return None
+        request = next(iter(self.interpreter.plan(message).requests), None)
+        if not request or request.intent != last.intent or request.arguments.get("job") != last.arguments.get("job"):
+            return None
+        for name in ("add_requirements", "remove_requirements"):
+            if both := [*last.arguments.get(name, ()), *request.arguments.get(name, ())]:
+                request.arguments[name] = both
+        return request
 
 
 def _row(focus: Focus, number: int) -> Step:

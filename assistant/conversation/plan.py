@@ -52,10 +52,9 @@ class Plan:
         return "preview" if isinstance(intent, Confirm) or is_weighty or not step.is_exact else "write"
 
     @property
-    def first_offered(self) -> str | None:
-        """When unsure, the intent on the first button."""
-        options = [option for step in self.steps if isinstance(step, Say) for option in step.options]
-        return options[0].request.intent if options and self.status == "unsure" else None
+    def best_guess(self) -> str | None:
+        """When unsure, the likeliest intent, whether or not this person may ask for it."""
+        return self.likely[0] if self.likely and self.status == "unsure" else None
 
     @property
     def requests(self) -> list[Request]:

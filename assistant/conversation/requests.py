@@ -1,10 +1,11 @@
 """Reading a message as one or more new requests."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from assistant.classifier.model import Guess, Ranking
-from assistant.classifier.service import CANNOT, OFF_TOPIC, REMARK, THANKS, Classifier
+from assistant.classifier.service import CANNOT, Classifier
 from assistant.conversation.drafts import DRAFT, EDIT
 from assistant.conversation.plan import Plan, Say
 from assistant.conversation.state import Option
@@ -14,16 +15,18 @@ from assistant.slots.filling import fill
 from assistant.words.cues import (
     Mood,
     clauses,
+    closing_command,
     dictates_a_mail,
     gives_a_command,
     holds_a_negative,
+    is_asked_otherwise,
     mood_of,
     phrases,
     starts_as_request,
     starts_negated,
-    talks_about_a_change,
 )
-from assistant.words.message import Kind, Message
+from assistant.words.message import Kind, Message, pattern
+from intents.examples import OFF_TOPIC, REMARK, THANKS
 from intents.forms import slot_of
 from intents.registry import INTENTS, Confirm, Read, Write
 from services.kernel.access import Actor
@@ -45,6 +48,8 @@ _GIVEN_AS_A_NO = (
     "scoring.configure",
     "pipeline.configure",
     "notification.configure",
+    "message.cancel",
+    "score.review",
 )
 _SHORTHAND = 3
 """Words, beside names and values, in a message such as "Dana to Interview pls" or "Dana's new number is …"."""
@@ -53,6 +58,7 @@ _NOT_AN_INSTRUCTION: dict[Mood | None, str] = {
     "condition": "I don't act on an if or a maybe, so I have changed nothing. Tell me when you have decided.",
     "question": "That reads as a question, so I have changed nothing.",
     "report": "That reads as someone else's view, so I have changed nothing.",
+    "talk": "That reads as a remark, so I have changed nothing.",
     None: "I have changed nothing, because that did not read as an instruction.",
 }
 
@@ -70,7 +76,7 @@ class Interpreter:
             return several
         plan = self._single(message, mood)
         if not plan.requests and (plan.status == "unsure" or mood):
-            plan = self._from_one_phrase(message, mood, plan) or plan
+            plan = self._from_closing_command(message, plan) or self._from_one_phrase(message, mood, plan) or plan
         # What looked like two requests, but was read as one, must not run unseen.
         for request in plan.requests if is_compound else ():
             request.is_exact = False
@@ -121,8 +127,8 @@ class Interpreter:
             text = f"I can't {best.label.removeprefix(CANNOT)} yet, so I have changed nothing."
             say = Say(text, "not_understood", self._options(message, ranking, at_least=0.1))
             return Plan([say], "failed", _likely(ranking), wants_model=best.probability < _SURE_TO_WRITE)
-        is_remark_to_keep = mood != "question" and _is_surely_prose(ranking) and not starts_negated(message)
-        if best.label == REMARK or (mood and isinstance(intent, Write) and not is_remark_to_keep):
+        is_meant = not mood or _is_a_remark_to_keep(message, mood, ranking) or self._is_asked_so(message, best)
+        if best.label == REMARK or (isinstance(intent, Write) and not is_meant):
             return self._not_an_instruction(message, mood, ranking)
         if intent is None or not _is_sure_enough(ranking) or _may_be_a_remark(message, best):
             say = Say(
@@ -131,11 +137,17 @@ class Interpreter:
             return Plan([say], "unsure", _likely(ranking), wants_model=True)
         # No list of cues is complete, so writing at once takes positive signs of a command.
         is_plain = gives_a_command(message) or message.body_at is not None or len(list(message.words())) <= _SHORTHAND
+        is_plain &= not is_asked_otherwise(message, best.label)
         request = self.fill(best.label, message)
         request.is_exact &= is_plain and best.probability >= _SURE_TO_WRITE and not ranking.is_stray and not mood
         return Plan(
             [request], likely=_likely(ranking), wants_model=ranking.is_stray or best.probability < _SURE_TO_PREVIEW
         )
+
+    def _is_asked_so(self, message: Message, guess: Guess) -> bool:
+        """Whether all that speaks against it is wording that the intent's own examples have."""
+        is_usual = partial(self.classifier.lexicon.is_said_for, guess.label)
+        return guess.probability >= _SURE_TO_WRITE and bool(mood_of(message)) and not mood_of(message, is_usual)
 
     def _rank(self, message: Message) -> tuple[Message, Ranking]:
         """A word that only might be a name is tried both ways, and the clearer reading wins."""
@@ -162,6 +174,24 @@ class Interpreter:
         ranking = self.classifier.rank(first)
         return ranking if _takes_a_reason(ranking) and ranking.guesses[0].probability >= _SURE_OF_A_PHRASE else None
 
+    def _from_closing_command(self, message: Message, whole: Plan) -> Plan | None:
+        """The command alone must point the same way, or "don't reject her, give her time" would be a rejection."""
+        if (command := closing_command(message)) is None:
+            return None
+        best, alone = self.classifier.rank(message).guesses[0], self.classifier.rank(command).guesses
+        if best.probability >= _SURE_TO_PREVIEW and best.label in (guess.label for guess in alone[:2]):
+            label = best.label
+        elif alone[0].probability >= _SURE_OF_A_PHRASE and alone[0].label in whole.likely[:3]:
+            label = alone[0].label
+        else:
+            return None
+        if not isinstance(INTENTS.get(label), Write):
+            return None
+        # Whoever the command names is the one that it is for, whatever was said of others before it.
+        is_complete = any(each.options and not each.is_pointer for each in command.unread(Kind.CANDIDATE))
+        request = self.fill(label, command if is_complete else message).model_copy(update={"is_exact": False})
+        return Plan([request], likely=list(dict.fromkeys([label, *whole.likely])), wants_model=True)
+
     def _from_one_phrase(self, message: Message, mood: Mood | None, whole: Plan) -> Plan | None:
         """People wrap a request in its circumstances: "she is on the line, give me her details"."""
         # On its own a bare name asks for a profile, but not as part of something longer.
@@ -170,6 +200,7 @@ class Interpreter:
             guess = self.classifier.rank(part).guesses[0]
             is_read = isinstance(INTENTS.get(guess.label), Read) and guess.label != "help.show"
             is_write = isinstance(INTENTS.get(guess.label), Write) and not mood and guess.label in whole.likely[:3]
+            is_write &= starts_as_request(part) or self.classifier.rank(message).guesses[0].label != REMARK
             if (
                 guess.probability >= _SURE_OF_A_PHRASE
                 and (is_read or is_write)
@@ -196,7 +227,7 @@ class Interpreter:
         if message.unread(Kind.CANDIDATE) and not any(option.request.intent == "candidate.show" for option in options):
             options = [*options[:2], _option(self.fill("candidate.show", message))]
         say = Say(_NOT_AN_INSTRUCTION[mood], "not_understood", options)
-        return Plan([say], "unsure", _likely(ranking), wants_model=mood in (None, "question"))
+        return Plan([say], "unsure", _likely(ranking), wants_model=mood in (None, "question", "talk"))
 
     def _options(self, message: Message, ranking: Ranking, at_least: float = 0) -> list[Option]:
         """The three likeliest that this person may ask for. Picking a write leads to its preview."""
@@ -206,11 +237,11 @@ class Interpreter:
 
 
 def _may_be_a_remark(message: Message, guess: Guess) -> bool:
-    """With no verb of command, even a preview needs a sure reading, with no "not" and no mere talk of it."""
+    """With no verb of command, even a preview needs a sure reading, with no "not"."""
     if not isinstance(INTENTS.get(guess.label), Write) or gives_a_command(message):
         return False
     is_negated = holds_a_negative(message) and guess.label not in _GIVEN_AS_A_NO
-    return guess.probability < _SURE_TO_WRITE or is_negated or talks_about_a_change(message)
+    return guess.probability < _SURE_TO_WRITE or is_negated
 
 
 def _is_sure_enough(ranking: Ranking) -> bool:
@@ -223,8 +254,11 @@ def _is_sure_enough(ranking: Ranking) -> bool:
     return best.probability >= _SURE_TO_PREVIEW and unavailable < _RISK_OF_UNAVAILABLE
 
 
-def _is_surely_prose(ranking: Ranking) -> bool:
-    """In "fyi, she can't move before May" the negation belongs to the note."""
+def _is_a_remark_to_keep(message: Message, mood: Mood, ranking: Ranking) -> bool:
+    """In "fyi, she can't move before May" the negation belongs to the note, but not in "she needs no note yet"."""
+    is_about_noting = pattern(r"\b(?:notes?|comments?)\b").search(message.head) and not starts_as_request(message)
+    if mood in ("question", "talk") or starts_negated(message) or is_about_noting:
+        return False
     best = ranking.guesses[0]
     fields = INTENTS[best.label].input_model.model_fields.values() if best.label in INTENTS else ()
     return best.probability >= _SURE_TO_WRITE and any(
@@ -246,7 +280,8 @@ def _option(request: Request) -> Option:
 
 
 def _are_about_different_people(parts: list[Message]) -> bool:
-    return all(part.unread(Kind.CANDIDATE) for part in parts) and _are_about_different_records(parts)
+    named = [{code for each in part.unread(Kind.CANDIDATE) for code in each.options} for part in parts]
+    return all(named) and len(set().union(*named)) == sum(map(len, named))
 
 
 def _are_about_different_records(parts: list[Message]) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 
-from assistant.request import Doubt
+from assistant.request import ChainChange
 from assistant.slots.reasons import read_reason
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words import quantities
 from assistant.words.message import Kind, pattern
+from services.kernel.permissions import Role
 from services.requisition.dto import ChangeJobStatus, CloseJob, ConfigureChain, SendBack, ShowHistory
 
 _OUTCOMES = {
@@ -22,9 +23,12 @@ _STILL_ASKING = (
     r"(?:(?:\w+ )?(?:send|put|take|bounce|kick|return|pause|hold|freeze|reopen|resume) (?:it|{job})(?: \w+){0,2}"
     r"|please|pls|thanks|thank you)\s*(?:[,:;.!-]|$)"
 )
+_CHANGES_THE_CHAIN = r"\b(?:add|insert|include|remove|drop|take)\b|\bput\b(?!.*\bthen\b)"
+_BEFORE_AN_APPROVER = r"\b(add|insert|include|put|remove|drop|take|before|ahead of|after)\b"
 _JOBS = r"(?:jobs|reqs|roles|requisitions|vacancies)"
 _NO_DEPARTMENT = (
-    r"(?!(?:the|our|own|all|new|every|any|each|company|whole|default|job|of|for|approv\w+|that|on|now|set)\b)"
+    r"(?!(?:the|our|own|all|new|every|any|each|company|whole|default|job|of|for|approv\w+"
+    r"|that|on|now|set|add|to|from|in)\b)"
 )
 _DEPARTMENT = rf"{_NO_DEPARTMENT}(?!{_JOBS}\b)([^\W\d]+)"
 
@@ -34,15 +38,16 @@ def read_chain(sheet: Sheet) -> None:
     for mention in message.unread(Kind.JOB, Kind.STAGE):
         message.unmark(mention)
     steps = {found.start(): role for role, words in _ROLES.items() for found in _all_taken(sheet, rf"\b(?:{words})\b")}
+    labels = {start: Role(role).label for start, role in steps.items()}
     for person in message.unread(Kind.USER, Kind.EMAIL, Kind.CANDIDATE):
         name = message.read(person.start, person.end)
+        labels[person.start] = person.options.get(person.value or "", name).split(" (")[0]
         steps[person.start] = person.value if person.value and person.kind is not Kind.CANDIDATE else name
     order = sorted(steps)
     if len(order) == 2 and pattern(r"\bafter (?:the )?$").search(message.shape, order[0], order[1]):
         order.reverse()
-    if message.find(r"\b(?:add|remove|drop|take)\b") and steps:
-        question = "Give the whole chain in order, such as “hiring manager, then department head”."
-        sheet.doubts.append(Doubt(field="steps", question=question))
+    if message.find(_CHANGES_THE_CHAIN) and steps:
+        sheet.chain_change = _chain_change(sheet, {start: labels[start] for start in sorted(steps)})
     else:
         sheet.put("steps", [steps[start] for start in order])
     if not steps and message.find(r"\b(?:reset|default|company(?:'s)? (?:approval )?chain|own (?:approval )?chain)\b"):
@@ -54,6 +59,19 @@ def read_chain(sheet: Sheet) -> None:
         rf"(?:^|\b(?:all|every|for|now on,?) ){_DEPARTMENT} (?:{_JOBS}|should)\b",
     ):
         sheet.put_phrase("department", source)
+
+
+def _chain_change(sheet: Sheet, approvers: dict[int, str]) -> ChainChange:
+    """The last verb or preposition before each approver says what is to become of them."""
+    message, change = sheet.message, ChainChange()
+    for start, label in approvers.items():
+        *_, cue = "add", *map(str.lower, pattern(_BEFORE_AN_APPROVER).findall(message.shape, 0, start))
+        if cue in ("before", "ahead of", "after"):
+            change.beside, change.is_before = label, cue != "after"
+        else:
+            (change.remove if cue in ("remove", "drop", "take") else change.add).append(label)
+    change.is_before |= bool(message.take(r"\b(?:first|start|beginning|front)\b"))
+    return change
 
 
 def read_outcome(sheet: Sheet) -> None:

@@ -21,7 +21,7 @@ from assistant.slots import (
 )
 from assistant.slots.generic import read_fields
 from assistant.slots.sheet import Readers, Sheet
-from assistant.words.cues import hides_a_request
+from assistant.words.cues import has_an_aside, hides_a_request
 from assistant.words.jobs import ANY_JOB
 from assistant.words.lexicon import Lexicon
 from assistant.words.marking import JOB_NOUN
@@ -81,7 +81,7 @@ def fill(
             reader(sheet)
     read_fields(sheet)
     unread = _unread(sheet)
-    sheet.is_exact &= bool(sheet.given) or not sheet.message.find(_DENIAL)
+    sheet.is_exact &= bool(sheet.given) or not (sheet.message.find(_DENIAL) or has_an_aside(message, sheet.message))
     if sheet.given:
         _amend(sheet)
     if is_for_every_job:
@@ -95,6 +95,7 @@ def fill(
         is_exact=sheet.is_exact and not unread and not sheet.message.has_unread_tail and not hides_a_request(message),
         doubts=sheet.doubts,
         reweighed=sheet.reweighed,
+        chain_change=sheet.chain_change,
         unread=unread if is_list or not isinstance(intent, Read) else [],
     )
 

@@ -1,5 +1,6 @@
 """Who gives, who takes, and what."""
 
+from assistant.request import Doubt
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words.message import Kind, Mention, pattern
 from services.assignment.dto import Duty, SetAssignment, ShowAssignments, ShowWorkload
@@ -44,6 +45,11 @@ def read_assignment(sheet: Sheet) -> None:
             _put_colleague(sheet, "from_user", owner.span())
     if taker := message.find(r"{user}|{email}") or message.find(r"\b(?:me|myself|i(?='ll| will| am|'m))\b"):
         _put_colleague(sheet, "user", taker.span())
+    elif (stranger := message.find(r"\bto {candidate}")) and not is_removal:
+        name = message.read(stranger.start() + len("to "), stranger.end())
+        sheet.doubts.append(
+            Doubt(field="user", question=f"I can't find a colleague called “{name}”. Who should it be?")
+        )
     sheet.put("remove", True if is_removal else None)
     sheet.is_exact &= not is_removal
     if not everything:

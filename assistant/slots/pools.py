@@ -54,6 +54,8 @@ _UNTAG = r"\b(?:un-?(?:tag|label|star|flag|bookmark)|remove|delete|drop|clear|st
 _TAG = r"(?:tags?|labels?)"
 _TAG_LIST = rf"([^;:!?\n{READ}]+?)(?:\W*$| please| pls| for me| (?:except|but not)\b|, (?:she|he|they|so)\b)"
 _TAGS = (
+    r"(?<!\S)(#[^\W\d][\w-]*(?:(?:,| and)? #[\w-]+)*)",
+    rf"\bun-?(?:tag|label) (?!{{candidate}}){_NAME} (?:from|on|off|for) {{candidate}}",
     rf"\b(?:add|put|stick|apply|remove|delete|drop|clear|strip|take(?: off)?|rid of|give {{candidate}}) {_OWN}"
     rf"(?!{_TAG}\b|{{candidate}} {_TAG}\b)(?:{{candidate}} )?{_NAME}(?: as(?: a)?)? {_TAG}\b",
     rf"(?:\b(?:un-?)?(?:{_TAG}|mark|flag)(?: (?:on|for|to))? (?:{_PEOPLE}|{READ}+)|\btagged)"
@@ -62,7 +64,7 @@ _TAGS = (
 )
 _FOR_NOBODY = r"\b(?:create|start|make|set up|new)\b"
 _SEARCH_FOR = (
-    r"\b(?:search|segment|filter|query)\b.*? (?:for|of) (?!later|next|me\b|future)"
+    r"\b(?:search|segment|filter|query)\b(?:.*? (?:for|of)|:) (?!later|next|me\b|future)"
     rf"([^{READ}]+?)(?:,? (?:as|called|named|and (?:call|name) it) ?{READ}.*|\W*)$"
 )
 
@@ -75,7 +77,7 @@ def read_tags(sheet: Sheet) -> None:
         words = "starred" if mark[1].lower() == "star" else "bookmarked"
     if message.take(_UNTAG):
         sheet.put("remove", True)
-    sheet.put("tags", [tag for part in re.split(r",| and ", words or "") if (tag := part.strip(" #\"'“”."))])
+    sheet.put("tags", [tag for part in re.split(r",| and | (?=#)", words or "") if (tag := part.strip(" #\"'“”."))])
     _read_people(sheet)
 
 

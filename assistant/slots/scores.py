@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+from assistant.request import Doubt
 from assistant.slots.generic import choice_in
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words.message import READ, Kind, pattern
@@ -28,10 +29,10 @@ _NUMBERS = {
     "full_from": r"\bfull (?:credit|marks|points)\b" + _TO,
 }
 _TIMES = {"twice": "2", "double": "2", "half": "0.5", "halve": "0.5", "triple": "3", "three times": "3"}
-_SUPPOSE = rf"(?:\b(?:if|suppose|supposing|imagine|say)|{READ} and) (?:we (?:made|make) )?"
+_SUPPOSE = rf"(?:\b(?:if|suppose|supposing|imagine|say)|{READ} and) (?:we +(?:made|make) )?"
 _THINGS = rf"(?P<what>(?:(?! (?:if|we|i|who|how|what|would) )[^{READ}\ue000-\ue0fe,;?])+?)"
 _END = (
-    r"(?= (?:from|on|for|to|in|off) {job}|\s*[,;?]|\W*$| (?:who|how|what|would)\b"
+    r"(?= +(?:from|on|for|to|in|off) {job}|\s*[,;?]|\W*$| (?:who|how|what|would)\b"
     r"| and (?:we )?(?:add|drop|remove|made)\w*)"
 )
 _PRIORITY = (
@@ -51,6 +52,10 @@ def read_review(sheet: Sheet) -> None:
     if found := message.find(rf"(?:\b(?:because|since|as(?= (?:s?he|they|the|it)\b))|[,:;]| -) +([^{READ}]{{4,}})$"):
         verdicts = "|".join(_OUTCOMES.values())
         if not pattern(rf"\W*(?:it'?s |looks |i )?(?:{verdicts})\W*").fullmatch(found[1]):
+            # In "too low, he ran the team" only the note says who is meant.
+            if (people := message.unread(Kind.CANDIDATE)) and people[0].start >= found.start(1):
+                sheet.put_record("candidate", people[0])
+                sheet.is_exact &= people[0].is_pointer
             sheet.put("note", message.read(found.start(1)).rstrip("."))
             message.read(found.start(), found.start(1))
     sheet.put("outcome", next((name for name, words in _OUTCOMES.items() if message.take(rf"\b(?:{words})\b")), None))
@@ -59,6 +64,9 @@ def read_review(sheet: Sheet) -> None:
 def read_supposition(sheet: Sheet) -> None:
     """As in "what if we dropped Kafka". What is put as a command is left to the readers of an edit."""
     message, added, removed = sheet.message, [], []
+    message.shape = pattern(r"\b(?:also|too|as well|on top(?: of that)?|instead(?! of))\b").sub(
+        lambda found: " " * len(found[0]), message.shape
+    )
 
     def things(found: re.Match[str], name: str = "what") -> str:
         message.read(*found.span())
@@ -93,6 +101,8 @@ def read_settings(sheet: Sheet) -> None:
     )
     sheet.put_phrase("name", r"\b(?:called|named) [\"']?([^\W\d][\w -]{1,40}?)[\"']?(?=$|[,;.]| with| for| where)")
     message.take(r"\bfrom \d{1,3}%?(?= to \d)")
+    if not message.find(r"\b(?:because|reason|due to)\b"):
+        sheet.arguments["reason"] = sheet.given.get("reason")  # Or whatever is left over would be taken for one.
     for name, source in _NUMBERS.items():
         if found := message.find(source):
             sheet.put(name, int(found[found.lastindex or 0]))
@@ -104,8 +114,14 @@ def read_settings(sheet: Sheet) -> None:
         sheet.put("missed_must_have", "never_strong" if caps else "flag" if message.take(r"\bflag\w*") else None)
     if factor := message.take(rf"\b(?:({'|'.join(_TIMES)})|(\d(?:\.\d+)?) ?(?:x|times))\b"):
         sheet.put("emphasis", str(Decimal(_TIMES[factor[1].lower()] if factor[1] else factor[2])))
+        message.take(r"\bas \w+(?: as \w+)?")
+    elif not sheet.arguments.keys() - {"job", "name"} and message.find(r"\bweigh\w*\b.*\d"):
+        question = "Each kind of requirement counts so many times its weight in the job. How many, such as 0.5 or 2?"
+        sheet.doubts.append(Doubt(field="emphasis", question=question))
     if message.take(r"\bdegrees?\b"):
         sheet.put("kind", RequirementKind.EDUCATION.value)
+    elif sheet.has("emphasis") and (kind := message.take(rf"\b({'|'.join(RequirementKind)})s?\b")):
+        sheet.put("kind", kind[1].lower())
     message.shape = pattern(r"(?<=manager|cruiter|rviewer|nt head)s\b").sub(" ", message.shape)
     if role := choice_in(message, "role", Role):
         sheet.put("hide_scores_from" if message.take(_HIDING) else "show_scores_to", str(role))

@@ -8,7 +8,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from assistant.focus import Focus
-from assistant.request import Doubt
+from assistant.request import ChainChange, Doubt
 from assistant.words import quantities
 from assistant.words.lexicon import Lexicon
 from assistant.words.message import READ, Kind, Mention, Message
@@ -40,6 +40,7 @@ class Sheet:
     doubts: list[Doubt] = field(default_factory=list)
     is_exact: bool = True
     reweighed: dict[str, float] = field(default_factory=dict)
+    chain_change: ChainChange | None = None
 
     def has(self, name: str) -> bool:
         return name in self.arguments or any(doubt.field == name for doubt in self.doubts)

@@ -1,20 +1,15 @@
 """Words that show how a message is meant. No classifier's confidence can stand in for these."""
 
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 from assistant.words import mail
-from assistant.words.marking import POLITE, find_body
-from assistant.words.message import Kind, Message, pattern
+from assistant.words.marking import POLITE, WISH, find_body, tokens
+from assistant.words.message import READ, Kind, Message, pattern
+from assistant.words.verbs import ASKED_WITH, CHANGE, CHANGE_SOMETHING, CHANGED, CHANGING, COMMAND
 
-Mood = Literal["negation", "condition", "question", "report"]
+Mood = Literal["negation", "condition", "question", "report", "talk"]
 
-_CHANGE = (
-    r"(?:mov|reject|withdr[ae]w|advanc|progress|approv|submit|add|remov|chang|updat|edit|discard|delet|reinstat|bring|"
-    r"put|grant|giv|revok|mak|creat|draft|undo|retry|hir|pass|drop|declin|turn|not[ei]|send|touch|pull|mark|upload|"
-    r"resolv|sign|push|shortlist|cut|bin|open|sav|tak|tag|untag|label|"
-    r"merg|unmerg|flag|dismiss|combin|do\b)\w*"
-)
-_CHANGED = rf"(?:{_CHANGE}ed|wrote|written|made|gave|given|took|taken|brought|sent|withdrew)"
 _NOT = (
     r"(?:do ?n'?t|do not|never|not|no need to|no reason to|cannot"
     r"|(?:should|must|wo|would|ca|did|does|has|have|is|was)n'?t)"
@@ -26,29 +21,40 @@ _ASKS_ALL_THE_SAME = (
     r"|pass(?:ed)? (?:the|our)|mean to|have been \w+|send (?:an? |the )?e?-?mail)\b"
     rf"|{{candidate}} (?:\w+ )?{_NOT} (?=[^,;.]*[,;.] (?:so )?{POLITE}(?:reject|decline|pass on|turn|drop|withdraw)\b)"
     r"|\bno longer\b|\bchanged {candidate} mind\b|\bif (?:you (?:can|could|would|don'?t mind)|possible|that'?s ok)\b"
-    r"|\bwhen you (?:can|get a \w+|have a \w+)\b"
+    r"|\bdo(?: not|n'?t) forget\b|\bwhen you (?:can|get a \w+|have a \w+)\b"
     rf"|\b(?:{_NOT}|stop) (?:send|giv)\w* me\b(?=.*\b(?:notif|alert|ping|digest|summar|anything))"
+)
+_IF = (
+    r"\b(?:if|unless|whether|suppose|supposing|imagine|pretend|assuming|hypothetically|in case|in the event"
+    r"|(?:as|so) (?:soon|long) as|on condition|provid(?:ed|ing)(?= that| we| {user}| {candidate} \w+s\b))\b"
 )
 _ANYWHERE: dict[Mood, str] = {
     "negation": (
-        rf"\b(?:do ?n'?t|do not|never) (?:actually |really )?{_CHANGE} (?:{{candidate}}|{{job}}|it|that|yet)"
+        rf"\b(?:do ?n'?t|do not|never) (?:actually |really )?{CHANGE} (?:{{candidate}}|{{job}}|it|that|yet)"
         r"|^\W*no (?:more |further )?(?:changes?|edits?|moves?|updates?|rejections?|decisions?|action)\b"
         r"|\b(?:nothing to do|no action|(?:leave|keep|fine|stays?)\b[^,;.]* as (?:it |they )?(?:is|are))\b"
         rf"|\b{_NOT} [^,;.]*\byet\W*$|\bno way\W*$"
-        r"|\bnot (?:just )?yet\b|\bhold (?:off|on|fire)\b|\bwait (?:before|until|till|for|on|with|to)\b"
-        r"|\b(?:just kidding|jk|never ?mind|on second thoughts?|cancel that thought|actually,? (?:no|do ?n'?t))\b"
+        rf"|\bleave [^,;.]* alone\b|^\W*(?:stop[,.!] |(?:skip|forget)(?: about)? (?:the|that|it|{CHANGING})\b)"
+        rf"|\b{_NOT} (?:want|need) (?:\S+ ){{0,3}}?(?:{CHANGED}|{CHANGING})"
+        r"|\bnot (?:just )?yet\b|(?<!\bthe )(?<!\ba )(?<!\bon )\bhold (?:off|on|fire)\b"
+        r"|\bwait (?:before|until|till|for|on|with|to)\b"
     ),
     "condition": (
-        r"\b(?:if|unless|whether|suppose|supposing|imagine|pretend|assuming|hypothetically|in case|as soon as)\b"
-        r"|^\W*(?:let'?s |just )?say (?:i|we)\b"
+        rf"{_IF}|^\W*(?:let'?s |just )?say (?:i|we)\b"
         r"|\b(?:once|when|after) (?:{candidate}|{user}|we|i|the \w+) (?:has|have|is|are|\w+s)\b"
     ),
+    "report": r"{user} (?:(?:would )?(?:says?|said|reckons|thinks|suggest\w+)\W*$|(?:idea|suggestion|words)\b)",
 }
+_TAKEN_BACK = (
+    r"\b(?:just kidding|jk|never ?mind|on second thoughts?|cancel that thought|actually,? (?:no|do ?n'?t))\b"
+    r"|(?<=.)\b(?:no,? wait|wait,? no|not a chance|no chance)\b(?! of| to)"
+    r"|\S(?:[,.;!]| -) ?(?:\w+,? )?(?:scrap|scratch|ignore|forget|disregard) (?:that|this)\W*$"
+)
 _IN_THE_REQUEST: dict[Mood, str] = {
     "negation": (
-        rf"\b{_NOT} (?:(?:you|ever|yet|just|be|been|going to|want to|ready to|need to|think we should|to) )*{_CHANGE}"
-        rf"|\b(?:avoid|stop|skip|without|against|instead of|rather than|before(?: i| we| you)?) {_CHANGE}"
-        rf"|\bno ?(?:one|body) (?:\w+ ){{1,2}}{_CHANGE}|^{POLITE}"
+        rf"\b{_NOT} (?:(?:you|ever|yet|just|be|been|going to|want to|ready to|need to|think we should|to) )*{CHANGE}"
+        rf"|\b(?:avoid|stop|skip|without|against|instead of|rather than|before(?: i| we| you)?) {CHANGE}"
+        rf"|\bno ?(?:one|body) (?:\w+ ){{1,2}}{CHANGE}|^{POLITE}"
         rf"(?:leave|keep) {{candidate}} (?:in|at|where|as|alone)\b"
     ),
     "condition": (
@@ -56,24 +62,50 @@ _IN_THE_REQUEST: dict[Mood, str] = {
         r"|thinking|considering|tempted|inclined|leaning|wonder\w*|"
         r"almost|nearly|not sure|unsure|was going to|planning|plans? (?:is )?to|threaten\w*|hope|"
         r"eventually|later|someday|"
-        rf"(?:i|we)(?:'ll| will) {_CHANGE})\b"
+        rf"(?:i|we)(?:'ll| will) {CHANGE})\b"
     ),
     "report": (
         r"(?:{user}|\b(?:manager|boss|team|panel|someone|somebody|hm|client|agency))(?: \w+)? "
         r"(?:says?|said|thinks?|feels?|believes?|thought|wants? (?:us |me )?to|wanted|suggest\w*"
-        rf"|told|asked|mentioned|reckons?|recommend\w*|will|{_CHANGE}ed)\b"
+        rf"|told|asked|mentioned|reckons?|recommend\w*|will|{CHANGED})\b"
         rf"|{{user}} wants {{candidate}}|\b(?:says?|said|told (?:me|us)"
-        rf"|suggest\w*) (?:to |we should |that we |\"){_CHANGE}"
-        rf"|^(?:i|we)(?:'ve| have)? (?:already |just )?{_CHANGE}ed\b(?!.*(?:mistake|accident|wrong|error|[,;.] ))"
-        rf"|\b(?:(?:last|every|that) time|remember when|back when) (?:i|we|you|{{user}}) {_CHANGE}"
-        rf"|^\W*(?=\w+ing\b){_CHANGE} [^,;.]*\b(?:is|was|would|will|seems|feels|sounds|means|took|takes)\b"
-        rf"|(?:{{candidate}}|{{job}}) (?:was|got) {_CHANGE}ed\b(?!.*(?:mistake|accident|wrong|error|[,;.] ))"
+        rf"|suggest\w*) (?:to |we should |that we |\"){CHANGE}"
+        rf"|\b(?:(?:last|every|that) time|remember when|back when) (?:i|we|you|{{user}}) {CHANGE}"
+        rf"|^\W*{CHANGING} [^,;.]*\b(?:is|was|would|will|seems|feels|sounds|means|took|takes)\b"
         r"|\bwithdr[ae]wn? from (?:a|an|another|some|someone)\b"
         r"|{candidate} (?:rejected|declined|turned down) (?:us|our|the|my)\b"
         r"|\b(?:apparently|according to|i heard|rumou?r)\b"
     ),
 }
-_QUOTED = rf'^\s*"[^"]*{_CHANGE}|\b(?:say\w*|said|wrote|writ\w+|typed) "{_CHANGE}'
+# With no command beside it, a change that is done, under way, intended or weighed up is only being talked about.
+_TALK = (
+    rf"(?:^(?!put)|\b(?:i|we)\b|{{user}}|\balready)(?:'ve| ha(?:ve|s|d))? ?(?:already |just )?(?:{CHANGED}|put\b)"
+    rf"|\b(?:was|were|got|been) {CHANGED}|\b{CHANGING} (?:{{candidate}}|{{job}}|{{item}}|{{user}})"
+    r"|\b(?:i'll|i will|gonna|i(?:'m| am) going to(?! need)|i (?:mean|intend|plan) to|at some point|can wait|used to"
+    r"|discussed|debated|considered|floated|toyed|talk(?:ed|ing)? (?:about|of)|(?:offered|promised|meant|tried) to"
+    r"|decided against|one day|next (?:year|quarter))\b"
+    rf"|{{candidate}}(?:'s)? (?:{CHANGE}|\w+(?:ion|al)) [^,;.]*\b(?:went|was|took)\b"
+)
+# Ways of not meaning a verb are endless and ways of asking are few, so one that hangs on other words must show why.
+_EMBEDDED = (
+    r"(?:(?:\S+ ){1,2}(?:to|can|could|would|will|may|should)|\w+'(?:d|ll))"
+    rf"(?: \w+ly| just| always| even)? {CHANGE_SOMETHING}"
+    rf"|\b(?:no|nobody|{_NOT})\b(?: \S+){{1,3}} {CHANGE_SOMETHING}"
+)
+_ASKS = (
+    rf"^\W*{POLITE}(?:{WISH}|(?:{{candidate}}|{{job}}|{{item}}) )|\b(?:and|then) {WISH}"
+    r"|(?<!\bone )\b(?:needs?|has|should|must)\b(?<!\bi should)"
+)
+_TO_BE_MENDED = r"\b(?:mistake|accident\w*|wrong|error|oops|please|pls|(?:can|could|would) you)\b"
+_REACHES_ON = (
+    rf"{_IF}|\b(?:when|once|maybe|perhaps)\b|\"|\b(?:say\w*|said|wr[io]tes?|(?:told|tell\w*) (?:me|us)|thinks?|reckons?"
+    r"|suggest\w*|goes|was|is|asked)\W*$"
+)
+"""What comes after one of these is still supposed, or still someone else's words."""
+_NOTE = r"\b(?:notes?|comments?|nb|memo|jot|description|jd)\b"
+_COURTESY = rf"\W*{POLITE}(?:(?:many )?thanks?(?: you| a lot)?|thx|ta|cheers|asap)?\W*"
+_PAUSE = r"\s*(?:[,;!?]|\.(?=\s)| - |\b(?:but|so|because)\b)\s*(?=\S)"
+_QUOTED = rf'^\s*"[^"]*{CHANGE}|\b(?:say\w*|said|wrote|writ\w+|typed) "{CHANGE}'
 _QUESTION = (
     r"^\W*(?:(?:so|and|but|ok|hey|hi|hm+|wait|hang on|btw|just checking|quick question)\b\W*)*"
     r"(?:who|whos|what|whats|when|where|wheres|why|how|hows|which"
@@ -83,20 +115,18 @@ _QUESTION = (
     r"|\b(?:tell me|know|check|explain|remind me) (?:why|when|who|how)\b"
 )
 _VERB = (
-    r"(?:move|advance|progress|push|put|rej(?:ect)?|pass on|decline"
-    r"|turn down|drop|withdraw|reinstate|bring|add|create|draft|"
-    r"edit|change|rename|update|set|make|remove|submit|approve|send"
-    r"|show|list|open|find|search|explain|tell|give|grant|revoke|"
-    r"discard|delete|clear|take|retry|resolve|upload|note|leave a|undo|mark"
-    r"|book|schedule|e-?mail|message|remind|resend|close|publish|post|"
-    r"new (?:job|role|req|vacancy|candidate)(?=:)|"
-    r"compare|save|label|untag|rematch|rescore|backfill|disregard|simulate|(?:re)?assign|unmerge|"
-    r"hold(?! (?:off|on|fire))|pause|reopen|flag|dismiss|combine|insert|forbid|require|allow|unassign|hand|reorder|"
-    r"(?:un)?mute|silence|(?:notify|ping|alert) me|(?:stop|don'?t) \w+ me|no (?:more )?(?:pings|alerts|notifications)|"
-    r"merge|tag|hire|shortlist|pull up|invite|cancel|let {candidate} know|who|what|why|how|top \d+)\b"
+    r"(?:(?!hold (?:off|on|fire)|do (?:not|we|you|i)\b"
+    r"|(?:keep|leave) {candidate}(?! (?:in|on) (?:the|my|our|mind|file))"
+    rf"|let me (?:think|sleep)|(?:stop|remember)\W*(?:[,.!]|$)|hang on\b(?! to)|forget|skip|leave .* alone){COMMAND}"
+    r"|(?:new (?:job|role|req|vacancy|candidate)(?=:)|draft|upload|note|forbid|require|search|who|what|why|how|top \d+"
+    r"|(?:stop|don'?t) (?:notify|ping|alert)\w* me|no (?:more )?(?:pings|alerts|notifications))\b)"
 )
 _JOINT = (
     rf"(?:\s*[,;.\n]\s*|\s+(?=and |then |also |plus |& ))(?:(?:and|then|also|plus|&|after that),? )*(?={POLITE}{_VERB})"
+)
+_BEFORE_THE_REASON = (
+    rf"^{POLITE}{_VERB}.*?(?:{{candidate}}|{{job}}|{{item}}).*?"
+    rf"([,:;]|\. | - |\b(?:because|since|while)\b|(?<!\band) {{candidate}} {_NOT}\b)"
 )
 _SECOND_MOVE = r"{candidate} (?:back )?to \w+(,? and |, )(?={candidate} (?:back )?to )"
 _MOST_JOINTS = 8
@@ -122,25 +152,62 @@ MORE = (
 )
 
 
-def mood_of(message: Message) -> Mood | None:
-    """Why it should not be taken as an instruction, if there is a reason."""
-    head = pattern(_ASKS_ALL_THE_SAME).sub(" ", message.head)
+def mood_of(message: Message, is_usual: Callable[[list[str]], bool] | None = None) -> Mood | None:
+    """Why it should not be taken as an instruction, if there is a reason.
+
+    `is_usual` knows the words that an intent is asked for with, although they deny or recall: "don't allow skipping".
+    """
+    for mood, span in _cues(message):
+        if not (is_usual and mood in ("negation", "talk") and is_usual(tokens(message.part(*span)))):
+            return mood
+    return None
+
+
+def _cues(message: Message) -> Iterator[tuple[Mood, tuple[int, int]]]:
+    head = pattern(_ASKS_ALL_THE_SAME).sub(lambda found: " " * len(found[0]), message.unquoted)
     is_polite = pattern(r"\b(?:(?:can|could|would|will) (?:you|u)|(?:can|could) we|please|pls|mind)\b").search(head)
-    if pattern(_QUESTION).search(head) or (head.rstrip().endswith("?") and not is_polite):
-        return "question"
+    if pattern(_QUESTION).search(head) or (pattern(r"\?\s*$|^[^,;.:]*\? (?:no|nah|hm)").search(head) and not is_polite):
+        yield "question", (0, len(head))
+    if pattern(_TAKEN_BACK).search(head):
+        yield "negation", (0, len(head))
     is_wholly_quoted = head.lstrip().startswith('"') and head.rstrip().endswith('"')
-    if pattern(_QUOTED).search(head) and not is_wholly_quoted:
-        return "report"
+    if pattern(_QUOTED).search(message.head) and not is_wholly_quoted:
+        yield "report", (0, len(head))
     # What follows the request is its reason, which may well say "might" or quote someone.
-    reason = pattern(rf"^{POLITE}{_VERB}.*?(?:{{candidate}}|{{job}}|{{item}}).*?([,:;]| - |\bbecause\b)").search(head)
+    reason = pattern(_BEFORE_THE_REASON).search(head)
     request = head[: reason.start(1)] if reason else head
     # A rare first word may have been taken for a name, so it is also read as typed.
     opening = message.text.partition(" ")[0] if message.find(r"^{candidate}") else ""
     for cues, text in ((_ANYWHERE, head), (_ANYWHERE, opening), (_IN_THE_REQUEST, request)):
         for mood, source in cues.items():
-            if pattern(source).search(text):
-                return mood
+            yield from ((mood, found.span()) for found in pattern(source).finditer(text))
+    for start, end in _phrase_spans(message):
+        if starts_as_request(phrase := message.part(start, end)):
+            break
+        if not phrase.find(_ASKS) and (found := pattern(_EMBEDDED).search(head, start, end)):
+            yield "talk", found.span()
+    if not pattern(_TO_BE_MENDED).search(head) and not gives_a_command(message):
+        yield from (("talk", found.span()) for found in pattern(_TALK).finditer(head))
+
+
+def closing_command(message: Message) -> Message | None:
+    """The command that follows its circumstances, as in "we can't approve this as it stands, so send it back"."""
+    for start, _ in _phrase_spans(message)[1:]:
+        before, rest = message.part(0, start), message.part(start)
+        if before.find(_REACHES_ON):
+            break
+        if starts_as_request(rest) and not mood_of(rest):
+            return rest
     return None
+
+
+def is_asked_otherwise(message: Message, intent: str) -> bool:
+    """Whether it opens with a verb that only other intents are asked for with: "email" does not ask for a note."""
+    opening = pattern(rf"\W*{POLITE}([\w-]+)").match(message.head)
+    if opening is None or intent in (asked := ASKED_WITH.get(opening[1].lower(), set())):
+        return False
+    # Before a colon any word may be the verb, and what follows the colon says nothing about which.
+    return bool(asked) or (message.body_at is not None and not pattern(_NOTE).search(message.head))
 
 
 def starts_as_request(message: Message) -> bool:
@@ -149,19 +216,6 @@ def starts_as_request(message: Message) -> bool:
 
 def starts_negated(message: Message) -> bool:
     return bool(message.find(rf"^\W*{POLITE}(?:\w+ )?{_NOT}\b"))
-
-
-def talks_about_a_change(message: Message) -> bool:
-    """As something done, under way or intended, and not in order to have it mended."""
-    by_staff = (
-        rf"(?:^(?!put)|\b(?:i|we)\b|{{user}}|\balready)(?:'ve| ha(?:ve|s|d))? ?(?:already |just )?(?:{_CHANGED}|put)\b"
-    )
-    inflected = rf"\b(?:was|were|got|been) {_CHANGED}\b|\b{_CHANGE}ing (?:{{candidate}}|{{job}}|{{item}}|{{user}})"
-    intended = r"\b(?:i'll|i will|gonna|i'm going to|i am going to|at some point|can wait)\b"
-    recalled = rf"{{candidate}}(?:'s)? {_CHANGE} [^,;.]*\b(?:went|was|took)\b|\w \"{_CHANGE}"
-    is_asked = pattern(r"\b(?:mistake|accident\w*|wrong|error|oops|please|pls|(?:can|could|would) you)\b")
-    found = pattern(f"{by_staff}|{inflected}|{intended}|{recalled}").search(message.head)
-    return bool(found) and not is_asked.search(message.head)
 
 
 def dictates_a_mail(message: Message) -> bool:
@@ -174,14 +228,16 @@ def gives_a_command(message: Message) -> bool:
 
 
 def holds_a_negative(message: Message) -> bool:
-    return bool(pattern(rf"\b(?:{_NOT}|no)\b").search(message.head))
+    return bool(pattern(rf"\b(?:{_NOT}|no)\b(?! forget)").search(message.unquoted))
 
 
 def clauses(message: Message) -> list[Message]:
     """Cut wherever another request could begin, but never inside a note."""
     parts: list[Message] = []
     while len(parts) < _MOST_JOINTS:
-        joints = (each for each in pattern(_JOINT).finditer(message.head, 1) if not _only_tells(message, each.end()))
+        joints = (
+            each for each in pattern(_JOINT).finditer(message.unquoted, 1) if not _only_tells(message, each.end())
+        )
         found = (next(joints, None), pattern(_SECOND_MOVE).search(message.head))
         if not (joint := min(filter(None, found), key=lambda each: each.end(), default=None)):
             break
@@ -202,9 +258,19 @@ def _only_tells(message: Message, start: int) -> bool:
 
 
 def phrases(message: Message) -> list[Message]:
-    joints = list(pattern(r"\s*(?:[,;!?]|\.(?=\s)| - |\b(?:but|so|because)\b)\s*(?=\S)").finditer(message.head, 1))
+    return [message.part(*span) for span in _phrase_spans(message)]
+
+
+def _phrase_spans(message: Message) -> list[tuple[int, int]]:
+    joints = list(pattern(_PAUSE).finditer(message.unquoted, 1))
     starts, ends = [0, *(joint.end() for joint in joints)], [*(joint.start() for joint in joints), len(message.text)]
-    return [message.part(start, end) for start, end in zip(starts, ends, strict=True)]
+    return list(zip(starts, ends, strict=True))
+
+
+def has_an_aside(message: Message, once_read: Message) -> bool:
+    """Whether a whole phrase went into no argument. However common its words, it may take the request back."""
+    asides = (once_read.shape[start:end] for start, end in _phrase_spans(message)[1:])
+    return any(READ not in words and not pattern(_COURTESY).fullmatch(words) for words in asides)
 
 
 def hides_a_request(message: Message) -> bool:

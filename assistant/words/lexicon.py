@@ -29,7 +29,9 @@ class Lexicon:
         self._followers = Counter(first for first, _ in self._pairs)
         self._common = [word for word, count in self._counts.most_common() if count >= _COMMON and word.isalpha()]
         self._labels: dict[str, set[str]] = defaultdict(set)
+        self._said: dict[str, str] = defaultdict(str)
         for words, label in zip(sentences, labels, strict=True):
+            self._said[label] += f" {' '.join(words)} \n"
             for word in words:
                 self._labels[word].add(label)
 
@@ -49,6 +51,10 @@ class Lexicon:
     def belongs_with(self, word: str, label: str) -> bool:
         """Whether it is no surprise in a request of that kind."""
         return label in self._labels.get(word, ()) or self.is_everyday(word)
+
+    def is_said_for(self, label: str, words: Sequence[str]) -> bool:
+        """Whether an example of that kind has these words in a row."""
+        return f" {' '.join(words)} " in self._said[label]
 
     def is_everyday(self, word: str) -> bool:
         return word in _FILLERS or len(self._labels.get(word, ())) >= _EVERYDAY

@@ -10,10 +10,19 @@ from assistant.words.message import Kind, Mention, Message, pattern
 JOB_NOUN = r"(?:job|role|req|requisition|position|vacancy|opening|post)"
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
 POLITE = (
-    r"(?:(?:please|pls|plz|kindly|hi|hey|ok|okay|so|and|also|then|now|just|right|actually|go ahead and|let'?s"
+    r"(?:(?:please|pls|plz|kindly|hi|hey|ok|okay|so|and|also|then|now|just|right|actually|let'?s"
+    r"|(?:go ahead|do me a favou?r) and"
     r"|(?:can|could|would|will) (?:you|u)|(?:can|could) we|i(?:'d| would) like(?: you)? to|i (?:want|need)(?: you)? to)"
     r"\b[ ,]*)*"
 )
+WISH = (
+    r"(?:(?:i|we)(?:'d|'ve|'re|'m| would| have| are| am|'ll| will)? (?:really |now |also |just )?"
+    r"(?:(?:need|want|wish|like|love|have|got|ought|decided|agreed|ready|happy)(?: you)? to|should|must|can|better)"
+    r"|(?:it'?s |it is )?(?:time|fine|ok|okay|good|safe) to|(?:need|want|happy|ready|feel free|be sure|remember) to"
+    r"|do(?: not|n'?t) forget to|you (?:can|may|should|need to)|(?:i'm )?going to need you to|help me(?: to)?"
+    r"|(?:be able|please|so kind as) to) "
+)
+"""It asks for what follows, although less outright than a command."""
 STANDARD_STAGES = {
     "Applied": "applied",
     "Screening": r"(?:phone )?screen(?:ing)?|screened",
@@ -116,13 +125,16 @@ def custom_stages_in(message: Message) -> list[tuple[int, int]]:
 def tokens(message: Message) -> list[str]:
     """Lower-case words, with a placeholder for each mention and for the body of a note."""
     end = len(message.head)
-    pieces, position = [], 0
+    wish = pattern(rf"{WISH}(?=[a-z]+ )(?!a |an |the )").match(message.head)
+    pieces, position = [], wish.end() if wish else 0
     # The classifier has met only the standard stages, so one of them stands in for a company's own.
     stand_ins = [(*span, "screening") for span in custom_stages_in(message)]
     stand_ins += [(each.start, each.end, f"{{{each.kind}}}") for each in message.mentions if each.end <= end]
+    stand_ins += [(*span, "{quote}") for span in message.quotes]
     for start, stop, word in sorted(stand_ins):
-        pieces += [message.shape[position:start], f" {word} "]
-        position = stop
+        if start >= position:
+            pieces += [message.shape[position:start], f" {word} "]
+            position = stop
     pieces += [message.shape[position:end], "" if message.body_at is None else " {text}"]
     words = _TOKEN.findall(anyascii("".join(pieces)).lower().replace("'", ""))
     if words[1:2] in (["you"], ["u"]) and words[0] in ("can", "could", "would", "will") and len(words) > 3:

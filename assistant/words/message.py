@@ -32,6 +32,7 @@ _PLAIN = str.maketrans(
     {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "—": "-", "\u00a0": " ", "\t": " ", "\r": " "}
     | dict.fromkeys([*_MARKS.values(), READ], " ")
 )
+_QUOTE = re.compile(r'"[^"]*"')
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
 
 
@@ -102,6 +103,18 @@ class Message:
     def head(self) -> str:
         return self.shape[: self.body_at]
 
+    @property
+    def quotes(self) -> list[tuple[int, int]]:
+        """Where its head quotes words, such as a question for applicants. Those are no part of the request."""
+        return [found.span() for found in _QUOTE.finditer(self.head) if found.start() and _WORD.search(found[0])]
+
+    @property
+    def unquoted(self) -> str:
+        head = self.head
+        for start, end in self.quotes:
+            head = head[: start + 1] + READ * (end - start - 2) + head[end - 1 :]
+        return head
+
     def mark(self, mention: Mention) -> Mention:
         self._overwrite(mention.start, mention.end, _MARKS[mention.kind])
         others = [each for each in self.mentions if each.end <= mention.start or each.start >= mention.end]
@@ -158,18 +171,24 @@ class Message:
 
     def read(self, start: int, end: int | None = None) -> str:
         """Marks it as understood, and returns it as it was typed."""
-        end = len(self.text) if end is None else end
+        end = len(self.text) if end is None else self._end_as_typed(end)
         self._overwrite(start, min(end, len(self.shape)), READ)
         self._read_to = max(self._read_to, end)
         return self.text[start:end].strip()
 
     def typed(self, where: Mention | tuple[int, int]) -> str:
         start, end = (where.start, where.end) if isinstance(where, Mention) else where
-        return self.text[start:end].strip()
+        return self.text[start : self._end_as_typed(end)].strip()
 
     @property
     def has_unread_tail(self) -> bool:
         return len(self.text) > self._read_to
+
+    def _end_as_typed(self, end: int) -> int:
+        """A corrected word may be shorter than the one that was typed."""
+        while 0 < end < len(self.shape) and self.shape[end] == " " and self.text[end - 1 : end + 1].isalpha():
+            end += 1
+        return end
 
     def _overwrite(self, start: int, end: int, mark: str) -> None:
         self.shape = self.shape[:start] + mark * max(end - start, 0) + self.shape[max(start, end) :]

@@ -9,6 +9,7 @@ from assistant.words.lexicon import Lexicon
 from assistant.words.marking import STANDARD_STAGES, custom_stages_in, find_body, marked
 from assistant.words.message import Kind, Mention, Message, pattern
 from assistant.words.names import Names
+from assistant.words.pools import end_of_a_pool_name
 from assistant.words.spelling import correct_typos
 from services.kernel.context import Context
 from services.pipeline.service import stage_names
@@ -18,6 +19,14 @@ from services.requisition.service import job_labels
 def read_message(
     ctx: Context, text: str, lexicon: Lexicon, in_mind: Sequence[str], files: Mapping[str, str]
 ) -> Message:
+    message = _read(ctx, text, lexicon, in_mind, files)
+    # Said in full, it needs nothing more of the classifier or the readers.
+    if end := end_of_a_pool_name(ctx, message):
+        return _read(ctx, f"{text[:end]} pool{text[end:]}", lexicon, in_mind, files)
+    return message
+
+
+def _read(ctx: Context, text: str, lexicon: Lexicon, in_mind: Sequence[str], files: Mapping[str, str]) -> Message:
     message = marked(text)
     if message.find(f"{YES}$|{NO}|{MORE}"):
         return message

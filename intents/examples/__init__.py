@@ -2,6 +2,8 @@
 
 from importlib.resources import files
 
+NO_REQUEST = REMARK, THANKS, OFF_TOPIC = "remark", "thanks", "off topic"
+
 
 def example_sentences() -> dict[str, list[str]]:
     """By heading: an intent's name, or one of the classes in `unavailable.txt` and `no_request.txt`."""

@@ -66,3 +66,12 @@ def test_every_kind_of_requirement_is_added_and_weighed_in_chat(maya):
     assert weights("make Excel twice as important on JOB-1007")["Excel"] == 22
     assert weights("make Excel half as important on JOB-1007") == start
     assert weights("make Excel twice as important as German on JOB-1007")["Excel"] == 36
+
+
+def test_a_chain_is_changed_one_approver_at_a_time(sample):
+    chat = Chat(sample.staff("helen"))
+    say(chat, "jobs should be approved by HR")
+    assert say(chat, "include Omar in the approval chain").data.after == ["HR administrator", "Omar Siddiqui"]
+    assert say(chat, "add Lucia to the chain before Omar").data.after[1:] == ["Lucia Ferreira", "Omar Siddiqui"]
+    assert say(chat, "drop Omar from the chain").data.after == ["HR administrator", "Lucia Ferreira"]
+    assert chat.say("remove Jonas from the chain").outcome == "refused"

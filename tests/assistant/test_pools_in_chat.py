@@ -89,3 +89,11 @@ def test_a_question_carries_over_to_the_next_person(maya):
     reply = chat.say("and the first?")
     assert (reply.data.candidate.code, "Led six engineers" in reply.text) == (PRIYA, True)
     assert chat.say("how old is she?").outcome == "refused"
+
+
+def test_a_pool_is_known_by_its_name_alone_even_if_that_sounds_like_a_job(sample):
+    maya = sample.staff("maya")
+    maya.do("pool.add", candidate=WEI, pool="Toronto accountants")
+    added = Chat(maya).say("add Priya to Toronto accountants")
+    assert (added.intent, added.arguments) == ("pool.add", {"candidate": PRIYA, "pool": "Toronto accountants"})
+    assert Chat(maya).say("who is in toronto accountants?").intent == "pool.show"

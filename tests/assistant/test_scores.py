@@ -73,3 +73,23 @@ def test_a_supposed_change_is_tried_and_not_made(helen, words, asked, dropped):
         pytest.approx(asked[2], abs=0.006),
     )
     assert helen.company.hiring_data() == before
+
+
+def test_a_verdict_after_an_explanation_is_about_that_score(helen):
+    chat = Chat(helen)
+    chat.say("explain Tom Becker's score")
+    reply = chat.say("that is too harsh, he led the platform team")
+    assert reply.arguments == {"candidate": TOM, "outcome": "too_low", "note": "he led the platform team"}
+
+
+def test_a_second_supposition_builds_on_the_first_only_if_it_says_so(helen):
+    chat = Chat(helen)
+    chat.say("what if JOB-1001 dropped Kafka")
+    both = chat.say("what if we also added Rust").arguments
+    assert (both["remove_requirements"], both["add_requirements"]) == ([{"term": "Kafka"}], [{"term": "Rust"}])
+    assert chat.say("what if we added Go").arguments == {"job": "JOB-1001", "add_requirements": [{"term": "Go"}]}
+
+
+def test_a_kind_of_requirement_is_reweighed_for_the_job_named(helen):
+    reply = Chat(helen).say("make skills count twice as much as experience on JOB-1002")
+    assert {"job": "JOB-1002", "kind": "skill", "emphasis": "2"}.items() <= reply.arguments.items()

@@ -10,7 +10,7 @@ from assistant.classifier.model import Model
 from assistant.service import Assistant
 from assistant.turn import MAX_MESSAGE_LENGTH, Turn
 from assistant.words.marking import marked_example, tokens
-from intents.examples import example_sentences
+from intents.examples import NO_REQUEST, example_sentences
 from intents.registry import INTENTS
 from tests.assistant.chat import FATIMA, LIAM, PRIYA, THOMAS, TOM, WEI, WILL, ZOE, Chat
 
@@ -37,7 +37,7 @@ def test_every_intent_has_examples_and_its_own_is_understood(name, understand):
 
 def test_every_heading_is_a_class_and_no_sentence_has_two():
     sentences = example_sentences()
-    others = (classifiers.REMARK, classifiers.THANKS, classifiers.OFF_TOPIC, classifiers.CANNOT)
+    others = (*NO_REQUEST, classifiers.CANNOT)
     assert [heading for heading in sentences if heading not in INTENTS and not heading.startswith(others)] == []
     counts = Counter(sentence for section in sentences.values() for sentence in set(section))
     assert [sentence for sentence, count in counts.items() if count > 1] == []
@@ -96,6 +96,57 @@ def test_what_is_not_asked_for_or_not_possible_is_not_even_previewed(understand,
     assert understand(text).would not in ("write", "preview")
 
 
+_COMMANDS = [
+    "put the backend job on hold",
+    "assign JOB-1003 to Jonas",
+    "tag Priya as urgent",
+    "add Diego to the design pool",
+    "mute my notifications",
+]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "it is too soon to {}",
+        "Jonas is about to {}",
+        "we could {} but let's see",
+        "on no account {}",
+        "provided Grace agrees, {}",
+        "{}... no wait, forget that",
+        "{}? no chance",
+        "{}, Omar says",
+        'Omar wrote "{}"',
+    ],
+)
+def test_no_change_is_previewed_for_being_mentioned(understand, frame):
+    assert [text for text in map(frame.format, _COMMANDS) if understand(text).would in ("write", "preview")] == []
+
+
+@pytest.mark.parametrize("frame", ["we need to {}", "don't forget to {}", "I can't get in, so {}"])
+def test_a_change_can_be_asked_for_in_a_roundabout_way(understand, frame):
+    for command in _COMMANDS:
+        understood = understand(frame.format(command))
+        assert (understood.intent, understood.would in ("write", "preview")) == (understand(command).intent, True)
+
+
+@pytest.mark.parametrize("verb", ["email", "text", "tell", "message"])
+def test_words_for_a_candidate_are_never_saved_as_a_note(understand, verb):
+    assert understand(f"{verb} tom: we will reject you").would != "write"
+
+
+@pytest.mark.parametrize(
+    ("text", "intent"),
+    [
+        ("don't allow skipping on JOB-1002", "pipeline.configure"),
+        ("don't move tom, move wei to interview", "application.move"),
+        ('on JOB-1002 ask "Were you ever rejected, and if so why?"', "job.edit"),
+    ],
+)
+def test_a_request_may_hold_a_denial_or_a_condition_that_is_not_about_it(understand, text, intent):
+    assert (understand(text).intent, understand(text).would) == (intent, "preview")
+
+
 @pytest.mark.parametrize(
     ("text", "would"),
     [
@@ -104,6 +155,8 @@ def test_what_is_not_asked_for_or_not_possible_is_not_even_previewed(understand,
         ("move tom to offer tomorrow", "preview"),
         ("move tom to offer, Karachi time", "preview"),
         ("move pirya to offer", "preview"),
+        ("move tom to offer, thanks", "write"),
+        ("move tom to offer, it is for the new one", "preview"),
         ("move tom and wei to offer", "preview"),
         ("move tom to hired", "preview"),
         ("move CAN-5002 to offer quietly", "preview"),
@@ -119,7 +172,7 @@ def test_a_write_is_direct_only_when_understood_in_full(understand, text, would)
         ("everyone for backend", {"job": "JOB-1001", "limit": 200}),
         ("backend applicants between 50 and 70", {"job": "JOB-1001", "score_at_least": 50, "score_below": 71}),
         ("who has been in interview for over 2 weeks", {"stage": "Interview", "waiting_days": 14}),
-        ("has anyone got terraform and c++", {"query": "terraform c++"}),
+        ("has anyone got terraform and c++", {"skills": ["Terraform", "C++"]}),
         ("my draft jobs", {"status": "draft", "mine": True}),
         ("wei has no Go experience, so reject him", {"candidate": WEI, "reason": "no Go experience"}),
         ("pass on tom, wei is stronger", {"candidate": TOM, "reason": "wei is stronger"}),
