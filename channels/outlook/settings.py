@@ -4,10 +4,10 @@ from uuid import UUID
 from pydantic import SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from channels.teams.settings import Https
 from db.errors import SetupError
 from services.integrations_inbound.dto import OUTLOOK_CREDENTIALS
 from services.kernel.dto import Email
+from services.kernel.settings import Private
 
 
 class OutlookSettings(BaseSettings):
@@ -19,8 +19,8 @@ class OutlookSettings(BaseSettings):
     app_id: UUID
     app_secret: SecretStr | None = None
     certificate_file: Path | None = None
-    login_url: Https = "https://login.microsoftonline.com"
-    graph_url: Https = "https://graph.microsoft.com"
+    login_url: Private = "https://login.microsoftonline.com"
+    graph_url: Private = "https://graph.microsoft.com"
 
 
 def load_outlook_settings(prefix: str = OUTLOOK_CREDENTIALS) -> OutlookSettings:

@@ -10,7 +10,8 @@ from typing import Any
 import httpx
 from jwt import PyJWK
 
-from channels.teams.settings import TeamsSettings, require_https
+from channels.teams.settings import TeamsSettings
+from services.kernel.settings import require_private
 
 CHANNEL = "msteams"
 TIMEOUT_SECONDS = 4
@@ -54,7 +55,7 @@ class SigningKeys:
         try:
             async with asyncio.timeout(TIMEOUT_SECONDS):
                 metadata = await self._json(self._metadata_url)
-                published = await self._json(require_https(metadata["jwks_uri"]))
+                published = await self._json(require_private(metadata["jwks_uri"]))
             self._keys = {
                 key["kid"]: SigningKey(PyJWK(key, "RS256").key, key["endorsements"])
                 for key in published["keys"]

@@ -1,25 +1,13 @@
 from typing import Annotated
-from urllib.parse import urlsplit
 from uuid import UUID
 
 from pydantic import AfterValidator, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from db.errors import SetupError
-from services.kernel.settings import Origin
+from services.kernel.settings import Origin, Private, require_private
 
 _PREFIX = "TALENTFLOW_TEAMS_"
-
-
-def require_https(url: str) -> str:
-    parts = urlsplit(url)
-    is_loopback = parts.scheme == "http" and parts.hostname in ("127.0.0.1", "::1", "localhost")
-    if not is_loopback and not (parts.scheme == "https" and parts.hostname):
-        raise ValueError("must be an https address, or an http one on loopback")
-    return url.rstrip("/")
-
-
-Https = Annotated[str, AfterValidator(require_https)]
 
 
 class TeamsSettings(BaseSettings):
@@ -30,11 +18,11 @@ class TeamsSettings(BaseSettings):
     app_id: UUID
     app_secret: SecretStr
     tenant_id: UUID
-    openid_metadata_url: Https = "https://login.botframework.com/v1/.well-known/openidconfiguration"
+    openid_metadata_url: Private = "https://login.botframework.com/v1/.well-known/openidconfiguration"
     token_issuer: str = "https://api.botframework.com"
-    login_url: Https = "https://login.microsoftonline.com"
+    login_url: Private = "https://login.microsoftonline.com"
     token_scope: str = "https://api.botframework.com/.default"
-    file_origin: Annotated[Origin, AfterValidator(require_https)] | None = None
+    file_origin: Annotated[Origin, AfterValidator(require_private)] | None = None
 
 
 def load_teams_settings() -> TeamsSettings | None:

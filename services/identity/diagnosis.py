@@ -2,8 +2,8 @@
 
 from db.errors import SetupError
 from services.identity.entra import Entra, Unavailable
-from services.identity.settings import is_private, sign_in_settings
-from services.kernel.settings import Settings
+from services.identity.settings import sign_in_settings
+from services.kernel.settings import Settings, is_private
 
 
 def sign_in_summary() -> str:

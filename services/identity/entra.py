@@ -17,8 +17,9 @@ from authlib.integrations.httpx_client import OAuth2Client
 from pydantic import BaseModel, ValidationError
 
 from services.identity.dto import EntraAccount
-from services.identity.settings import PREFIX, Private, Registration
+from services.identity.settings import PREFIX, Registration
 from services.kernel.errors import Forbidden, Refusal, Unauthenticated
+from services.kernel.settings import Private
 
 CALLBACK_PATH = "/sign-in/microsoft/callback"
 

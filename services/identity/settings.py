@@ -2,30 +2,15 @@
 
 from dataclasses import dataclass
 from typing import Annotated
-from urllib.parse import urlsplit
 from uuid import UUID
 
 from pydantic import AfterValidator, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from db.errors import SetupError
-from services.kernel.settings import Origin
+from services.kernel.settings import Origin, require_private
 
 PREFIX = "TALENTFLOW_SIGN_IN_"
-
-
-def is_private(url: str) -> bool:
-    """Whether a secret may travel to it."""
-    return url.startswith("https://") or urlsplit(url).hostname in ("127.0.0.1", "::1", "localhost")
-
-
-def _require_private(url: str) -> str:
-    if not is_private(url):
-        raise ValueError("must be an https address, or an http one on loopback")
-    return url
-
-
-Private = Annotated[str, AfterValidator(_require_private)]
 
 
 @dataclass(frozen=True)
@@ -52,7 +37,7 @@ class _Variables(BaseSettings):
     tenant_id: UUID | None = None
     app_id: UUID | None = None
     app_secret: SecretStr | None = None
-    login_url: Annotated[Origin, AfterValidator(_require_private)] = "https://login.microsoftonline.com"
+    login_url: Annotated[Origin, AfterValidator(require_private)] = "https://login.microsoftonline.com"
     by_mail: bool | None = None
 
 

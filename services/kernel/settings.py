@@ -2,6 +2,7 @@ import os
 import re
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import urlsplit
 
 import platformdirs
 from psycopg import ProgrammingError
@@ -18,6 +19,22 @@ Origin = Annotated[
 def _default_cache() -> Path:
     # Under root, PostgreSQL runs as another account, which cannot read root's own cache.
     return Path("/var/cache/talentflow") if os.geteuid() == 0 else platformdirs.user_cache_path("talentflow")
+
+
+def is_private(url: str) -> bool:
+    """Whether a secret may travel to it."""
+    parts = urlsplit(url)
+    is_loopback = parts.scheme == "http" and parts.hostname in ("127.0.0.1", "::1", "localhost")
+    return is_loopback or bool(parts.scheme == "https" and parts.hostname)
+
+
+def require_private(url: str) -> str:
+    if not is_private(url):
+        raise ValueError("must be an https address, or an http one on loopback")
+    return url.rstrip("/")
+
+
+Private = Annotated[str, AfterValidator(require_private)]
 
 
 class Settings(BaseSettings):
