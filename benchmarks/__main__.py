@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import bulk, chat, duplicates, importing, mailbox, pipelines, pools, reads, skills
+from benchmarks import bulk, chat, duplicates, importing, mail, mailbox, pipelines, pools, reads, skills
 from benchmarks.demo import Demo
 from benchmarks.timing import HEADER
 from cli.installation import installation
@@ -19,6 +19,7 @@ GROUPS = {
     "reject": bulk.rejection,
     "owners": pipelines.owners,
     "restage": pipelines.restaging,
+    "mail": mail.mailing,
     "pools": pools.pools,
     "duplicates": duplicates.reviewing,
     "skills": skills.finding,
