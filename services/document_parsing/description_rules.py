@@ -13,7 +13,7 @@ Fields = dict[str, Any]
 
 _LONGEST_TERM = 200
 _LONGEST_SENTENCE = 1_000
-_OPTIONAL = re.compile(r"nice[- ]to[- ]have|\bbonus\b|a plus|preferred|desirable|ideally|advantage", re.I)
+_OPTIONAL = re.compile(r"nice[- ]to[- ]have|\bbonus\b|a plus|preferred|preferably|desirable|ideally|advantage", re.I)
 _MANDATORY = re.compile(r"\bmust\b|\brequire|essential|you have|you bring|you['’]ll need|qualifications", re.I)
 _PERKS = re.compile(r"benefits|we offer|perks|about (?:us|the company)", re.I)
 _NOT_ASKED = re.compile(
@@ -24,6 +24,18 @@ _NOT_ASKED = re.compile(
 _YEARS = re.compile(r"\b([1-9]|[1-3]\d)\s?(?:\+|[-–]\s?\d+)?\s?(?:years?|yrs?)\b(?! old| of age| ago)", re.I)
 _OR = re.compile(r",? (?:and/)?or (?:in |with )?", re.I)
 _DEGREE = re.compile(r"\b(?:bachelor|master['’]s|ph\.?d|degree(?! of))", re.I)
+_SUBJECT = re.compile(
+    r"(?:degree|bachelor|master|ph\.?d)\S*(?: degree| of \w+)? in (?:an? |the )?"
+    r"((?:[a-z&/ -]+, )+(?:[a-z&/ -]+ )?or [a-z&/ -]+|[a-z&/ -]+)",
+    re.I,
+)
+_AFTER_SUBJECT = re.compile(
+    r" (?:is|are|would|will|with|from|plus|as|required|essential|preferred|desirable|a plus|-"
+    r"|and (?:an?|at least|\w+ years|(?:\w+ )?experience))\b.*| (?:and|or|-)? ?$",
+    re.I,
+)
+_CLAUSE_BREAK = re.compile(r",? (?:and|but|while|with) |, | ?\(| [-–] ")
+_FURTHER_WISH = re.compile(r",? \(?(?=(?:ideally|preferably) \w)| \((?=[^()]+ (?:preferred|a plus)\))", re.I)
 _SPEAKS = re.compile(r"fluen|speak|spoken|written|language|proficien|command of|conversational|\b[ABC][12]\b", re.I)
 _IN_PASSING = re.compile(r"^\W*\w+(?: or \w+)?(?: is| would be)? (?:an? )?(?:plus|bonus|advantage|required|essential)")
 _NOT_THE_LANGUAGE = re.compile(r"[ -](?:market|law|tax|office|team|custom|client|compan|speaking (?:market|countr))")
@@ -53,12 +65,12 @@ _QUESTIONS = {
 
 
 def requirements_in(description: str, vocabulary: Vocabulary) -> list[Requirement]:
-    found: dict[tuple[str, str | None], Requirement] = {}
+    found: dict[str, Requirement] = {}
     for sentence, must_have in _sentences(description):
         for fields in _named_in(sentence, vocabulary):
             with suppress(ValueError):  # What may not be required is not suggested.
                 requirement = Requirement.model_validate(fields | {"must_have": must_have})
-                key = requirement.kind, requirement.term
+                key = str(requirement)
                 if key not in found or (must_have and not found[key].must_have):
                     found[key] = requirement
     return list(found.values())
@@ -81,9 +93,26 @@ def _sentences(description: str) -> Iterator[tuple[str, bool]]:
         ):
             heading = line
         for sentence in () if _PERKS.search(heading) else re.split(r"(?<=[.;!])\s+", line):
-            cues = sentence if _OPTIONAL.search(sentence) or _MANDATORY.search(sentence) else heading
-            if _OPTIONAL.search(sentence) or not _NOT_ASKED.search(sentence):
-                yield sentence[:_LONGEST_SENTENCE], bool(_MANDATORY.search(cues)) and not _OPTIONAL.search(cues)
+            for clause in _clauses(sentence[:_LONGEST_SENTENCE]):
+                cues = clause if _OPTIONAL.search(clause) or _MANDATORY.search(clause) else heading
+                if _OPTIONAL.search(clause) or not _NOT_ASKED.search(clause):
+                    yield clause, bool(_MANDATORY.search(cues)) and not _OPTIONAL.search(cues)
+
+
+def _clauses(sentence: str) -> list[str]:
+    """Parts what is required from what is preferred, where one sentence has both."""
+    wish, need = _OPTIONAL.search(sentence), _MANDATORY.search(sentence)
+    if not wish or _NOT_ASKED.search(sentence):
+        return [sentence]
+    cut = _FURTHER_WISH.search(sentence, 3)
+    if not cut and (first := need or _DEGREE.search(sentence)):
+        start, end = min(wish.end(), first.end()), max(wish.start(), first.start())
+        breaks = list(_CLAUSE_BREAK.finditer(sentence, start, end))
+        # A cue that ends its clause has the break right after it: "Python required, Kafka and Go preferred".
+        is_trailing = breaks and " " not in sentence[start : breaks[0].start()]
+        cut = breaks[0 if is_trailing else -1] if breaks else None
+        cut = cut if cut and (need or _DEGREE.search(sentence, cut.end())) else None
+    return [sentence[: cut.start()], sentence[cut.end() :]] if cut else [sentence]
 
 
 def _named_in(sentence: str, vocabulary: Vocabulary) -> Iterator[Fields]:
@@ -92,7 +121,9 @@ def _named_in(sentence: str, vocabulary: Vocabulary) -> Iterator[Fields]:
     if _DEGREE.search(sentence):
         # "Bachelor's or Master's" asks for the lower, and a subject of study is not a skill.
         level = next((name for name in ("bachelor", "master's", "phd") if name in sentence.lower()), "degree")
-        yield {"kind": "education", "term": level}
+        subject = _AFTER_SUBJECT.sub("", found[1]) if (found := _SUBJECT.search(sentence)) else ""
+        subject = re.sub(",(?: or)? ", " or ", subject)
+        yield {"kind": "education", "term": f"{level} in {subject}" if 0 < len(subject) < 100 else level}
         return
     yield from _languages(sentence)
     for wording, cue in _QUESTIONS.items():

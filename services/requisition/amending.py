@@ -1,11 +1,14 @@
 """Adding to, restating and removing from a job's requirements and questions."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 from services.config.dto import Vocabulary, alternatives
 from services.kernel.errors import Invalid
 from services.requisition.answers import wanted_label
+from services.requisition.degrees import LEVELS
 from services.requisition.dto import Terms
+from services.requisition.languages import CEFR
 from services.requisition.question import MAX_QUESTIONS, AskedQuestion, wording_key
 from services.requisition.requirement import MAX_REQUIREMENTS, Requirement, RequirementKind
 
@@ -15,21 +18,28 @@ _ANSWERS = {"yes_no": "yes or no", "number": "a number", "text": "free text, whi
 def amended(
     current: Sequence[Requirement], added: Sequence[Requirement], removed: Sequence[Requirement], known: Vocabulary
 ) -> list[Requirement]:
+    """What is added restates what the job already asks of that subject, but never another part of the same request."""
     dropped = [among(current, requirement, known) for requirement in removed]
-    kept = {_identity(requirement, known): requirement for requirement in current if requirement not in dropped}
-    for requirement in (_in_vocabulary(each, known) for each in added):
-        old = kept.get(identity := _identity(requirement, known))
-        kept[identity] = _restated(old, requirement) if old else requirement
+    kept = [requirement for requirement in current if requirement not in dropped]
+    unsaid = list(kept)
+    asked = {_demand(each, known) for each in kept}
+    new = _without_repeats([_in_vocabulary(each, known) for each in added], known)
+    for requirement in sorted(new, key=lambda each: _demand(each, known) not in asked):
+        rivals = [each for each in _on_subject(unsaid, requirement, known) if not _are_tiers(each, requirement)]
+        if rivals:
+            unsaid.remove(old := _meant(rivals, requirement, known, "add_requirements"))
+            kept[kept.index(old)] = _restated(old, requirement)
+        else:
+            kept.append(requirement)
     if len(kept) > MAX_REQUIREMENTS:
         raise Invalid("requirements", f"A job has at most {MAX_REQUIREMENTS} requirements.")
-    return list(kept.values())
+    return kept
 
 
 def among(current: Sequence[Requirement], wanted: Requirement, known: Vocabulary) -> Requirement:
     """A bare name, such as CPA or London, also finds a requirement of another kind that has it."""
-    identities = [(_identity(each, known), each) for each in current]
-    if same := [each for identity, each in identities if identity == _identity(wanted, known)]:
-        return same[0]
+    if same := _on_subject(current, wanted, known):
+        return _meant(same, wanted, known, "remove_requirements")
     name = (wanted.term or "").removesuffix(" question")
     named = [
         each
@@ -96,6 +106,59 @@ def _is_named(words: str, term: str) -> bool:
     return f" {wording_key(words)} " in f" {wording_key(term)} "
 
 
+def _without_repeats(requirements: list[Requirement], known: Vocabulary) -> list[Requirement]:
+    distinct: list[Requirement] = []
+    for new in requirements:
+        for old in _on_subject(distinct, new, known):
+            if new.kind is RequirementKind.ANSWER or _covers(old, new, known) or _covers(new, old, known):
+                stays = {"must_have": True} if old.must_have else {}
+                distinct[distinct.index(old)] = _restated(old, new).model_copy(update=stays)
+                break
+        else:
+            distinct.append(new)
+    return distinct
+
+
+def _covers(one: Requirement, other: Requirement, known: Vocabulary) -> bool:
+    """As "Python, 3 years, must have" says all that "Python" does."""
+    bare = one.model_copy(update={"years": None, "threshold": None})
+    return one.must_have >= other.must_have and _demand(other, known) in (_demand(one, known), _demand(bare, known))
+
+
+def _are_tiers(old: Requirement, new: Requirement) -> bool:
+    """As in "a bachelor's degree is required, and a master's preferred"."""
+    if "must_have" not in new.model_fields_set or old.must_have == new.must_have:
+        return False
+    required, preferred = (old, new) if old.must_have else (new, old)
+    if new.kind is RequirementKind.LOCATION:
+        return (old.term or "").casefold() != (new.term or "").casefold()
+    return _height(preferred) > _height(required) and (not new.must_have or _height(new) > 0)
+
+
+def _height(requirement: Requirement) -> Decimal | int:
+    if requirement.kind is RequirementKind.EDUCATION:
+        return 1 + LEVELS.index((requirement.term or "").partition(" in ")[0])
+    return 1 + CEFR.index(requirement.threshold) if requirement.threshold in CEFR else requirement.years or 0
+
+
+def _on_subject(requirements: Sequence[Requirement], wanted: Requirement, known: Vocabulary) -> list[Requirement]:
+    subject = _subject(wanted, known)
+    return [each for each in requirements if each.kind is wanted.kind and _subject(each, known) == subject]
+
+
+def _meant(rivals: list[Requirement], said: Requirement, known: Vocabulary, field: str) -> Requirement:
+    exact = [each for each in rivals if _demand(each, known) == _demand(said, known)]
+    alike = [each for each in rivals if "must_have" in said.model_fields_set and each.must_have == said.must_have]
+    first, *others = exact[:1] or alike or rivals
+    if others:
+        raise Invalid(
+            field,
+            f"The job asks for both “{first}” and “{others[0]}”. Name one in full, or say “must have” or "
+            "“nice to have”.",
+        )
+    return first
+
+
 def _restated(old: Requirement, new: Requirement) -> Requirement:
     """What is not said again stays, except a weight that only followed from being a must-have or not."""
     kept = old.model_copy(update={"weight": None}) if old.has_default_weight else old
@@ -109,8 +172,13 @@ def _in_vocabulary(requirement: Requirement, known: Vocabulary) -> Requirement:
     return requirement.model_copy(update={"term": " or ".join(dict.fromkeys(labels))})
 
 
-def _identity(requirement: Requirement, known: Vocabulary) -> tuple[str, frozenset[str]]:
-    """A job has one length of experience, one location and one level of education in a subject, but many skills."""
+def _demand(requirement: Requirement, known: Vocabulary) -> tuple[object, ...]:
+    names = frozenset(alternatives((_in_vocabulary(requirement, known).term or "").casefold()))
+    return requirement.kind, names, requirement.threshold, requirement.years
+
+
+def _subject(requirement: Requirement, known: Vocabulary) -> tuple[str, frozenset[str]]:
+    """What it is about, however much of that it asks for. Every location is about where they live."""
     term = (_in_vocabulary(requirement, known).term or "").casefold()
     match requirement.kind:
         case RequirementKind.EDUCATION:

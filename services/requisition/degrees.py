@@ -20,6 +20,9 @@ _QUALIFICATION = re.compile(
 _ASIDE = re.compile(r"[ -](?:from|with|at|educated|qualified|holder)\b(?:(?! in ).)*", re.I)
 _IMPLIED_SUBJECTS = {"mba": "business administration", "bsn": "nursing", "llb": "law"}
 _ANY_SUBJECT = re.compile(r"\b(?:related|similar|relevant|equivalent|comparable|any|stem|quantitative)\b", re.I)
+_OR_EQUIVALENT = re.compile(
+    r",? \(?or (?:an? |the )?equivalent\b(?! (?:field|subject|discipline|area))[\w ]*\)?$", re.I
+)
 _AROUND_SUBJECT = re.compile(
     r"^(?:\W|\b(?:of (?:science|arts)|in|of|or|an?|higher|above|better)\b)+|(?:\W|\b(?:or|higher|above|better)\b)+$",
     re.I,
@@ -32,6 +35,7 @@ def read_degree(words: str) -> str | None:
     """Of "bachelor's or master's", the lower. A subject is left out if a "related" one would do: no rule can tell."""
     named = (level for level, names in _LEVELS.items() if re.search(rf"\b(?:{names})\b", words, re.I))
     level = next(named, "bachelor" if _DEGREE.search(words) else None)
+    words = _OR_EQUIVALENT.sub("", words)
     if not level or _ANY_SUBJECT.search(words):
         return level
     before, is_in, after = _ASIDE.sub("", words).partition(" in ")

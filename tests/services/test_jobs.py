@@ -136,7 +136,7 @@ Benefits:
     draft = maya.do("job.draft", title="Data Engineer", description=description).data.draft
     assert {each.label: each.must_have for each in draft.requirements} == {
         "Python, 3+ years": True,
-        "Bachelor's degree": True,
+        "Bachelor's degree in Statistics": True,
         "Docker": False,
         "Kubernetes": False,
     }
@@ -197,3 +197,54 @@ def test_weights_sum_to_exactly_one_and_stay_in_proportion(importances):
         abs(weight - each / sum(importances)) <= Decimal("0.0001")
         for weight, each in zip(weights, importances, strict=True)
     )
+
+
+def asked(saved):
+    return [(each.label, each.must_have) for each in saved.data.draft.requirements]
+
+
+@pytest.mark.parametrize(
+    ("required", "preferred"),
+    [
+        ("bachelor's degree", "master's degree"),
+        ("Python", "Python, 5 years"),
+        ("3 years of experience", "8 years of experience"),
+        ("German B1", "fluent German"),
+        ("based in Leeds or York", "based in Leeds"),
+    ],
+)
+def test_what_is_required_stays_beside_what_is_preferred(maya, required, preferred):
+    phrases = [f"{required}, must have", f"{preferred}, nice to have"]
+    both = [(str(Requirement.model_validate(required)), True), (str(Requirement.model_validate(preferred)), False)]
+    assert asked(maya.do("job.draft", title="At once", requirements=phrases)) == both
+    as_in_the_form = [Requirement.model_validate(each).as_phrase() for each in reversed(phrases)]
+    assert asked(maya.do("job.draft", title="Reversed", requirements=as_in_the_form)) == both[::-1]
+
+    job = maya.do("job.draft", title="In turn", requirements=phrases[:1]).data.job.code
+    assert asked(maya.do("job.edit", job=job, add_requirements=phrases[1:])) == both
+    assert asked(maya.do("job.edit", job=job, add_requirements=[f"{preferred}, weight 5"])) == both
+    assert asked(maya.do("job.edit", job=job, remove_requirements=[preferred])) == both[:1]
+
+
+def test_a_repeat_is_one_requirement_and_a_must_have_if_either_is(maya):
+    phrases = ["Python, must have", "Python, nice to have", "SQL", "SQL, 2 years"]
+    saved = maya.do("job.draft", title="Analyst", requirements=phrases)
+    assert asked(saved) == [("Python", True), ("SQL, 2+ years", False)]
+
+
+@pytest.mark.parametrize(
+    ("description", "expected"),
+    [
+        ("Bachelor's degree required, Master's preferred.", ["Bachelor's degree, must have", "Master's degree"]),
+        ("Requirements:\n- Bachelor's degree, Master's preferred", ["Bachelor's degree, must have", "Master's degree"]),
+        ("Python required, Kafka and Docker preferred.", ["Python, must have", "Kafka", "Docker"]),
+        ("You must know Python and SQL, ideally Kafka.", ["Python, must have", "SQL, must have", "Kafka"]),
+        ("Python is required. 5 years of Python is a plus.", ["Python, must have", "Python, 5+ years"]),
+        ("Requirements:\n- Kafka, Docker or Terraform is a plus.", ["Kafka or Docker or Terraform"]),
+        ("Degree in nursing or equivalent is required.", ["Bachelor's degree in nursing, must have"]),
+        ("A degree in law, economics or history.", ["Bachelor's degree in law or economics or history"]),
+        ("A degree in physics, maths or a related field.", ["Bachelor's degree"]),
+    ],
+)
+def test_a_description_gives_both_what_is_required_and_what_is_preferred(description, expected):
+    assert [each.as_phrase() for each in requirements_in(description, bundled_vocabulary())] == expected
