@@ -54,3 +54,46 @@ def test_work_that_only_sounds_personal_stays():
         "- Built single sign-on and age checks for a photo app in Ruby and Swift.\n- Address matching, race conditions."
     )
     assert work in blind(CV.replace("Nadia Rahman", "Ruby Swift").replace("- Built weekly reports in Tableau.", work))
+
+
+@pytest.mark.parametrize(
+    ("line", "secrets", "rest"),
+    [
+        ("Nationality: Swiss, fluent French, full driving licence", "Swiss", "fluent French, full driving licence"),
+        ("Date of birth: March 3, 1985; Tools: Figma, Jira", "March 1985", "Tools: Figma, Jira"),
+        ("Nationality: Swiss, Greek. Willing to relocate", "Swiss Greek", "Willing to relocate"),
+        ("Gender: Female. Religion: Sikh, forklift licence, Age: 41", "Female Sikh 41", "forklift licence"),
+    ],
+)
+def test_a_label_marks_only_its_own_value(line, secrets, rest):
+    seen = blind(CV.replace("\n\nEXPERIENCE", f"\n{line}\n\nEXPERIENCE"))
+    assert [word for word in secrets.split() if word in seen] == []
+    assert rest in seen
+
+
+def jobs(lines):
+    reading = read_cv(f"Ada Byrne\nada@example.org\n\nExperience\n{lines}\n".encode())
+    return [(job.title, job.start.year, reading.text[slice(*job.span)]) for job in reading.profile.employment]
+
+
+@pytest.mark.parametrize(
+    "inside",
+    [
+        "Maternity leave: Mar 2020 - Jan 2021",
+        "Payroll in QuickBooks (maternity leave 2020-2021).",
+        "- Parental leave, 2019 - 2020",
+        "03/2020 - 01/2021 Elternzeit",
+        "Sick leave\nMar 2020 - Jan 2021",
+        "Maternity leave: 2017 - 2018\nMaternity leave: Mar 2025 - present",
+    ],
+)
+def test_leave_during_a_job_takes_none_of_its_lines(inside):
+    first = f"Accountant, Elbe Handel GmbH, 2015 - present\n{inside}\nRan payroll in QuickBooks."
+    read = jobs(f"{first}\nClerk, Alder Foods Ltd, 2012 - 2014\nKept the books.")
+    assert [job[:2] for job in read] == [("Accountant", 2015), ("Clerk", 2012)]
+    assert read[0][2].endswith("Ran payroll in QuickBooks.")
+
+
+def test_a_break_after_a_job_is_no_part_of_it():
+    [job] = jobs("Clerk, Alder Foods Ltd, 2012 - 2014\nKept the books.\nCareer break, 2014 - 2017\nLearned Python.")
+    assert job[2].endswith("Kept the books.")

@@ -19,7 +19,13 @@ _LABELS = (
     r"|nationalité|(?:fecha|lugar)(?: y lugar)? de nacimiento|edad|sexo|género|estado civil|hijos|nacionalidad"
     r"|religión|dirección|domicilio|fotografía"
 )
-_CELL = r"[^\n\t|•·]{1,120}"
+_OF_WORK = (
+    r"licen[cs]e|certifi|relocat|fluent|speaks?\b|languages?\b|experience|skill|qualifi|degree|clearance"
+    r"|führerschein|fließend|umzug|permis\b|courant|carn[eé]t?\b|permiso"
+)
+# A value may have commas, as an address does. It ends before a part that has another label or is about work.
+_NEXT_MATTER = rf"(?:[,;]|\.(?= )| [-–/](?= ))(?! ?(?:{_LABELS})\b)[^,;.\n\t|•·]{{0,40}}?(?::|\b(?:{_OF_WORK}))"
+_CELL = rf"(?:(?!{_NEXT_MATTER})[^\n\t|•·]){{1,120}}"
 _LABELLED = re.compile(
     rf"(?:^|(?<=[\t|•·,;(\[]))[ \d.)*-]{{0,5}}(?:{_LABELS})(?: ?:\s{{0,3}}|\t|\n){_CELL}", re.IGNORECASE | re.MULTILINE
 )

@@ -54,6 +54,7 @@ def read_rows(lines: list[Line]) -> list[Row]:
         for number, group in enumerate(groups)
     ]
     _join_stacked_dates(rows)
+    _undate_leave(rows)
     first = next((row for row in rows if row.is_dated and not row.lines[0].is_bullet), rows[0] if rows else None)
     for above, row in pairwise(rows):
         is_below_heading = above.style.bold and not (above.is_dated or above.is_detail or row.lines[0].is_bullet)
@@ -75,6 +76,31 @@ def _join_stacked_dates(rows: list[Row]) -> None:
             upper.period, upper.dates, upper.is_detail = period, first, False
             lower.period, lower.dates = None, ""
             lower.is_detail = lower.is_detail or is_described
+
+
+def _undate_leave(rows: list[Row]) -> None:
+    """Leave that was taken during a job describes that job. As an entry, it would take the lines below it away."""
+    job: Period | None = None
+    for above, row in pairwise([None, *rows]):
+        told = [above, row] if above and not (row.phrases or above.is_dated) else [row]
+        if job and row.period and _is_leave(told) and _is_during(row.period, job):
+            for each in told:
+                each.period, each.dates, each.is_detail = None, "", True
+        elif row.period and not (job and _is_during(row.period, job)):
+            job = row.period
+
+
+def _is_leave(rows: list[Row]) -> bool:
+    """Unlike "Accountant (maternity leave cover)"."""
+    is_named = any(lexicon.BREAKS.occur_in(line.text) for row in rows for line in row.lines)
+    return is_named and not any(lexicon.TITLES.end(phrase.text) for row in rows for phrase in row.phrases[:2])
+
+
+def _is_during(leave: Period, job: Period) -> bool:
+    """For the most part, since a job may end before the leave does."""
+    if job.end is None or leave.end is None:
+        return job.end is None and job.start <= leave.start
+    return job.start <= leave.start and leave.start + (leave.end - leave.start) / 2 <= job.end
 
 
 def _dates_a_task(row: Row, first: Row) -> bool:
