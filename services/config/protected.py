@@ -10,7 +10,15 @@ _ANYWHERE = re.compile(
     r"|(?:his|her|their) (?:age|race|gender|sex|religion|accent)|foreign accent|native (?:\w+ )?speaker"
     r"|(?:recent|fresh|new) (?:college |university )?grad(?:uate)?s?(?! (?:recruit|scheme|program))"
     r"|digital natives?|(?:near|close to|nearing) retirement|retirement age|(?:aged?|younger than|older than) \d\d"
-    r"|born (?:before|after))\b",
+    r"|born (?:before|after)"
+    r"|graduat(?:ed|ing|ion(?: year| date)?) (?:(?:in|after|before|since|between|from) )?(?:19|20)\d\d"
+    r"|graduated (?:with)?in the (?:last|past)|class of (?:19|20)\d\d|(?:19|20)\d\d grad(?:uate)?s?(?=\W*$| only)"
+    r"|(?:eu|eea|uk|usa?|u\.s\.|uae|gcc|dual|(?!multi|urban)\w{2,}(?:ish|an|ese|i|ch|ss|ek))[ -]"
+    r"(?:citizen(?:s|ship)?(?! (?:scien|develop|advice|service))|nationals|national(?=\W*$| (?:only|or|required)\b)"
+    r"|passport(?: holders?|(?=\W*$)))|(?:citizens?|citizenship|nationals) (?:only|required)"
+    r"|(?:be|is) a (?:citizen|national) of"
+    r"|muttersprach\w+|staats(?:angehörig|bürger)\w*|langue maternelle|nationalité|(?:hablante|locuteur) nati[fv]\w*"
+    r"|lengua materna|nacionalidad)\b",
     re.I,
 )
 _CLAUSE_END = re.compile(r"[.,;:()!?]+(?!\d)|\b(?:(?<!black )and|but|or|because(?: of)?|due to|since)\b", re.I)

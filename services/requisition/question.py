@@ -23,7 +23,13 @@ _YES_OR_NO = re.compile(r"(?:do|did|are|is|have|has|can|could|will|would|were)\b
 _A_NUMBER = re.compile(r"\bhow (?:many|much)\b", re.I)
 _PAY = re.compile(
     r"\b(?:salary|salaries|compensation|remuneration|wages?|earn(?:ings)?|ctc|ote|(?:day|daily|hourly) rate"
-    r"|(?:your|expected|desired|what|base) (?:pay|rate|package)|pay (?:expectations?|range)|be paid)\b|[£$€] ?\d",
+    r"|(?:your|expected|desired|what|base) (?:pay|rate|package)|pay (?:expectations?|range)"
+    r"|(?:be|are you|were you|get|currently) paid"
+    r"|(?:what|how much) (?:do|did|would|are) you (?:\w+ ){0,2}"
+    r"(?:mak(?:e|ing)(?! (?:of|an?|the|sure)\b)|charg(?:e|ing))"
+    r"|earning|(?:your|current|expected|desired|annual) (?:income|bonus|comp|pay)|take[- ]home pay"
+    r"|\w*gehalts?(?:vorstellung|wunsch|erwartung)?(?:en)?|\w*vergütung\w*|(?:stunden)?lohn|(?:stunden|tages)satz"
+    r"|verdienen|salaires?|salari(?:o|a)\w*|rémunération|prétentions|sueldo|remuneración)\b|[£$€] ?\d",
     re.I,
 )
 

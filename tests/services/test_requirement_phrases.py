@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from services.config.dto import bundled_vocabulary
 from services.document_parsing.description_rules import requirements_in
-from services.requisition.dto import Terms
+from services.requisition.dto import Requirement, Terms
 from tests.company import cv_text
 from tests.services.test_scoring import score
 
@@ -177,3 +177,25 @@ def studied(degree):
 )
 def test_alternatives_subjects_aliases_and_other_peoples_skills(text, requirement, total):
     assert score(text, requirement)[1].total == total
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        "British citizen",
+        "EU nationals only",
+        "US citizenship",
+        "Swiss passport holder",
+        "graduated after 2020",
+        "class of 2024",
+        "Muttersprachler Deutsch",
+    ],
+)
+def test_citizenship_and_the_year_of_graduation_cannot_be_required(term):
+    with pytest.raises(ValueError, match="protected trait"):
+        Requirement(term=term)
+
+
+@pytest.mark.parametrize("term", ["Care of senior citizens", "UK national accounts", "Citizen science"])
+def test_work_for_citizens_can_be_required(term):
+    assert Requirement(term=term).term == term
