@@ -52,7 +52,10 @@ def read_for_answer(caller: Caller, args: AskAboutCv) -> AnsweredQuestion:
     started, question = time.perf_counter(), read_question(args.question, cv, person.name)
     skills, rest = skills_asked(question, vocabulary)
     named = from_skills(question, cv, skills, vocabulary)
-    reading, model = from_facts(question, cv) or (None if rest else named), _RULES
+    reading, model = (
+        from_facts(question, cv, names_a_skill=bool(skills) and not rest) or (None if rest else named),
+        _RULES,
+    )
     if not reading and (picked := _by_model(caller, person, cv, args.question)):
         return AnsweredQuestion(**dict(args), reading=picked)
     if not reading:

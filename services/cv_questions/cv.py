@@ -59,6 +59,11 @@ class Cv:
     def job_at(self, span: Span) -> Employment | None:
         return next((job for job in self.profile.employment if job.span and _overlap(job.span, span)), None)
 
+    def is_employer(self, span: Span) -> bool:
+        job = self.job_at(span)
+        at = self.text.find(job.employer, *job.span) if job and job.employer and job.span else -1
+        return bool(job and 0 <= at <= span[0] and span[1] <= at + len(job.employer or ""))
+
     def is_personal(self, span: Span) -> bool:
         """In the description of a job, "children" and "disability" are the work."""
         words = self.at(span)

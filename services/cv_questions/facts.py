@@ -16,6 +16,7 @@ _GAP_MONTHS = 4
 _LATEST = r"current(?:ly)?|now|present(?:ly)?|moment|latest|last|recent(?:ly)?|today|days"
 _OF_JOBS = rf"{OF_TIME}|{_LATEST}|employ\w+|compan(?:y|ies)|firms?|jobs?|roles?|positions?|titles?|history|past|places?"
 _OF_DATES = r"start(?:ed)?|join(?:ed)?|leave|left|dates?|still|right"
+_OF_ONE_JOB = r"(?<!good )at(?! least| all)|for(?! how| \d| long)|join\w*|leave|left|employ\w+|as|(?:been|s?he) an?"
 _STUDY = r"degrees?|stud(?:y|ied)|universit\w+|uni|college|educat\w+|graduate[ds]?|qualifications?|major(?:ed)?|school"
 _LEVELS = {
     EducationLevel.DOCTORATE: r"ph\.?d|doctorate|doctoral",
@@ -38,9 +39,12 @@ _MANAGED_PEOPLE = re.compile(
 )
 
 
-def from_facts(question: Question, cv: Cv) -> Reading | None:
+def from_facts(question: Question, cv: Cv, *, names_a_skill: bool) -> Reading | None:
+    """A skill's name means an employer or a title only if the question says so: "did she work at Salesforce?"."""
     rules: Sequence[Callable[[Question, Cv], Reading | None]]
-    rules = (_gaps, _education, _languages, _location, _managing, _career, _one_job)
+    rules = (_gaps, _education, _languages, _location, _managing, _career)
+    if not names_a_skill or question.has(_OF_ONE_JOB):
+        rules = (*rules, _one_job)
     return next(filter(None, (rule(question, cv) for rule in rules)), None)
 
 

@@ -31,7 +31,7 @@ def from_skills(question: Question, cv: Cv, skills: list[Skill], vocabulary: Voc
 
     def places(skill: Skill, *, claimed: bool) -> list[Span]:
         found = sorted(mentions(skill, cv.text, folded, vocabulary))
-        return [span for span in found if is_claimed(cv.text, *span) == claimed]
+        return [span for span in found if is_claimed(cv.text, *span) == claimed and not cv.is_employer(span)]
 
     for skill in skills:
         direct, denied = places(skill, claimed=True), places(skill, claimed=False)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from services.candidate.dto import Profile
 from services.config.dto import trait_spoken_of
 from services.cv_questions.cv import Cv
+from tests.duplicates.records import arrive, cv
 
 CV = """Dana Reyes
 dana.reyes@example.org
@@ -145,3 +146,14 @@ def test_passages_are_in_order_and_leave_out_no_letter(text):
     edges = [edge for span in passages for edge in span]
     assert edges == sorted(edges)
     assert sum(map(str.isalpha, "".join(text[start:end] for start, end in passages))) == sum(map(str.isalpha, text))
+
+
+def test_an_employers_name_is_no_skill(maya):
+    posts = [("Barista", "Java Junction Cafe", "Jan 2019", "Present")]
+    code = arrive(maya, cv("Ada Byrne", "ada@example.org", posts=posts, skills="Latte art"))
+    knows, worked = (
+        maya.do("candidate.ask", candidate=code, question=question).data
+        for question in ("Does she know Java?", "Did she work at Java Junction?")
+    )
+    assert (knows.finding, knows.answer) == ("silent", "The CV does not say anything about Java.")
+    assert "Barista at Java Junction Cafe" in worked.answer
