@@ -1,14 +1,17 @@
 from services.config.bundled import bundled_vocabulary
+from services.config.languages import LANGUAGE_NAMES, languages_meeting
 from services.config.protected import protected_trait_in
 from services.config.skills import Skill, Vocabulary, alternatives, fold, mentions
 from services.config.traits import trait_spoken_of
 
 __all__ = [
+    "LANGUAGE_NAMES",
     "Skill",
     "Vocabulary",
     "alternatives",
     "bundled_vocabulary",
     "fold",
+    "languages_meeting",
     "mentions",
     "protected_trait_in",
     "trait_spoken_of",

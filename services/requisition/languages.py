@@ -2,28 +2,11 @@
 
 import re
 
-from services.config.dto import alternatives
+from services.config.dto import LANGUAGE_NAMES, alternatives
 
 CEFR = ("A1", "A2", "B1", "B2", "C1", "C2")
 NOT_NATIVE = "Asking for a native speaker stands in for origin, a protected trait. Ask for level C2, as in “German C2”"
 
-_NAMES = (
-    "Afrikaans Albanian Amharic Arabic Armenian Azerbaijani Basque Belarusian Bengali Bosnian Bulgarian Burmese "
-    "Cantonese Catalan Chinese Croatian Czech Danish Dutch English Estonian Filipino Finnish French Galician Georgian "
-    "German Greek Gujarati Hausa Hebrew Hindi Hungarian Icelandic Igbo Indonesian Irish Italian Japanese Kannada "
-    "Kazakh Khmer Korean Kurdish Lao Latvian Lithuanian Luxembourgish Macedonian Malay Malayalam Maltese Mandarin "
-    "Marathi Mongolian Nepali Norwegian Pashto Persian Polish Portuguese Punjabi Romanian Russian Serbian Sindhi "
-    "Sinhala Slovak Slovenian Somali Spanish Swahili Swedish Tamil Telugu Thai Turkish Ukrainian Urdu Uzbek "
-    "Vietnamese Welsh Xhosa Yoruba Zulu"
-)
-_LANGUAGES = {name.lower(): name for name in _NAMES.split()} | {
-    "farsi": "Persian",
-    "tagalog": "Filipino",
-    "flemish": "Dutch",
-    "bangla": "Bengali",
-    "mandarin chinese": "Mandarin",
-    "brazilian portuguese": "Portuguese",
-}
 _LEVEL_WORDS = {
     "C1": r"fluen(?:t|tly|cy)|advanced|excellent|proficient|full professional|bilingual",
     "B2": r"upper[- ]intermediate|business|professional|very good|good|strong|working",
@@ -46,9 +29,9 @@ def read_language(words: str) -> tuple[str, str | None] | None:
     """The languages and the level, if the words name nothing else."""
     names = [" ".join(name.split()).lower() for name in alternatives(f" {_PADDING.sub(' ', words)} ")]
     names = list(filter(None, names))
-    if not names or not all(name in _LANGUAGES for name in names):
+    if not names or not all(name in LANGUAGE_NAMES for name in names):
         return None
-    return " or ".join(dict.fromkeys(_LANGUAGES[name] for name in names)), read_level(words)
+    return " or ".join(dict.fromkeys(LANGUAGE_NAMES[name] for name in names)), read_level(words)
 
 
 def read_level(words: str) -> str | None:
@@ -68,4 +51,4 @@ def is_only_a_level(words: str) -> bool:
 
 
 def languages_in(sentence: str) -> list[re.Match[str]]:
-    return [found for found in re.finditer(r"\b[A-Z][a-z]+\b", sentence) if found[0].lower() in _LANGUAGES]
+    return [found for found in re.finditer(r"\b[A-Z][a-z]+\b", sentence) if found[0].lower() in LANGUAGE_NAMES]

@@ -101,3 +101,18 @@ def test_a_heading_may_run_over_two_lines_of_a_margin():
 )
 def test_one_school_with_its_degree_and_years(text, expected):
     assert studies(read(f"EDUCATION\n{text}")) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("award", "levels"),
+    [
+        ("Certified Scrum Master, Scrum Alliance", []),
+        ("Six Sigma Master Black Belt, Leeds College", []),
+        ("MS Office Specialist, Leeds College", []),
+        ("Forklift licence, Leeds College", []),
+        ("MSc Finance with CFA certification, University of Leeds", ["master"]),
+    ],
+)
+def test_a_certificate_is_no_level_of_education(award, levels):
+    profile = read_cv(f"Ada Byrne\nada@example.org\n\nEducation\n{award}, 2019\n".encode()).profile
+    assert [each.level for each in profile.education if each.level] == levels

@@ -1,6 +1,8 @@
 import pytest
 
+from services.config.dto import LANGUAGE_NAMES, languages_meeting
 from services.document_parsing.reader import read_cv
+from services.requisition.dto import Requirement
 from tests.document_parsing.cvs import CV
 
 
@@ -32,6 +34,13 @@ def spoken(text):
             "French C2, English C1, Spanish A2",
         ),
         ("IDIOMAS\nCastellano: nativo | Inglés: nivel alto | Alemán B1/B2", "Spanish C2, English C1, German B1"),
+        ("LANGUAGES\nEnglish, French, Mandarin Chinese (all fluent)", "English C1, French C1, Mandarin C1"),
+        ("LANGUAGES\nChinese (Cantonese): native", "Cantonese C2"),
+        ("LANGUAGES\nEnglish ●●●●●\nFrench ●○○○○\nCzech: 4/5", "English C2, French A1, Czech C1"),
+        ("LANGUAGES\nEnglish ●●●●●\nFrench ●●●●●", "English ?, French ?"),
+        ("LANGUAGES\nGerman: none\nPolish, no Czech, Dutch (learning)", "Polish ?"),
+        ("LANGUAGES\nEnglish (native), currently learning German", "English C2"),
+        ("LANGUAGES\nCurrently learning German (A2)", "German A2"),
         ("Spanish, Portuguese, Excel", "Spanish ?, Portuguese ?"),
         ("PROFILE\nAn analyst who is fluent in German and French.", "German C1, French C1"),
         ("PROFILE\nA native Polish speaker.", "Polish C2"),
@@ -58,3 +67,15 @@ def test_a_language_that_is_only_mentioned_is_not_spoken(text):
 def test_a_language_is_quoted_with_its_level():
     reading = read_cv(f"{CV}SPRACHEN\nEnglisch: fließend, Dänisch".encode())
     assert [reading.text[slice(*each.span)] for each in reading.profile.languages] == ["Englisch: fließend", "Dänisch"]
+
+
+def test_every_language_that_can_be_required_can_be_read():
+    names = sorted(set(LANGUAGE_NAMES.values()))
+    required = [Requirement(kind="language", term=name).term for name in names]
+    assert spoken("LANGUAGES\n" + "\n".join(f"{name}: B2" for name in names)) == " B2, ".join(required) + " B2"
+
+
+def test_mandarin_and_cantonese_are_chinese_but_not_each_other():
+    assert set(languages_meeting("Chinese")) == {"Chinese", "Mandarin", "Cantonese"}
+    assert set(languages_meeting("Mandarin")) == {"Chinese", "Mandarin"}
+    assert languages_meeting("Cantonese") == ("Cantonese",)

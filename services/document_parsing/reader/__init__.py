@@ -30,7 +30,7 @@ def _hash_of_sources() -> str:
     here = Path(__file__).parent
     config = here.parents[1] / "config"
     paths = [*here.rglob("*.py"), *here.rglob("*.toml"), *config.glob("skill_lists/*")]
-    paths += [config / "skills.py", config / "bundled.py"]
+    paths += [config / "skills.py", config / "bundled.py", *config.glob("languages.*")]
     return hashlib.sha256(b"\0".join(path.read_bytes() for path in sorted(paths))).hexdigest()[:12]
 
 

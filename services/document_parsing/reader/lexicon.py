@@ -8,6 +8,7 @@ from importlib.resources import files
 from anyascii import anyascii
 
 from services.candidate.dto import Level
+from services.config.dto import LANGUAGE_NAMES
 
 _DATA = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text(encoding="utf-8"))
 _SPOKEN = tomllib.loads(files(__package__).joinpath("languages.toml").read_text(encoding="utf-8"))
@@ -69,9 +70,7 @@ GRADES = Terms(_DATA["grades"])
 STUDY_NOTES = Terms(_DATA["study_notes"])
 REGIONS = Terms(_DATA["regions"])
 CITIES = Terms(_DATA["cities"])
-LANGUAGES: dict[tuple[str, ...], str] = {
-    words(term.replace("_", " ")): name for name, terms in _SPOKEN["names"].items() for term in (name, *terms.split())
-}
+LANGUAGES = {words(other): name for other, name in LANGUAGE_NAMES.items()}
 FLUENCY: dict[tuple[str, ...], Level] = {
     words(term.replace("_", " ")): level
     for level, terms in _SPOKEN["levels"].items()

@@ -16,6 +16,14 @@ from services.document_parsing.reader.fields.rows import Row
 from services.document_parsing.reader.fields.sections import Section
 
 _WITH_CAMPUSES = re.compile(r"university of (.+)|(.+) state university|indian institute of .+", re.IGNORECASE)
+# Certificates and licences that borrow a degree's word.
+_NO_DEGREE = re.compile(
+    r"\bcertifi(?:ed|cation)\b.*|\b(?:scrum|web|quarter|dive|toast) ?master"
+    r"|\bmaster ?(?:black belt|class|data|trainer|practitioner|certificate|electrician|plumber)"
+    r"|\b(?:driving|driver['’]?s|forklift|hgv|pilot['’]?s?|sia|personal) licence"
+    r"|\bms (?:office|excel|word|project|sql)",
+    re.IGNORECASE,
+)
 _MAX_ROWS_TO_DEGREE = 4
 _ALSO_WORDS = ("mit", "kit", "tu", "th", "nit", "nus", "bits", "hs", "ens", "ies")
 
@@ -61,7 +69,7 @@ def is_study(entry: Entry) -> bool:
 
 
 def level_of(degree: str) -> EducationLevel | None:
-    degree = re.sub(r"^A\.B\.", "BA", degree)
+    degree = re.sub(r"^A\.B\.", "BA", _NO_DEGREE.sub("", degree))
     return next((EducationLevel(level) for level, terms in lexicon.LEVELS.items() if terms.occur_in(degree)), None)
 
 

@@ -31,12 +31,28 @@ _ORIGIN = re.compile(r"(?:nationalit|citizen|staatsang|nacionalidad)\w*\W*(?:\w+
 _ENDS_CLAUSE = re.compile(r"[;.|•·]")
 _DESCRIBES_A_NOUN = re.compile(r"[ -](?!(?:and|und|et|y|e|or|with|in|speaker|language|skills)\b)[^\W\d]", re.IGNORECASE)
 _BEFORE_CELL, _AFTER_CELL = re.compile(r"(?:^|[,;:|•·\t-]) ?$"), re.compile(r" ?(?:$|[,;|•·\t(])")
+_OF_ALL = re.compile(r"[\s(:,–—-]*(?:all|both|each|alle|beide|jeweils|tou(?:te)?s|tod[oa]s|amb[oa]s)\b[\w ]{0,8}", re.I)
+_NONE_BEFORE = re.compile(r"\b(?:no|not|kein\w*|pas d|sin)(?: (?:knowledge of|speak|any))*[ '’]$", re.I)
+_NONE_AFTER = re.compile(
+    r"[ \t(:–—-]+(?:none|no(?: knowledge)?|nil|not yet|n/a|keine(?: kenntnisse)?|nein|aucune?|non|ninguno|nada)"
+    r" ?(?:$|[\n\t,;.|•·)])",
+    re.I,
+)
+_LEARNING = r"(?:learn(?:ing)?|studying|lerne|apprends|aprendiendo)"
+_LEARNING_BEFORE = re.compile(rf"\b{_LEARNING}(?: gerade| derzeit)?:? (?:l['’]|le |\w+ and )?$", re.I)
+_LEARNING_AFTER = re.compile(
+    rf"[ \t(:–—-]+(?:(?:currently |still |just started )?{_LEARNING}|in progress|en cours)(?! \w)", re.I
+)
+_FULL, _EMPTY = "●•★■◆⬤", "○◦☆□◇◯"
+_RATING = re.compile(rf"[ \t(:–—-]*(?:((?:[{_FULL}{_EMPTY}] ?){{3,10}})|(10|\d) ?/ ?(5|10)\b)")
+_LEVELS: tuple[Level, ...] = ("A1", "A2", "B1", "B2", "C1", "C2")
 
 
 @dataclass
 class _Mention:
     name: str
     span: Span
+    start: int
     end: int
     """Of the name itself, where the span grows to take in the level."""
     is_listed: bool
@@ -68,13 +84,21 @@ def read_languages(sections: list[Section], text: str, findings: Findings) -> li
         start, end = mention.span
         if text.count("(", start, end) > text.count(")", start, end) and text[end : end + 1] == ")":
             mention.span = start, end + 1
-        if is_claimed and (not known or _worth(mention) > _worth(known)):
+        if is_claimed and not _is_disowned(mention, text) and (not known or _worth(mention) > _worth(known)):
             best[mention.name] = mention
     return [
         SpokenLanguage(name=each.name, level=each.level, span=each.span)
         for each in best.values()
         if findings.keep("language", Claim(each.name, 0.97 if each.is_listed else 0.85, each.span))
     ]
+
+
+def _is_disowned(mention: _Mention, text: str) -> bool:
+    """One that is being learnt counts only at a level that the CV states."""
+    before = max(mention.start - 40, 0), mention.start
+    is_learnt = _LEARNING_BEFORE.search(text, *before) or _LEARNING_AFTER.match(text, mention.end)
+    is_denied = _NONE_BEFORE.search(text, *before) or _NONE_AFTER.match(text, mention.end)
+    return bool(is_denied or (is_learnt and not mention.level))
 
 
 def _worth(mention: _Mention) -> tuple[bool, bool]:
@@ -96,6 +120,9 @@ def _mentions(section: Section, text: str) -> list[_Mention]:
         elif waiting:
             for mention in mentions:
                 mention.rate(waiting, is_beside=False)
+        for mention in mentions:
+            if mention.is_listed and not mention.level:
+                _rate_by_marks(mention, text)
         waiting = _rate_line_above(unrated, grades) if grades and not mentions and len(line.text) < 80 else None
         unrated = [mention for mention in mentions if not mention.level]
         is_opened = bool(_LABEL.fullmatch(f"{line.text.rstrip(':')}:"))
@@ -121,7 +148,7 @@ def _terms(line: Line, kind: str, *, is_list: bool) -> Iterator[_Mention | _Grad
             elif not _ORIGIN.search(text, max(start - 40, 0), start):
                 is_item = kind == "skills" and _BEFORE_CELL.search(text, 0, start) and _AFTER_CELL.match(text, reached)
                 is_listed = is_list or bool(is_item) or bool(label and label.end() <= start)
-                yield _Mention(LANGUAGES[term], span, span[1], is_listed, not _DESCRIBES_A_NOUN.match(text, reached))
+                yield _Mention(LANGUAGES[term], span, *span, is_listed, not _DESCRIBES_A_NOUN.match(text, reached))
 
 
 def _rate_within_line(terms: list[_Mention | _Grade], text: str) -> None:
@@ -149,8 +176,9 @@ def _rate_within_line(terms: list[_Mention | _Grade], text: str) -> None:
 
 
 def _rate_backwards(mentions: list[_Mention], grade: _Grade, text: str, *, is_beside: bool) -> None:
+    joins = _LISTS_ON if _OF_ALL.fullmatch(text, mentions[-1].end, grade.span[0]) else _JOINS
     for mention, earlier in zip(mentions[::-1], [*mentions[-2::-1], None], strict=True):
-        is_joined = earlier and not earlier.level and _JOINS.fullmatch(text, earlier.end, mention.span[0])
+        is_joined = earlier and not earlier.level and joins.fullmatch(text, earlier.end, mention.span[0])
         mention.is_noun = mention.is_noun or (is_beside and not _DESCRIBES_A_NOUN.match(text, grade.span[1]))
         mention.rate(grade, is_beside=is_beside)
         if not is_joined:
@@ -164,6 +192,18 @@ def _rate_onwards(mentions: list[_Mention], grade: _Grade, text: str) -> None:
             return
         reached = mention.end
         mention.rate(grade, is_beside=True)
+
+
+def _rate_by_marks(mention: _Mention, text: str) -> None:
+    """Such as ●●○○○ or 2/5. Where no mark nearby is hollow, only their colour tells, which the text has lost."""
+    if not (found := _RATING.match(text, mention.end)):
+        return
+    marks = (found[1] or "").replace(" ", "")
+    if marks and set(_EMPTY).isdisjoint(text[max(mention.start - 200, 0) : mention.end + 200]):
+        return
+    share = sum(mark in _FULL for mark in marks) / len(marks) if marks else min(int(found[2]) / int(found[3]), 1)
+    level = _LEVELS[max(round(share * len(_LEVELS)) - 1, 0)]
+    mention.rate(_Grade(level, found.span(), is_code=False), is_beside=True)
 
 
 def _rate_line_above(mentions: list[_Mention], grades: list[_Grade]) -> _Grade | None:
