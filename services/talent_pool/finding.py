@@ -11,7 +11,7 @@ from services.config.dto import trait_spoken_of
 from services.kernel.access import Subject
 from services.kernel.context import Context
 from services.kernel.dto import CandidateName
-from services.kernel.errors import Forbidden, Invalid
+from services.kernel.errors import Forbidden, Invalid, NotFound
 from services.requisition.service import find_job
 from services.search.dto import Wanted
 from services.search.service import people_matching
@@ -47,8 +47,11 @@ def members_of(ctx: Context, group: Group) -> Select[int]:
     """The ids of those whom the actor may see."""
     if isinstance(group, Segment):
         wanted = Wanted.model_validate(group.criteria)
-        if wanted.job:
-            find_job(ctx, wanted.job)
+        try:
+            if wanted.job:
+                find_job(ctx, wanted.job)
+        except NotFound:
+            raise NotFound(f"“{group.name}” searches a job that you cannot see.") from None
         return in_scope(ctx).where(Candidate.id.in_(people_matching(ctx, wanted)))
     members = select(Membership.candidate_id).filter_by(talent_pool_id=group.id, deleted_at=None)
     return in_scope(ctx).where(Candidate.id.in_(members))

@@ -185,3 +185,11 @@ def test_without_the_right_to_scores_a_rematch_goes_by_listed_skills(company, ma
     ]
     assert not any(each.fit or each.before.score for each in reply.data.matches)
     assert "stimate" not in reply.text
+
+
+def test_a_saved_search_does_not_give_away_its_hidden_job(maya, rita):
+    maya.do("segment.save", name="Finalists", job="JOB-1002")
+    for intent, arguments in (("pool.show", {}), ("pool.rematch", {"job": "JOB-1001"})):
+        reply = rita.ask(intent, pool="Finalists", **arguments)
+        assert "searches a job that you cannot see" in reply.text
+        assert "JOB-1002" not in reply.model_dump_json()
