@@ -91,6 +91,10 @@ def _approvals(found: Approvals, viewer: Viewer) -> Drawn:
     if found.submitted_by_me:
         yield heading("Submitted by you")
         yield table(["Job", "Where it stands"], map(submitted, found.submitted_by_me))
+    if found.stuck:
+        yield heading("Nobody can approve these")
+        yield table(["Job", "Where it stands"], map(submitted, found.stuck))
+        yield note("Give someone the role, or change the chain and have the job submitted again.")
     company, *departments = found.chains
     yield note(f"Jobs are approved by: {company}." + "".join(f" In {each.department}: {each}." for each in departments))
 

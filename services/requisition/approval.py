@@ -111,9 +111,11 @@ def list_approvals(ctx: Context, args: Nothing) -> Approvals:
 
     mine = [pending(steps) for steps in last.values() if was_sent_back(steps) and steps[0].submitted_by_user_id == me]
     mine += [pending(turn.steps, turn) for turn in waiting if turn.step.submitted_by_user_id == me]
+    stuck = [turn for turn in waiting if not turn.takers()] if ctx.actor.can(Permission.MANAGE_SETTINGS) else []
     return Approvals(
         waiting_on_me=[pending(turn.steps, turn) for turn in waiting if me in turn.takers()][:MAX_ROWS],
         submitted_by_me=mine[:MAX_ROWS],
+        stuck=[pending(turn.steps, turn) for turn in stuck[:MAX_ROWS]],
         waiting_in_all=len(waiting),
         chains=chains(ctx),
     )

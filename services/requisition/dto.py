@@ -291,6 +291,8 @@ class Approvals(Result):
     waiting_on_me: list[Pending]
     submitted_by_me: list[Pending]
     """Those that are waiting or were sent back."""
+    stuck: list[Pending]
+    """Those at a step that nobody can take, for whoever can change the chain."""
     waiting_in_all: int
     chains: list[Chain]
 

@@ -174,3 +174,12 @@ def test_a_long_wait_and_a_stale_draft_are_each_mentioned_once(company, omar):
     assert days_later(9) == ([], [])
     assert days_later(2) == ([], ["Jonas", "Omar"])
     assert days_later(30) == ([], [])
+
+
+def test_an_administrator_sees_an_approval_that_nobody_can_take(helen, grace, waiting):
+    assert helen.do("approval.list").data.stuck == []
+    helen.do("user.revoke", user="omar@example.com")
+    listed = helen.do("approval.list")
+    assert [each.job.code for each in listed.data.stuck] == ["JOB-1001"]
+    assert "a step that nobody can take" in listed.text
+    assert grace.do("approval.list").data.stuck == []
