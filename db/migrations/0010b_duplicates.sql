@@ -157,9 +157,12 @@ CROSS JOIN LATERAL coalesce(other.merged_into_candidate_id, other.id) other_id
 WHERE me.candidate_id <> other_id
 ORDER BY me.candidate_id, other_id, p.reviewed_at DESC NULLS LAST, p.match_score DESC, p.id;
 
--- For the timeline of everyone whom a merge concerns.
+-- For the timeline of everyone whom a merge concerns. Once the records are two people again, a reader of one may not
+-- be allowed to see the other, so the codes and the reasons are left to the audit trail.
 CREATE VIEW app.v_merge_event WITH (security_invoker) AS
-SELECT DISTINCT who.candidate_id, event.*
+SELECT DISTINCT who.candidate_id, event.occurred_at, event.what, event.user_id,
+       CASE WHEN coalesce(merged.merged_into_candidate_id, merged.id) = coalesce(survivor.merged_into_candidate_id, survivor.id)
+            THEN event.detail END AS detail
 FROM app.candidate_merge m
 JOIN app.candidate merged ON merged.id = m.merged_candidate_id
 JOIN app.candidate survivor ON survivor.id = m.surviving_candidate_id

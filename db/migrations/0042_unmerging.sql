@@ -15,6 +15,34 @@ BEGIN
     END LOOP;
 END $$;
 
+-- What people have since done to the merged record's own rows. It goes back with them. Contacts are revived instead.
+CREATE FUNCTION app.changes_since_merge(undone bigint) RETURNS TABLE (noun text, description text)
+LANGUAGE plpgsql STABLE AS $$
+DECLARE
+    rule app.candidate_reference;
+BEGIN
+    RETURN QUERY
+    SELECT DISTINCT 'changed answer', format('%s (%s)', answer.question, j.reference_code)
+    FROM app.candidate_merge m
+    JOIN app.candidate_merge_operation o ON (o.merge_id, o.op_kind, o.target_table) = (m.id, 'reparent_row', 'job_application')
+    JOIN app.job_application a ON a.id = o.target_row_pk
+    JOIN app.job j ON j.id = a.job_id
+    JOIN app.application_answer answer ON answer.job_application_id = a.id AND answer.created_at > m.performed_at
+    WHERE m.id = undone ORDER BY 2;
+    FOR rule IN SELECT * FROM app.candidate_reference
+                WHERE ended_by IS NOT NULL AND table_name NOT IN ('candidate_email', 'candidate_phone') ORDER BY table_name LOOP
+        RETURN QUERY EXECUTE format(
+            $q$SELECT 'removed ' || $2, (%s)::text FROM app.%I t
+               WHERE %I >= (SELECT performed_at FROM app.candidate_merge WHERE id = $1)
+                 AND id IN (SELECT target_row_pk FROM app.candidate_merge_operation
+                            WHERE (merge_id, op_kind, target_table) = ($1, 'reparent_row', $3)) ORDER BY id$q$,
+            -- A deleted note is not shown again.
+            CASE rule.table_name WHEN 'candidate_note' THEN $q$'Written ' || created_at::date$q$ ELSE rule.described_as END,
+            rule.table_name, rule.ended_by)
+        USING undone, rule.noun, rule.table_name;
+    END LOOP;
+END $$;
+
 CREATE FUNCTION app.reinsert_row(target text, whole jsonb) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
     EXECUTE format('INSERT INTO app.%1$I (%2$s) OVERRIDING SYSTEM VALUE SELECT %2$s FROM jsonb_populate_record(NULL::app.%1$I, $1)',

@@ -133,9 +133,13 @@ def _standing(attempt: Attempt) -> str:
 def _collision(collision: Collision) -> str:
     kept = " and ".join(f"that of {each.candidate.code} ({_standing(each)})" for each in collision.kept)
     if loser := collision.superseded:
+        questions = ", ".join(f"“{question}”" for question in collision.answers_passed_over)
+        answers = f" Its answers to these differ from the kept one's, and no longer count: {questions}" * bool(
+            questions
+        )
         return (
             f"Both applied to {collision.job}. The application of {loser.candidate.code} ({_standing(loser)}) "
-            f"ends as merged, and keeps its history. Kept: {kept}."
+            f"ends as merged, and keeps its history. Kept: {kept}.{answers}"
         )
     return f"Both applied to {collision.job}. Every attempt is kept: {kept}."
 
@@ -188,6 +192,8 @@ def _new_readers(merge: Merge) -> Drawn:
 
 def _returned(application: Returning) -> Row:
     remarks = ["Active again, having ended only because of the merge."] if application.is_revived else []
+    if application.has_lost_its_stage:
+        remarks.append(f"Its stage has been removed from the job, so it resumes in {application.stage}.")
     if application.is_on_closed_job and application.status == "active":
         remarks.append("The job has closed, so it still needs a decision.")
     cells = [str(application.job), str(application.candidate), _standing(application).removeprefix("in ").capitalize()]
@@ -196,10 +202,13 @@ def _returned(application: Returning) -> Row:
 
 def _unmerge(unmerge: Unmerge, viewer: Viewer) -> Drawn:
     yield facts({"Merged": viewer.time(unmerge.merged_at), "Reason": unmerge.reason})
-    if unmerge.staying:
-        yield heading(f"Added since the merge, so staying with {unmerge.candidate}")
-        yield table(["What", "Which"], (Row(cells=[_detail(row.kind), row.description]) for row in unmerge.staying))
-    else:
+    for title, rows in (
+        (f"Added since the merge, so staying with {unmerge.candidate}", unmerge.staying),
+        (f"Changed since the merge, and going back so to {unmerge.restored}", unmerge.going_back),
+    ):
+        yield heading(title) if rows else None
+        yield table(["What", "Which"], (Row(cells=[_detail(row.kind), row.description]) for row in rows))
+    if not unmerge.staying and not unmerge.going_back:
         yield note("Nothing has been added since the merge.")
     yield heading("Applications afterwards") if unmerge.applications else None
     yield table(["Job", "Whose", "Stage"], map(_returned, unmerge.applications))

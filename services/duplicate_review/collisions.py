@@ -14,6 +14,12 @@ _POSITIONS = text("""
     SELECT a.id, a.terminal_at, s.position FROM app.job_application a
     LEFT JOIN app.v_job_stage s USING (job_id, stage_id) WHERE a.id = ANY (:ids)
 """)
+_PASSED_OVER = text("""
+    SELECT question FROM app.v_answer lost WHERE job_application_id = :loser AND NOT EXISTS (
+        SELECT FROM app.v_answer kept WHERE kept.job_application_id = :winner
+           AND lower(kept.question) = lower(lost.question) AND kept.value = lost.value)
+    ORDER BY id
+""")
 
 
 def applications_of(ctx: Context, people: Collection[int]) -> list[ApplicationView]:
@@ -29,8 +35,10 @@ def settle_collisions(
     collisions, superseded = [], {}
     for attempts in _on_shared_jobs(applications_of(ctx, people)):
         winner, loser = _contest(ctx, attempts, preferred) or (None, None)
+        questions: list[str] = []
         if winner and loser:
             superseded[loser.pk] = winner.pk
+            questions += ctx.session.scalars(_PASSED_OVER, {"loser": loser.pk, "winner": winner.pk})
         collisions.append(
             Collision(
                 job=attempts[0].job,
@@ -38,6 +46,7 @@ def settle_collisions(
                     Attempt.model_validate(each) for each in attempts if each is not loser and each.status != "merged"
                 ],
                 superseded=Attempt.model_validate(loser) if loser else None,
+                answers_passed_over=questions,
             )
         )
     return collisions, superseded

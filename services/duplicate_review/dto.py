@@ -140,6 +140,8 @@ class Collision(Result):
     job: JobName
     kept: list[Attempt]
     superseded: Attempt | None
+    answers_passed_over: list[str]
+    """The questions that the superseded one answered, and the one that goes on answered otherwise or not at all."""
 
 
 class NewReader(Result):
@@ -173,6 +175,8 @@ class Returning(Attempt):
 
     is_revived: bool
     is_on_closed_job: bool
+    has_lost_its_stage: bool
+    """The job no longer has the stage that it was in, so it resumes at another."""
 
 
 class Unmerge(Result):
@@ -182,6 +186,8 @@ class Unmerge(Result):
     merged_at: datetime
     staying: list[LaterRow]
     """What has been added or changed since the merge, which stays with `candidate`."""
+    going_back: list[LaterRow]
+    """What has been changed since the merge in that which `restored` gets back."""
     applications: list[Returning]
 
     def audit_detail(self) -> str:

@@ -21,6 +21,11 @@ from services.kernel.permissions import Permission
 _REASONS = ("They are different people", "The wrong record or details were kept")
 _EXCERPT = 160
 _LATER_ROWS = text("SELECT * FROM app.rows_since_merge(:id)")
+_LATER_CHANGES = text("SELECT * FROM app.changes_since_merge(:id)")
+_WITHOUT_THEIR_STAGE = text("""
+    SELECT a.id FROM app.job_application a WHERE a.id = ANY (:ids) AND a.status_key = 'merged'
+       AND NOT EXISTS (SELECT FROM app.v_job_stage s WHERE (s.job_id, s.stage_id) = (a.job_id, a.stage_id))
+""")
 _AS_MERGED = text("""
     SELECT coalesce(jsonb_object_agg(column_name, new_value -> column_name), '{}') FROM app.candidate_merge_operation
     WHERE (merge_id, target_table, target_row_pk) = (:id, 'candidate', :survivor)
@@ -44,6 +49,9 @@ def unmerge_candidates(ctx: Context, args: UnmergeCandidates) -> Unmerge:
         for detail, column in COLUMNS.items()
         if changed.get(column)
     ]
+    changes = ctx.session.execute(_LATER_CHANGES, {"id": merge.id})
+    going_back = [LaterRow(kind=row.noun, description=_excerpt(row.description)) for row in changes]
+    stageless = set(ctx.session.scalars(_WITHOUT_THEIR_STAGE, {"ids": list(before)}))
     cv_id = survivor.current_document_id
 
     ctx.because(f"{restored.reference_code} was unmerged from {survivor.reference_code}")
@@ -62,7 +70,8 @@ def unmerge_candidates(ctx: Context, args: UnmergeCandidates) -> Unmerge:
         reason=args.reason,
         merged_at=merge.performed_at,
         staying=staying,
-        applications=_returning(ctx, before, applications_of(ctx, people)),
+        going_back=going_back,
+        applications=_returning(ctx, before, applications_of(ctx, people), stageless),
     )
     ctx.require_as_previewed(unmerge)
     for id in people:
@@ -98,7 +107,9 @@ def _follow_own_cv(ctx: Context, person: Candidate, document_id: int) -> None:
     use_cv(ctx, person.id, ctx.get(CandidateDocument, document_id).stored_file_id, profile)
 
 
-def _returning(ctx: Context, before: dict[int, ApplicationView], after: list[ApplicationView]) -> list[Returning]:
+def _returning(
+    ctx: Context, before: dict[int, ApplicationView], after: list[ApplicationView], stageless: set[int]
+) -> list[Returning]:
     closed = set(ctx.session.scalars(_CLOSED_JOBS, {"ids": [each.job.pk for each in after]}))
     return [
         Returning(
@@ -108,6 +119,7 @@ def _returning(ctx: Context, before: dict[int, ApplicationView], after: list[App
             status=each.status,
             is_revived=each.status != before[each.pk].status,
             is_on_closed_job=each.job.pk in closed,
+            has_lost_its_stage=each.pk in stageless and each.status == "active",
         )
         for each in after
         if each.status != before[each.pk].status or each.candidate.pk != before[each.pk].candidate.pk

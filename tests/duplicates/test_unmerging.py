@@ -144,7 +144,46 @@ def test_an_application_comes_back_although_its_stage_is_gone_and_its_job_closed
     merge(helen, application_from=THOMAS)
     helen.do("pipeline.configure", remove="Screening", move_to=["Assessment"], **BACKEND)
     maya.do("job.close", outcome="cancelled", **BACKEND)
-    assert "The job has closed" in unmerge(helen).text
+    told = unmerge(helen).text
+    assert "The job has closed" in told
+    assert "Its stage has been removed from the job, so it resumes in Applied." in told
     assert attempts(company, TOM) == ["Applied"]
     maya.do("application.reject", candidate=TOM, reason="Role filled", **BACKEND)
     assert_verifies(company)
+
+
+def test_the_timeline_of_one_person_does_not_name_the_other(helen, maya):
+    merge(helen)
+    unmerge(helen)
+    for code, other in ((TOM, THOMAS), (THOMAS, TOM)):
+        timeline = maya.do("candidate.timeline", candidate=code, limit=50).model_dump_json()
+        assert "unmerged" in timeline
+        assert [words for words in (other, "One person", "Two people") if words in timeline] == []
+    assert "Two people" in helen.do("audit.search", candidate=TOM, limit=50).model_dump_json()
+
+
+def test_both_previews_say_what_becomes_of_answers_and_pools(helen, maya, grace):
+    drives, nights, pay = "Do you drive?", "Can you work nights?", "What salary do you expect?"
+    maya.do("job.edit", add_questions=[drives, nights, pay], **BACKEND)
+    maya.do("job.submit", **BACKEND)
+    grace.do("job.approve", **BACKEND)
+    maya.do("application.create", candidate=THOMAS, **BACKEND)
+    maya.do("pool.add", candidate=THOMAS, pool="Silver")
+    for code, figure in ((TOM, "58777"), (THOMAS, "70000")):
+        maya.do("application.answer", candidate=code, question=drives, answer="yes", **BACKEND)
+        maya.do("application.answer", candidate=code, question=pay, answer=figure, **BACKEND)
+    maya.do("application.answer", candidate=TOM, question=nights, answer="no", **BACKEND)
+
+    merged = merge(helen, application_from=THOMAS)
+    assert merged.data.collisions[0].answers_passed_over == [pay, nights]
+    assert pay in merged.text
+
+    maya.do("application.answer", candidate=TOM, question=drives, answer="no", **BACKEND)
+    maya.do("pool.remove", candidate=TOM, pool="Silver")
+    preview = helen.ask("duplicate.unmerge", candidate=THOMAS, reason="Two people")
+    assert [(row.kind, row.description) for row in preview.data.going_back] == [
+        ("changed answer", f"{drives} (JOB-1001)"),
+        ("removed pool membership", "Silver"),
+    ]
+    assert "Silver" in preview.text
+    assert "Nothing has been added" not in preview.text
