@@ -49,6 +49,7 @@ INSERT INTO app.candidate_reference (table_name, column_name, on_merge) VALUES
     ('job_application_stage_history', 'job_application_id', 'follow'),
     ('job_application_status_history', 'job_application_id', 'follow'),
     ('mail_message', 'job_application_id', 'follow'),
+    ('new_applicant', 'application_id', 'follow'),
     ('panel_member', 'job_application_id', 'follow'),
     ('candidate', 'current_document_id', 'stay'),
     ('candidate_merge', 'merged_candidate_id', 'stay'),
