@@ -8,7 +8,7 @@ from anyascii import anyascii
 from sqlalchemy import text
 
 from services.candidate.dto import EducationLevel
-from services.config.dto import Skill, Vocabulary, alternatives
+from services.config.dto import Skill, Vocabulary, alternatives, languages_meeting
 from services.kernel.context import Context
 from services.kernel.errors import Invalid
 from services.requisition.service import read_language
@@ -91,8 +91,7 @@ def _filters(wanted: Wanted, vocabulary: Vocabulary) -> list[Node]:
     def language(name: str) -> Node:
         known = read_language(name) if name.isalpha() and name.lower() != "native" else None
         spoken = known[0] if known else name.title()
-        names = ("Chinese", "Mandarin", "Cantonese") if spoken == "Chinese" else (spoken,)
-        return AnyOf(tuple(Trait("language", each) for each in names))
+        return AnyOf(tuple(Trait("language", each) for each in languages_meeting(spoken)))
 
     levels = list(EducationLevel)
     enough = levels[levels.index(wanted.education) :] if wanted.education else []

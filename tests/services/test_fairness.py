@@ -214,7 +214,7 @@ def test_the_report_is_a_page_for_compliance_only(ruth):
     upload(ruth, "race,count,selected\nWhite,100,60\nAsian,100,45", name="<b>Spring</b>")
     site = Site(ruth.company)
     page = site.browser("ruth").get("/fairness").text
-    for expected in ("&lt;b&gt;Spring", "0.750", "3/4", "Below four fifths", "Passed: 75 swaps"):
+    for expected in ("&lt;b&gt;Spring", "0.750", "3/4", "Below four fifths", "Passed: 85 swaps"):
         assert expected in page
     assert site.browser("maya").get("/fairness").status_code == 403
 

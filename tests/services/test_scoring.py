@@ -50,6 +50,7 @@ def dated(period, did="Wrote Python."):
         (cv_text(), "diploma", "met", 100),
         (cv_text(), "master's degree", "missing", 0),
         (cv_text(), "SQL", "met", 100),
+        (cv_text() + "\nLanguages\nMandarin (native)", "fluent Chinese", "met", 100),
         (cv_text() + "\nOther\nDriving licence: No", "driving licence", "missing", 0),
         (cv_text().replace("2017", "2017 (dropped out)"), "bachelor's degree", "missing", 0),
         (cv_text().replace("2017", "2025 - 2028 (expected)"), "bachelor's degree", "short", 30),

@@ -16,7 +16,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from services.candidate.dto import Employment, Profile, Span, month_number, months_worked
-from services.config.dto import Skill, Vocabulary, alternatives, fold, mentions
+from services.config.dto import Skill, Vocabulary, alternatives, fold, languages_meeting, mentions
 from services.requisition.dto import RequirementKind, WeightedRequirement, shares
 from services.scoring.scorer.blinding import BlindCv
 from services.scoring.scorer.circumstances import Answer, judge_answer, judge_language, judge_location
@@ -55,7 +55,11 @@ class Score(NamedTuple):
 
 @cache
 def scorer_version() -> str:
-    files = [*sorted(Path(__file__).parent.glob("*.py")), Path(inspect.getfile(mentions))]
+    files = [
+        *sorted(Path(__file__).parent.glob("*.py")),
+        Path(inspect.getfile(mentions)),
+        Path(inspect.getfile(languages_meeting)),
+    ]
     sources = [file.read_text(encoding="utf-8") for file in files]
     sources += [inspect.getsource(months_worked), inspect.getsource(shares)]
     return hashlib.sha256("".join(sources).encode()).hexdigest()[:12]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from anyascii import anyascii
 
-from services.config.dto import alternatives
+from services.config.dto import alternatives, languages_meeting
 from services.scoring.scorer.blinding import BlindCv
 from services.scoring.scorer.claims import is_claimed
 from services.scoring.scorer.judgement import FULL, MISSING, Judgement, words
@@ -35,7 +35,7 @@ class Answer(NamedTuple):
 
 
 def judge_language(term: str, level: str | None, cv: BlindCv, unstated_credit: Decimal) -> Judgement:
-    wanted = {name.casefold() for name in alternatives(term)}
+    wanted = {each.casefold() for name in alternatives(term) for each in languages_meeting(name)}
     judgements = [MISSING]
     for language in (each for each in cv.languages if each.name.casefold() in wanted):
         if level and not language.level:
