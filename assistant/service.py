@@ -12,6 +12,7 @@ from assistant.conversation.requests import Interpreter
 from assistant.conversation.state import State
 from assistant.conversation.store import forget_old_conversations
 from assistant.turn import Turn, Understanding
+from assistant.words import cues
 from assistant.words.marking import marked
 from assistant.words.reading import read_message
 from intents.reply import Reply
@@ -33,8 +34,11 @@ class Assistant:
         self._agent = Agent(runtime)
 
     def warm_up(self) -> None:
-        """Loads the models now rather than on the first message."""
-        self._classifier().rank(marked("hello"))
+        """Loads the models, and compiles the longest patterns, now rather than on the first message."""
+        message = marked("good morning, everyone")
+        self._classifier().rank(message)
+        for cue in (cues.mood_of, cues.clauses, cues.closing_command, cues.hides_a_request):
+            cue(message)
 
     def respond(self, caller: Caller, turn: Turn, on_text: Callable[[str], None] | None = None) -> Reply:
         """`on_text` gets a language model's words as they come. The reply holds them all again."""
