@@ -20,7 +20,12 @@ _BACKDATE_JOBS = """
                      WHERE step_id IN (SELECT id FROM app.v_approval_step WHERE job_id = ANY (%(jobs)s))),
          owner AS (UPDATE app.job_assignment SET valid_from = valid_from - %(by)s WHERE job_id = ANY (%(jobs)s))
     UPDATE app.job_status_history SET valid_from = valid_from - %(by)s, valid_to = valid_to - %(by)s
-    WHERE job_id = ANY (%(jobs)s)
+    WHERE job_id = ANY (%(jobs)s) AND valid_to IS NOT NULL
+"""
+# Afterwards, or it would overlap a period that has not moved yet.
+_BACKDATE_PRESENT_STATUS = """
+    UPDATE app.job_status_history SET valid_from = valid_from - %(by)s
+    WHERE job_id = ANY (%(jobs)s) AND valid_to IS NULL
 """
 
 
@@ -33,7 +38,9 @@ def lift_guards(ctx: Context) -> None:
 
 
 def backdate_jobs(ctx: Context, job_ids: Iterable[int], by: timedelta) -> None:
-    ctx.connection.execute(_BACKDATE_JOBS, {"jobs": list(job_ids), "by": by})
+    moving = {"jobs": list(job_ids), "by": by}
+    ctx.connection.execute(_BACKDATE_JOBS, moving)
+    ctx.connection.execute(_BACKDATE_PRESENT_STATUS, moving)
 
 
 def run_around_scoring(ctx: Context, script: str, applications: str) -> None:

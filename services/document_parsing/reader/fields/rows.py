@@ -81,7 +81,7 @@ def _join_stacked_dates(rows: list[Row]) -> None:
 def _undate_leave(rows: list[Row]) -> None:
     """Leave that was taken during a job describes that job. As an entry, it would take the lines below it away."""
     job: Period | None = None
-    for above, row in pairwise([None, *rows]):
+    for above, row in zip([None, *rows], rows, strict=False):
         told = [above, row] if above and not (row.phrases or above.is_dated) else [row]
         if job and row.period and _is_leave(told) and _is_during(row.period, job):
             for each in told:
