@@ -23,7 +23,7 @@ from services.kernel.queue import task
 _PAGE_SIZE = 200
 
 
-@task("maintenance", cron="* * * * *")
+@task("mailbox", cron="* * * * *")
 def poll_mailboxes(caller: Caller) -> None:
     poll(caller, "outlook", open_mailbox)
 

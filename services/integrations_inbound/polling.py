@@ -37,7 +37,7 @@ Opener = Callable[[Connection], AbstractContextManager[Source]]
 Answer = TypeVar("Answer")
 
 POLL_SECONDS = 45.0
-"""For all connections together, so that a backlog never keeps a slot of the worker's."""
+"""For all connections together, so that one run ends before the next is due."""
 MAX_ATTEMPTS = 5
 _RUNS_KEPT = 200
 _ACTION = "channel.poll"

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     import procrastinate
 
 Ids = ParamSpec("Ids")
-Queue = Literal["parse", "slow_parse", "score", "chat", "maintenance", "duplicates", "embed", "mail"]
+Queue = Literal["parse", "slow_parse", "score", "chat", "maintenance", "duplicates", "embed", "mail", "mailbox"]
 
 # Someone is waiting for a chat reply, while nobody watches a single CV of a thousand.
 _PRIORITY: dict[Queue, int] = {
@@ -19,6 +19,7 @@ _PRIORITY: dict[Queue, int] = {
     "score": 2,
     "maintenance": 1,
     "mail": 1,
+    "mailbox": 1,
     "parse": 0,
     "slow_parse": 0,
     "duplicates": -1,

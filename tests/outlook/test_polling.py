@@ -6,7 +6,9 @@ import threading
 from datetime import UTC, date, datetime, timedelta
 from itertools import count
 
+from channels.outlook.mailbox import poll_mailboxes
 from services.integrations_inbound import polling
+from services.kernel.worker import _lanes
 from tests.outlook.mails import count_mailed, mail, poll
 from tests.outlook.microsoft365 import APP, MAILBOX, SECRET, Mailbox, Refusal, throttled
 
@@ -21,7 +23,7 @@ from services.kernel.context import Caller
 with connected(Settings(home=sys.argv[1]), sys.argv[2]) as runtime:
     with Caller(runtime, SYSTEM).transaction("test") as ctx:
         poll_mailboxes.defer(ctx)
-    asyncio.run(work(runtime, [poll_mailboxes], queues=["maintenance"], until_empty=True))
+    asyncio.run(work(runtime, [poll_mailboxes], queues=[poll_mailboxes.queue], until_empty=True))
 """
 
 
@@ -253,3 +255,7 @@ def test_the_status_says_whether_teams_and_sign_in_are_set_up(helen, monkeypatch
     assert "Teams: Not set up\nSign-in: Microsoft is not set up" in helen.do("channel.status").text
     monkeypatch.setenv("TALENTFLOW_TEAMS_APP_ID", APP)
     assert "Teams: Set up" in helen.do("channel.status").text
+
+
+def test_a_long_check_takes_no_slot_from_chat_or_outgoing_mail():
+    assert ([poll_mailboxes.queue], 1) in _lanes(["chat", "mail", "maintenance", poll_mailboxes.queue], 3)
