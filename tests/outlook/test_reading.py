@@ -153,6 +153,50 @@ def test_whose_address_it_is(shown, address, name, is_added, is_left_in_the_cv):
     )
 
 
+def contacts_left(message, **in_the_cv):
+    [file] = unpack_mail(bytes(message))
+    left = with_own_contacts(Profile(name="Wei Li", **in_the_cv), file.mail.senders, file.mail.numbers)
+    return [*left.emails, *left.phones]
+
+
+@pytest.mark.parametrize(
+    ("sender", "address", "is_theirs"),
+    [
+        (AGENT, "jane.pike@northsearch.example", False),
+        ("Aldo Agent <aldo@mail.northsearch.example>", "aldo@northsearch.example", False),
+        ("Ann Tutor <tutor@uni.example>", "ab1234@uni.example", True),
+        ("Ann Tutor <tutor@uni.example>", "weili@uni.example", True),
+        ("Ann Tutor <tutor@uni.example>", "sunflower@otheruni.example", True),
+        ("Aldo Agent <aldo.agent@gmail.com>", "sunflower@gmail.com", True),
+    ],
+)
+def test_another_desk_at_the_senders_firm(sender, address, is_theirs):
+    assert contacts_left(mail(sender), emails=[address]) == [address] * is_theirs
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"Reply_To": AGENT},
+        {"text": f"FYI\n\nOn 4 Jan 2027, at 10:02, {AGENT} wrote:\n> Hello"},
+        {"text": "FYI\n\nOn Mon, Jan 4, 2027 at 10:02\u202fAM Aldo Agent <\naldo@northsearch.example> wrote:\n> Hello"},
+    ],
+)
+def test_an_agency_behind_the_sender_is_noticed(how):
+    assert contacts_left(mail("Omar Siddiqui <omar@example.com>", **how), emails=["aldo@northsearch.example"]) == []
+
+
+def test_a_job_boards_reply_to_is_the_applicants():
+    assert contacts_left(mail("no-reply@board.example", Reply_To="wei.li@example.org")) == ["wei.li@example.org"]
+
+
+def test_an_agencys_number_is_not_taken_for_want_of_an_address():
+    signed, number = "Aldo Agent, 020 7946 0958", "+44 20 7946 0958"
+    assert contacts_left(mail(AGENT, text=signed), phones=[number]) == []
+    assert number in contacts_left(mail(AGENT, text=signed), phones=[number], emails=["wei@example.org"])
+    assert contacts_left(mail("coolcat@hotmail.com", text=number), phones=[number]) == [number]
+
+
 @pytest.mark.parametrize(
     ("subject", "job", "is_unclear"),
     [

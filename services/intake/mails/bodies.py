@@ -4,6 +4,7 @@ import re
 
 _BLOCKS = ("p", "div", "br", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "hr")
 _QUOTED_FROM = re.compile(r"^[> *]{0,20}(?:from|von|de)[ *]{0,2}:[ *]{0,3}(.{0,300}@.{0,300})$", re.I | re.M)
+_WROTE = re.compile(r"\d(?:\s?[ap]m)?,?\s([^\d<>]{0,80}<\s?[^\s<>]{3,254}>)\s(?:wrote|a écrit|escribió) ?:", re.I)
 _QUOTED_HEADERS = re.compile(r"(?:\n[> *]{0,20}\w{1,12} ?:.*)*")
 _HISTORY_HEADING = re.compile(
     r"^\W{0,5}(?:(?:work|professional|relevant|employment|career) )?(?:experience|history|employment|education"
@@ -31,8 +32,9 @@ def text_of_html(html: str) -> str:
 
 
 def forwarded_senders(body: str) -> list[str]:
-    """The From lines that mail programs write above what they forward or quote."""
-    lines = (re.sub(r"<mailto:[^<>]*>", "", line) for line in _QUOTED_FROM.findall(body))
+    """The From and "wrote" lines that mail programs put above what they forward or quote."""
+    found = [*_QUOTED_FROM.findall(body), *_WROTE.findall(body)]
+    lines = (re.sub(r"<mailto:[^<>]*>", "", line) for line in found)
     return [re.sub(r"\[mailto:([^\[\]]*)\]", r"<\1>", line) for line in lines]
 
 

@@ -188,7 +188,7 @@ def _envelope(message: Message, body: str) -> Envelope:
         date=_storable(message.get("date", ""))[:100],
         subject=subject,
         sender=authors[0] if authors else None,
-        earlier_senders=_senders(forwarded_senders(body)),
+        earlier_senders=_senders([*message.get_all("reply-to", []), *forwarded_senders(body)]),
         is_sender_confirmed=_verdict(message, authors),
         refers_to=list(dict.fromkeys([*_returned_ids(message), *answered] if kind != "reply" else answered))[:20],
         text=body[:_MAX_TEXT],

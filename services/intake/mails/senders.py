@@ -25,11 +25,12 @@ def with_own_contacts(profile: Profile, senders: Sequence[Sender], numbers_in_ma
     name = _words(profile.name or "")
     others = [sender for sender in senders if _is_someone_elses(sender, name)]
     emails = [address for address in profile.emails if not any(_goes_to(other, address, name) for other in others)]
-    phones = profile.phones
-    if emails != profile.emails:  # An agency's letterhead, whose number is the one in its signature.
-        phones = [number for number in phones if last_digits(number) not in set(map(last_digits, numbers_in_mail))]
     known = {address.lower() for address in emails}
-    own = (sender.address for sender in senders if _is_plainly_own(sender, name) and sender.address not in known)
+    own = [sender.address for sender in senders if _is_plainly_own(sender, name) and sender.address not in known]
+    phones = profile.phones
+    # An agency's letterhead, whose number is the one in its signature, leaves out the applicant's address.
+    if emails != profile.emails or (others and not emails and not own):
+        phones = [number for number in phones if last_digits(number) not in set(map(last_digits, numbers_in_mail))]
     return profile.model_copy(update={"emails": [*emails, *dict.fromkeys(own)], "phones": phones})
 
 
@@ -66,8 +67,21 @@ def _goes_to(other: Sender, address: str, name: list[str]) -> bool:
     mailbox, _, domain = address.lower().partition("@")
     if address.lower() == other.address:
         return True
-    is_their_firm = other.address.endswith(f"@{domain}") and not _PUBLIC.fullmatch(domain)
-    return is_their_firm and not _mentions(mailbox, name[-1:]) and (_is_a_business(other) or bool(_ROLE.match(mailbox)))
+    if not _is_one_firm(domain, other.address.partition("@")[2]) or _mentions(mailbox, name[-1:]):
+        return False
+    return _is_a_business(other) or bool(_ROLE.match(mailbox)) or _spells_another_name(mailbox, name)
+
+
+def _is_one_firm(one: str, other: str) -> bool:
+    shorter, longer = sorted((one, other), key=len)
+    return f".{longer}".endswith(f".{shorter}") and not _PUBLIC.fullmatch(shorter)
+
+
+def _spells_another_name(mailbox: str, name: list[str]) -> bool:
+    """Initials or a student's number could be anyone's, and a tutor or a colleague may have sent the CV."""
+    letters = "".join(_words(mailbox))
+    is_words = len(letters) > 3 and not re.search(r"\d", mailbox)
+    return is_words and not any(word in letters for word in name if len(word) > 1)
 
 
 def _is_a_business(sender: Sender) -> bool:
