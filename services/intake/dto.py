@@ -73,6 +73,7 @@ class Envelope(Input):
     is_sender_confirmed: bool | None = False
     """The receiving server's verdict, or None if it left none."""
     earlier_senders: list[Sender] = []
+    """Those whom it forwards or quotes, or, by its Reply-To, is sent for."""
     refers_to: list[str] = []
     failed_recipients: list[str] = []
     text: str = ""
@@ -134,6 +135,8 @@ class ResolveIntake(Details, OneItem):
     candidate: CandidateRef | None = None
     """To add the file to an existing candidate, their code, such as CAN-5001."""
     job: JobRef | None = None
+    without_job: bool = False
+    """File it with no application, whatever job it came for."""
     override_reason: Remark | None = None
     """Why they may apply again before the cooling-off period ends."""
     make_current: bool = False

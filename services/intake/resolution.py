@@ -144,7 +144,7 @@ def resolve(ctx: Context, intake: RawIntake, args: ResolveIntake, reading: Readi
     item, profile = ctx.get(IntakeRow, intake.id), reading.profile if reading else Profile()
     if item.scan_status == "infected" or (item.scan_status == "unscanned" and ctx.caller.runtime.settings.clamd):
         raise Conflict(f"{item.reference_code} has not passed the virus scanner, so it cannot be filed.")
-    job_id = find_job(ctx, args.job).pk if args.job else intake.job_id
+    job_id = _job_meant(ctx, intake, args)
     is_letter = bool(reading and reading.is_cover_letter)
     if mail := filing.mail_of(ctx, intake):
         # Its files are read side by side, and each must see what became of the others.
@@ -155,6 +155,8 @@ def resolve(ctx: Context, intake: RawIntake, args: ResolveIntake, reading: Readi
         known = _recognise_mailed(ctx, item, mail, args, reading or Reading())
     else:
         known = _writer(ctx, profile) if is_letter and not args.name else _recognise(ctx, item, profile, args)
+    if mail and not (job_id or args.without_job or is_letter):
+        filing.require_no_job_in_doubt(ctx, mail, known)
     candidate_id = known or create_candidate(ctx, intake.id, profile, args)
     assert item.stored_file_id
     attempt_id = item.parse_attempt_id if reading else None
@@ -175,6 +177,14 @@ def resolve(ctx: Context, intake: RawIntake, args: ResolveIntake, reading: Readi
         send_for_reading(ctx, enclosure, for_sender=True)
 
 
+def _job_meant(ctx: Context, intake: RawIntake, args: ResolveIntake) -> int | None:
+    if args.job and args.without_job:
+        raise Invalid("job", "Name a job or file it without one, not both.")
+    if args.without_job:
+        return None
+    return find_job(ctx, args.job).pk if args.job else intake.job_id
+
+
 def _recognise_mailed(
     ctx: Context, item: IntakeRow, mail: IntakeMail, args: ResolveIntake, reading: Reading
 ) -> int | None:
@@ -191,8 +201,6 @@ def _recognise_mailed(
     known = _recognise(ctx, item, reading.profile, args)
     if known and not filing.is_from(ctx, mail, known):
         raise Invalid("candidate", filing.UNPROVEN)
-    if is_automatic and mail.job_problem:
-        raise Invalid("job", mail.job_problem)
     return known
 
 

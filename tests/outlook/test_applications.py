@@ -178,6 +178,26 @@ def test_an_unclear_job_is_asked_about(maya, by_mailbox):
     assert maya.do("intake.resolve", item=item.code, job="JOB-1002").data.items[0].application
 
 
+def test_saying_whose_it_is_does_not_drop_an_unclear_job(company, maya, by_mailbox):
+    files = {"cv.txt": FORGED_CV, "award.txt": "Certificate of attendance"}
+    cv, award = by_mailbox(mail(AGENT, "JOB-1002 or JOB-1003", files=files))
+    asked = maya.ask("intake.resolve", item=cv.code, candidate="CAN-5001")
+    assert (asked.outcome, "which job" in asked.text) == ("needs_input", True)
+    [filed] = maya.do("intake.resolve", item=cv.code, candidate="CAN-5001", job="JOB-1003").data.items
+    assert filed.application.job.code == "JOB-1003"
+    company.work()
+    assert maya.do("intake.resolve", item=award.code, candidate="CAN-5001").data.items[0].candidate
+
+
+@pytest.mark.parametrize("subject", ["JOB-9999", "JOB-1002"])
+def test_a_recruiter_can_file_it_under_no_job(maya, by_mailbox, subject):
+    [item] = by_mailbox(mail(AGENT, subject, files={"cv.txt": FORGED_CV}))
+    whose = {"item": item.code, "candidate": "CAN-5001", "without_job": True}
+    assert maya.ask("intake.resolve", job="JOB-1003", **whose).status == 422
+    [filed] = maya.do("intake.resolve", **whose).data.items
+    assert (filed.candidate.code, filed.application) == ("CAN-5001", None)
+
+
 def test_an_uploaders_job_wins_and_a_subject_reaches_only_their_own_jobs(company, helen, maya):
     saved = bytes(mail(subject="Data Analyst", files={"cv.txt": cv_text()}))
     assert maya.upload(saved, job="JOB-1003", filename="a.eml")[0].job.code == "JOB-1003"

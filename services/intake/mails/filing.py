@@ -10,6 +10,7 @@ from services.intake.dto import Reading, Sender
 from services.intake.mails.senders import is_same_name, with_own_contacts
 from services.intake.models import IntakeMail, IntakeRow, RawIntake
 from services.kernel.context import Context
+from services.kernel.errors import Invalid
 
 AWAITS_CV = "This came by e-mail and does not read like a CV. Say whose it is, or give a name to make a candidate."
 UNPROVEN = (
@@ -38,6 +39,12 @@ def is_cv(reading: Reading, filename: str) -> bool:
 def is_from(ctx: Context, mail: IntakeMail, candidate_id: int) -> bool:
     """Sent from an address that was theirs before, or with another file that is already filed under them."""
     return (mail.is_sender_confirmed and _sender(ctx, mail) == candidate_id) or candidate_id in _filed(ctx, mail)
+
+
+def require_no_job_in_doubt(ctx: Context, mail: IntakeMail, candidate_id: int | None) -> None:
+    """They applied for something, so they must not end up on no job unnoticed. It is asked once for each person."""
+    if mail.job_problem and candidate_id not in _filed(ctx, mail):
+        raise Invalid("job", mail.job_problem)
 
 
 def whose_enclosure(ctx: Context, mail: IntakeMail, name: str | None) -> int | None:
