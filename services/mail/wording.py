@@ -1,6 +1,7 @@
 """Filling in a mail's variables. There is no code to run: a template is text with five names in it."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 
 from services.kernel.dto import CODE
@@ -10,14 +11,21 @@ VARIABLES = ("first_name", "full_name", "job_title", "company", "sender_name")
 _MOST_VARIABLES = 50
 _VARIABLE = re.compile(rf"\{{\{{ *+([\w .-]{{1,60}}?) *\}}\}}|\{{({'|'.join(VARIABLES)})\}}")
 _LOGIC = re.compile(r"\{[{%#]|[}%#]\}")
-_CODE = re.compile(CODE.pattern.replace(r"\d+", r"\d{4,}"), re.I)
-_SCORE = re.compile(r"\bscor(?:e[ds]?|ing)\b\D{0,30}\d|\d ?(?:%|/ ?100|points?)? (?:match|score)\b", re.I)
+_CODE = re.compile(CODE.pattern.replace(r"-\d+", r"[-‐-―]\d{4,}"), re.I)
+_SCORE = re.compile(
+    r"\bscor(?:e[ds]?|ing)\b\D{0,30}\d|\d ?(?:%|/ ?100|points?)? (?:match|score)\b"
+    r"|\b(?:got|rated?|rating|result)\b\D{0,30}\d+ ?(?:/|out of) ?100\b",
+    re.I,
+)
+_SUBJECT_LINE = re.compile(r"\Asubject:.*", re.I)
 _THEIR_OWN_WORK = re.compile(r"\b(?:tests?|assessments?|exercises?|tasks?|exams?|take-home|ielts|toefl)\b", re.I)
 _TITLE = re.compile(r"(?:dr|mrs?|ms|mx|miss|prof|sir|eng|engr|md|\w)\.?|\w+[.,]", re.I)
 
 
 def check(field: str, text: str, *, is_template: bool) -> None:
     """A person's own words may hold braces, as code does. In a template they can only be a mistake."""
+    if _is_blank(_SUBJECT_LINE.sub("", text) if field == "text" else text):
+        raise Invalid(field, f"That would leave its {field} blank. What should it say?")
     names = variables_in(text)
     if unknown := [name for name in names if name not in VARIABLES]:
         raise Invalid(field, f"There is no variable called “{unknown[0]}”. There are: {', '.join(VARIABLES)}.")
@@ -50,6 +58,11 @@ def first_name(full_name: str) -> str:
     """After a title or an initial there is no telling, so the whole name serves."""
     first = full_name.split()[0]
     return full_name if _TITLE.fullmatch(first) else first
+
+
+def _is_blank(text: str) -> bool:
+    """Pasted text can be all invisible characters."""
+    return not any(unicodedata.category(each)[0] in "LNS" for each in text)
 
 
 def _name(found: re.Match[str]) -> str:

@@ -152,8 +152,23 @@ def test_erased_mail_is_gone_and_does_not_leave(company, maya):
     assert "erased" in maya.ask("message.resend", candidate=PRIYA).text
 
 
+@pytest.mark.parametrize("text", ["\u200b", "\ufeff .", "Subject: Next steps"])
+def test_no_blank_mail_reaches_a_candidate(maya, helen, text):
+    assert maya.ask("message.send", candidate=PRIYA, text=text).asks_for == "text"
+    assert helen.ask("template.edit", template="update", text=text).asks_for == "text"
+
+
 @pytest.mark.parametrize(
-    "text", ["About CAN-5001", "re job-1001", "You scored 42 on our screen.", "You were a 61% match", "Hi {{ score }}"]
+    "text",
+    [
+        "About CAN-5001",
+        "About CAN\u20115001",
+        "re job-1001",
+        "You scored 42 on our screen.",
+        "You got 82/100 on our screening",
+        "You were a 61% match",
+        "Hi {{ score }}",
+    ],
 )
 def test_no_code_or_score_reaches_a_candidate(maya, text):
     assert maya.ask("message.send", candidate=PRIYA, text=text).asks_for == "text"
