@@ -64,7 +64,11 @@ def accept_rereading(ctx: Context, intake_id: int, reading: Reading, second_run_
     assert item.stored_file_id
     intake.problem = None
     cv = NewCv(item.stored_file_id, item.filename or "", item.id, attempt_id, reading.profile, reading.is_cover_letter)
-    reread_cv(ctx, item.candidate_id, cv)
+    try:
+        reread_cv(ctx, item.candidate_id, cv)
+    except Conflict as problem:
+        note_problem(ctx, intake.id, str(problem), again=True)
+        return
     ctx.audit("command", item.subjects, "Read again")
 
 

@@ -14,6 +14,7 @@ from services.kernel.worker import work
 from services.wiring import TASKS
 from tests.company import cv_text
 from tests.document_parsing.cvs import encoded, pdf, picture_of, write
+from tests.duplicates.records import TOM, merge, unmerge
 
 SCAN = encoded(picture_of(pdf(write)), "PNG")
 LETTER = """Dana Reyes
@@ -97,6 +98,16 @@ def test_a_failure_to_read_again_is_shown_and_changes_nothing(company, maya, mon
     assert (now(maya, item).state, scores(company)) == ("new_candidate", before)
     shown = maya.do("intake.list", item=item.code)
     assert ("It took too long." in shown.text, shown.data.read.name) == (True, "Dana Reyes")
+
+
+def test_reading_a_file_again_that_an_unmerge_took_away_says_so(helen, maya):
+    toms = cv_text("Tom Becker", "other.tom@example.net")
+    [first] = maya.upload(toms)
+    merge(helen, TOM, first.candidate.code)
+    [second] = maya.upload(toms, job="JOB-1003")
+    unmerge(helen, TOM)
+    maya.do("intake.retry", item=second.code)
+    assert "belongs to another record" in now(maya, second).problem
 
 
 def test_an_administrator_has_what_an_older_parser_read_read_again(company, maya, helen, monkeypatch):
