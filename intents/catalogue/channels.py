@@ -59,6 +59,8 @@ def _summary(connection: ConnectionStatus) -> str:
 def _outbox(status: ChannelStatus) -> str:
     outbox = status.outbox
     way = f"By {outbox.transport}" if outbox.transport else "Not set up, so mail waits"
+    if outbox.is_demo:
+        way = "Kept on the Mail page, as this is the demo"
     return f"{way}: {outbox.waiting:,} waiting, {outbox.needs_attention:,} to look at, {outbox.sent:,} sent"
 
 

@@ -127,6 +127,7 @@ class Route(Result):
 
 class OutboxState(Result):
     transport: str | None
+    is_demo: bool
     waiting: int
     needs_attention: int
     sent: int

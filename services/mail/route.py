@@ -25,10 +25,13 @@ def outbox_state(ctx: Context) -> OutboxState:
     counts = select(
         func.count().filter(Message.state.in_(["waiting", "sending"])),
         func.count().filter(needs_a_person()),
-        func.count().filter(Message.state == "sent"),
+        func.count().filter(Message.state.in_(["sent", "captured"])),
     )
     waiting, needs_attention, sent = ctx.session.execute(counts.select_from(Message).where(in_scope(ctx))).one()
-    return OutboxState(transport=route(ctx).transport, waiting=waiting, needs_attention=needs_attention, sent=sent)
+    way = route(ctx)
+    return OutboxState(
+        transport=way.transport, is_demo=way.is_demo, waiting=waiting, needs_attention=needs_attention, sent=sent
+    )
 
 
 def in_scope(ctx: Context) -> ColumnElement[bool]:

@@ -10,7 +10,7 @@ from services.kernel.context import Caller
 from services.mail.dto import Staged, TryLater
 from services.mail.service import courier, mail_staff
 from tests.assistant.chat import PRIYA, TOM, WEI
-from tests.mail.post import Recorder, deliver, go_live, let_pass, states
+from tests.mail.post import Recorder, deliver, go_live, let_pass, make_rounds, states
 
 
 class Killed(BaseException):
@@ -95,3 +95,10 @@ def test_a_request_to_slow_down_holds_all_mail_and_staff_then_go_first(company, 
     assert (len(busy.sent), deliver(company, after="9 minutes")) == (1, [])
     first, *others = deliver(company, after="2 minutes")
     assert (first["To"], len(others)) == ("maya@example.com", 3)
+
+
+def test_the_status_says_that_the_demo_keeps_its_mail(company, maya):
+    maya.do("message.send", candidate="CAN-5001", text="Hi")
+    let_pass(company, "4 minutes")
+    make_rounds(company, None)
+    assert "as this is the demo: 0 waiting, 0 to look at, 1 sent" in maya.do("channel.status").text
