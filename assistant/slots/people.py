@@ -76,6 +76,8 @@ def read_rename(sheet: Sheet) -> None:
 
 def read_owner(sheet: Sheet) -> None:
     """An inbox item is either a known candidate's, or that of someone new."""
+    if sheet.message.take(r"\b(?:with |for )?(?:no|without(?: an?| any)?) (?:job|role)\b"):
+        sheet.put("without_job", True)
     if sheet.message.find(_MAKE_CURRENT):
         sheet.put("make_current", True)
         sheet.message.take(r"\b(?:current|main|latest)\b")

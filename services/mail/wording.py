@@ -10,6 +10,7 @@ from services.kernel.errors import Invalid
 VARIABLES = ("first_name", "full_name", "job_title", "company", "sender_name")
 _MOST_VARIABLES = 50
 _VARIABLE = re.compile(rf"\{{\{{ *+([\w .-]{{1,60}}?) *\}}\}}|\{{({'|'.join(VARIABLES)})\}}")
+_LEFT_TO_FILL = re.compile(r"[\[{] ?(?:(?:first|full|candidate|your)[ _]name|(?-i:Name)|job[ _]title) ?[\]}]", re.I)
 _LOGIC = re.compile(r"\{[{%#]|[}%#]\}")
 _CODE = re.compile(CODE.pattern.replace(r"-\d+", r"[-‐-―]\d{4,}"), re.I)
 _SCORE = re.compile(
@@ -29,6 +30,8 @@ def check(field: str, text: str, *, is_template: bool) -> None:
     names = variables_in(text)
     if unknown := [name for name in names if name not in VARIABLES]:
         raise Invalid(field, f"There is no variable called “{unknown[0]}”. There are: {', '.join(VARIABLES)}.")
+    if blank := _LEFT_TO_FILL.search(_VARIABLE.sub("", text)):
+        raise Invalid(field, f"{blank[0]} would be sent as it is. A variable is written like {{{{ first_name }}}}.")
     if len(names) > _MOST_VARIABLES:
         raise Invalid(field, f"A mail can use variables at most {_MOST_VARIABLES} times.")
     if is_template and _LOGIC.search(_VARIABLE.sub("", text)):

@@ -27,6 +27,8 @@ def administrator(new_company):
         ("{{ company * 10**9 }}", "no loops or formulas"),
         ("Hello {{ first_name", "no loops or formulas"),
         ("{{ company }}" * 51, "at most 50"),
+        ("Dear [Name]", "would be sent as it is"),
+        ("Dear {first name}", "would be sent as it is"),
         ("Quote JOB-1001", "internal reference"),
     ],
 )
