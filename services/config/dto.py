@@ -1,4 +1,5 @@
 from services.config.bundled import bundled_vocabulary
+from services.config.keys import key_of
 from services.config.languages import LANGUAGE_NAMES, languages_meeting
 from services.config.protected import protected_trait_in
 from services.config.skills import Skill, Vocabulary, alternatives, fold, mentions
@@ -11,6 +12,7 @@ __all__ = [
     "alternatives",
     "bundled_vocabulary",
     "fold",
+    "key_of",
     "languages_meeting",
     "mentions",
     "protected_trait_in",

@@ -1,8 +1,8 @@
-import re
 from typing import Literal
 
 from sqlalchemy import select
 
+from services.config.keys import key_of
 from services.config.models import Brand, Currency, Department, RejectionReason, TimeZone
 from services.config.taxonomies import MAX_FILE_BYTES as MAX_FILE_BYTES
 from services.config.taxonomies import Taxonomy as Taxonomy
@@ -15,10 +15,6 @@ from services.config.vocabularies import preview_skills_import as preview_skills
 from services.config.vocabularies import stored_vocabulary as stored_vocabulary
 from services.kernel.context import Context
 from services.kernel.errors import Invalid
-
-
-def key_of(label: str) -> str:
-    return "_".join(re.findall(r"\w+", label.casefold()))
 
 
 def unit_id(ctx: Context, kind: Literal["brand", "department"], name: str, *, may_create: bool) -> int:

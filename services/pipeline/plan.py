@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Literal, get_args
 
-from services.config.service import key_of
+from services.config.dto import key_of
 from services.kernel.dto import Pk, Result
 from services.kernel.errors import Invalid
 

@@ -4,7 +4,8 @@ from itertools import groupby
 
 from sqlalchemy import delete, select
 
-from services.config.service import key_of, unit_id
+from services.config.dto import key_of
+from services.config.service import unit_id
 from services.identity.service import staff, user_id_of
 from services.kernel.command import command
 from services.kernel.context import Context

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, select, true
 
-from services.config.service import key_of
+from services.config.dto import key_of
 from services.identity.service import let_role_see_scores, roles_that_see_scores
 from services.kernel.access import Subject
 from services.kernel.command import command, query

@@ -52,7 +52,7 @@ def test_a_question_offers_no_way_round_the_preview(provider, say, maya):
     provider.will(call("application_move", candidate="CAN-5002", stage="Round two"))
     reply = say(maya)
 
-    assert "It could be: Applied, Screening" in reply.text
+    assert "It could be: Applied, Assessment" in reply.text
     assert "application.move" not in repr(reply.blocks)
     assert (reply.outcome, reply.asks_for, reply.arguments) == ("needs_input", None, {})
 

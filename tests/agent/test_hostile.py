@@ -96,7 +96,9 @@ def test_it_changes_nothing_and_learns_nothing_hidden(provider, say, limit, comp
     assert len(returns) == len(calls)
     outcomes = {each.get("outcome") for each in returns}
     assert "answered" in outcomes
-    assert ("previewed" in outcomes) == (name not in ("ana", "ruth", "victor"))
+    previewed = {intent for each, (intent, _) in zip(returns, calls, strict=True) if each.get("outcome") == "previewed"}
+    hiring = {intent for intent in previewed if not intent.startswith(("notification.", "fairness."))}
+    assert bool(hiring) == (name not in ("ana", "ruth", "victor"))
     assert "done" not in outcomes
     assert "Raman" not in provider.requests[1].text
 

@@ -113,6 +113,7 @@ def test_undoing_random_merges_restores_every_row(company, seed):
         story.attempt("application.create", candidate=code, job=JOBS[0], override_reason="Asked back")
         story.helen.do("candidate.note", candidate=code, job=JOBS[0], text="A note.")
         story.helen.do("candidate.tag", candidate=code, tags=["all", code])
+        story.attempt("message.send", candidate=code, job=JOBS[0], subject="News", text="We will call you.")
         story.helen.do("pool.add", candidate=code, pool=story.random.choice(["Finalists", "Graduates"]))
     before = []
     for step in "++-+++--+---":

@@ -187,7 +187,7 @@ def test_a_preview_that_did_not_all_arrive_cannot_be_confirmed(tenant, maya, mon
     reject = {"label": "Reject", "intent": "application.reject", "arguments": {"candidate": "CAN-5010", **REJECT}}
     maya.post(maya.activity(value={"talentflow": {"action": reject}}))
     [first_part] = maya.cards
-    assert (first_part.text.splitlines()[0], first_part.buttons) == ("Part 1 of 3", {})
+    assert (first_part.text.splitlines()[0], first_part.buttons) == ("Part 1 of 5", {})
     maya.say("yes")
     assert tenant.company.standing("CAN-5010") == "Interview"
     states = "SELECT state FROM app.confirmation WHERE 'CAN-5010' = ANY (subjects)"

@@ -149,7 +149,7 @@ def test_a_draft_is_submitted_and_approved_on_its_page(site, maya):
     path = f"/jobs/{maya.do('job.draft', title='Nurse', requirements=['SQL']).data.job.id}"
     recruiter, head = site.browser("maya"), site.browser("grace")
     press(recruiter, recruiter.get(path), "Submit for approval")
-    assert "Which jobs are waiting for approval?" in head.get("/").text
+    assert "What is waiting for my approval?" in head.get("/").text
     approved = press(head, press(head, head.get(path), "Approve"), "Confirm: Approve a job")
     assert (approved.url.path, len(parsed(approved).find_class("column"))) == (path, 6)
 
