@@ -142,6 +142,18 @@ def mentions(skill: Skill, text: str, folded: str, vocabulary: Vocabulary) -> It
             yield from _mentions_of(alias, skill, text, folded, vocabulary)
 
 
+def tokens_in(folded: str) -> set[str]:
+    return set(_TOKEN.findall(folded))
+
+
+def telling_tokens(skill: Skill) -> set[str]:
+    """A text that names the skill has one of these tokens. It includes "" if a name has none."""
+    return {
+        max(tokens_in(fold(_needle(alias))), key=lambda token: (len(token), token), default="")
+        for alias in skill.aliases
+    }
+
+
 def _invert_implications(skills: tuple[Skill, ...]) -> dict[str, list[Skill]]:
     direct = {skill.label: skill.implies for skill in skills if skill.implies}
     if unknown := {label for labels in direct.values() for label in labels} - {skill.label for skill in skills}:

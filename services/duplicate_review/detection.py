@@ -1,5 +1,6 @@
 """When people are compared, and what is kept of it. It only ever flags: merging takes a person."""
 
+import time
 from typing import Any
 
 from sqlalchemy import delete, exists, select
@@ -12,8 +13,9 @@ from services.duplicate_review.matching import DETECTOR, DETECTOR_VERSION, Match
 from services.duplicate_review.models import Check, MatchingConfig, PairRow, StoredPair
 from services.kernel.context import Caller, Context
 from services.kernel.errors import Changed
-from services.kernel.queue import task
+from services.kernel.queue import is_reading_files, task
 
+_GIVE_WAY_SECONDS = 1
 _BATCH = 200
 
 
@@ -34,6 +36,10 @@ def queue_duplicate_check(ctx: Context, event: CvChanged | DetailsChanged) -> No
 
 @task("duplicates")
 def check_for_duplicates(caller: Caller, candidate_id: int) -> None:
+    with caller.transaction("duplicate.detect") as ctx:
+        is_importing = is_reading_files(ctx)
+    if is_importing:
+        time.sleep(_GIVE_WAY_SECONDS)
     with caller.transaction("duplicate.detect") as ctx:
         config = current_config(ctx)
         # First, so that a change made during the check waits for it and then asks for another.

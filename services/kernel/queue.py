@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Concatenate, Generic, Literal, ParamSpec
 
+from sqlalchemy import text
+
 from services.kernel.context import Caller, Context
 
 if TYPE_CHECKING:
@@ -25,6 +27,10 @@ _PRIORITY: dict[Queue, int] = {
     "duplicates": -1,
     "embed": -2,
 }
+_IS_BUSY = text("""
+    SELECT EXISTS (SELECT FROM procrastinate_jobs WHERE queue_name IN ('parse', 'score') AND status = 'todo'
+                                                    AND coalesce(scheduled_at <= now(), true))
+""")
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,11 @@ def task(
     queue: Queue, *, cron: str | None = None, give_up: Callable[..., None] | None = None
 ) -> Callable[[Callable[Concatenate[Caller, Ids], None]], Task[Ids]]:
     return lambda function: Task(function, queue, cron, give_up)
+
+
+def is_reading_files(ctx: Context) -> bool:
+    """Work that nobody waits for leaves the cores to an import."""
+    return bool(ctx.session.scalar(_IS_BUSY))
 
 
 @cache

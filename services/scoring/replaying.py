@@ -1,17 +1,14 @@
 """Checking that every stored score still follows from its pinned inputs."""
 
-from functools import cache
-
 from sqlalchemy import select
 
 from services.candidate.dto import Profile
 from services.kernel.context import Context
-from services.requisition.service import requirements_of
-from services.scoring.configurations import scorer_for
 from services.scoring.dto import ReplayCheck
 from services.scoring.explaining import stored_criteria
 from services.scoring.models import Scored
-from services.scoring.scorer import Criterion, Scorer, scorer_version
+from services.scoring.results import pinned_scorer
+from services.scoring.scorer import Criterion, scorer_version
 from services.scoring.scorer.circumstances import Answer
 from services.screening.service import answers_by_id
 
@@ -19,10 +16,6 @@ _BATCH = 2000
 
 
 def replay_scores(ctx: Context) -> ReplayCheck:
-    @cache
-    def scorer(job_version_id: int, config_version_id: int) -> Scorer:
-        return scorer_for(ctx, requirements_of(ctx, job_version_id), config_version_id)
-
     check, last_id = ReplayCheck(), 0
     while batch := ctx.all(select(Scored).where(Scored.id > last_id).order_by(Scored.id).limit(_BATCH)):
         last_id, criteria = batch[-1].id, stored_criteria(ctx, [result.id for result in batch])
@@ -36,7 +29,7 @@ def replay_scores(ctx: Context) -> ReplayCheck:
                 check.arithmetic_only += 1
             else:
                 given = {answers[id].question.lower(): Answer(id, answers[id].value) for id in _cited(stored)}
-                pinned = scorer(result.job_version_id, result.scoring_config_version_id)
+                pinned = pinned_scorer(ctx, result.job_version_id, result.scoring_config_version_id)
                 again = pinned.score(
                     result.text or "", Profile.model_validate(result.profile), result.present_on, given
                 )

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import ColumnElement, Text, cast, func, select, text
@@ -54,7 +55,7 @@ def score(ctx: Context, job_id: int, which: ColumnElement[bool]) -> list[int]:
     if config.algorithm_code_version != scorer_version():
         _refuse(ctx, job_id, config)
         return []
-    scorer = scorer_for(ctx, requirements_of(ctx, version_id), config.id)
+    scorer = pinned_scorer(ctx, version_id, config.id)
     answers = answers_for(ctx, scorer, [row.id for row in rows])
     pinned = version_id, config.id, config.vocabulary_version_id, scorer_version()
 
@@ -74,6 +75,19 @@ def score(ctx: Context, job_id: int, which: ColumnElement[bool]) -> list[int]:
             results.append((row.id, *pinned, *read, fingerprint, made.total, made.band, *review))
             criteria.append(made.criteria)
     return _store(ctx, results, criteria) if results else []
+
+
+def pinned_scorer(ctx: Context, job_version_id: int, config_version_id: int) -> Scorer:
+    """Both versions are immutable, so a process keeps the scorers that it has built."""
+    kept = _scorers(ctx.caller.runtime.engine, job_version_id, config_version_id)
+    if not kept:
+        kept.append(scorer_for(ctx, requirements_of(ctx, job_version_id), config_version_id))
+    return kept[0]
+
+
+@lru_cache(maxsize=256)
+def _scorers(*key: object) -> list[Scorer]:
+    return []
 
 
 def answers_for(ctx: Context, scorer: Scorer, application_ids: list[int]) -> dict[int, Answers]:

@@ -3,13 +3,13 @@
 import time
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, delete, func, insert, select, text
+from sqlalchemy import ColumnElement, delete, func, insert, select
 
 from services.ai_orchestration.dto import AiRun, Capability
 from services.ai_orchestration.service import EMBEDDING_MODEL, Embedder, Vectors, load_embedder, record_run
 from services.candidate.dto import Profile
 from services.kernel.context import Caller, Context
-from services.kernel.queue import task
+from services.kernel.queue import is_reading_files, task
 from services.search.models import VECTOR, Cv, EmbeddedCv, Entry, Passage, Person
 from services.search.passages import passages_of
 
@@ -19,10 +19,6 @@ MODEL = f"{EMBEDDING_MODEL} ({_VERSION})"
 _ACTION = "search.embed"
 _BATCH = 20
 _LATEST = 500
-_IS_BUSY = text("""
-    SELECT EXISTS (SELECT FROM procrastinate_jobs WHERE queue_name IN ('parse', 'score') AND status = 'todo'
-                                                    AND coalesce(scheduled_at <= now(), true))
-""")
 
 
 @task("embed", cron="* * * * * */10")
@@ -62,7 +58,7 @@ def _embed_a_batch(caller: Caller, *conditions: ColumnElement[bool]) -> None:
     with caller.transaction(_ACTION) as ctx:
         waiting = select(Cv.candidate_id).where(Cv.embedded_with.is_distinct_from(MODEL), *conditions)
         ids = ctx.session.scalars(waiting.order_by(Cv.parse_attempt_id.desc()).limit(_BATCH)).all()
-        if not ids or ctx.session.scalar(_IS_BUSY):
+        if not ids or is_reading_files(ctx):
             return
         cvs = ctx.all(select(Cv).where(Cv.candidate_id.in_(ids), Cv.text.is_not(None)))
         codes = ctx.session.scalars(select(Person.reference_code).where(Person.id.in_(ids))).all()

@@ -16,7 +16,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from services.candidate.dto import Employment, Profile, Span, month_number, months_worked
-from services.config.dto import Skill, Vocabulary, alternatives, fold, languages_meeting, mentions
+from services.config.dto import Skill, Vocabulary, alternatives, fold, languages_meeting, mentions, telling_tokens
 from services.requisition.dto import RequirementKind, WeightedRequirement, shares
 from services.scoring.scorer.blinding import BlindCv
 from services.scoring.scorer.circumstances import Answer, judge_answer, judge_language, judge_location
@@ -114,21 +114,28 @@ class Scorer:
         known = self.vocabulary.get(wanted)
         return known is not None and any(mentions(known, held, fold(held), self.vocabulary))
 
-    def _skills_that_show(self, name: str, kind: RequirementKind) -> tuple[bool, list[Skill]]:
+    def _skills_that_show(self, name: str, kind: RequirementKind) -> tuple[bool, list[tuple[Skill, set[str]]]]:
         """Whether it is a certificate, and what counts as evidence of it: work in PostgreSQL is work in SQL."""
         skill = self.vocabulary.resolve(name)
-        implying = self.vocabulary.implying(skill)
-        if not skill.is_certificate and kind is not RequirementKind.CERTIFICATE:
-            return False, [skill, *implying]
-        if self.vocabulary.get(name) and not skill.is_certificate:  # Working in AWS is no AWS certificate.
+        is_certificate = skill.is_certificate or kind is RequirementKind.CERTIFICATE
+        implying = [each for each in self.vocabulary.implying(skill) if each.is_certificate or not is_certificate]
+        if is_certificate and not skill.is_certificate and self.vocabulary.get(name):
+            # Working in AWS is no AWS certificate.
             skill = Skill(name, tuple(form.format(name) for form in _CERTIFICATE_IN))
-        return True, [skill, *(each for each in implying if each.is_certificate)]
+        return is_certificate, [(each, telling_tokens(each)) for each in (skill, *implying)]
 
     def _skill(self, name: str, requirement: WeightedRequirement, cv: BlindCv) -> Judgement:
-        is_certificate, skills = self._showing(name, requirement.kind)
-        found = (span for skill in skills for span in sorted(mentions(skill, cv.text, cv.folded, self.vocabulary)))
+        is_certificate, showing = self._showing(name, requirement.kind)
         # The skill's own name comes first, because it makes the clearest quote.
-        places = [span for span in found if is_claimed(cv.text, *span) and not cv.is_employer(*span)]
+        skills = [skill for skill, tokens in showing if not tokens.isdisjoint(cv.tokens)]
+        places: list[Span] = []
+        covered: set[Span | None] = set()
+        for span in (span for skill in skills for span in sorted(mentions(skill, cv.text, cv.folded, self.vocabulary))):
+            # One mention in each job is enough, and judging a claim is the dear part.
+            job = cv.job_at(span[0])
+            if (is_certificate or job not in covered) and is_claimed(cv.text, *span) and not cv.is_employer(*span):
+                places.append(span)
+                covered.add(job)
         if not places:
             return MISSING
         if is_certificate and not requirement.years:

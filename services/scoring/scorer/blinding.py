@@ -3,7 +3,7 @@
 from datetime import date
 
 from services.candidate.dto import Employment, Profile, Span, month_number
-from services.config.dto import fold
+from services.config.dto import fold, tokens_in
 
 _LONGEST_QUOTE = 220
 
@@ -18,6 +18,7 @@ class BlindCv:
         for start, end in profile.personal_spans:
             text = text[:start] + " " * (end - start) + text[end:]
         self.text, self.folded, self.present = text, fold(text), present
+        self.tokens = tokens_in(self.folded) | {""}
         self.jobs = [job for job in profile.employment if job.span]
         self.languages = [language for language in profile.languages if language.span]
         undated = {"start_year": None, "end_year": None}
@@ -25,6 +26,9 @@ class BlindCv:
 
     def last_month(self, job: Employment) -> int:
         return month_number(job.end or self.present) if job.start else 0
+
+    def job_at(self, index: int) -> Span | None:
+        return next((job.span for job in self.jobs if job.span and job.span[0] <= index < job.span[1]), None)
 
     def is_employer(self, start: int, end: int) -> bool:
         """Keeping the books at Salesforce is not using Salesforce."""
