@@ -1,6 +1,7 @@
 """When scores are made, and who hears that they moved."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from typing import get_args
 
 from sqlalchemy import ColumnElement, func, select, text
@@ -17,7 +18,7 @@ from services.requisition.dto import JobApproved
 from services.requisition.service import job_names
 from services.scoring.dto import Band
 from services.scoring.models import AtsResult, Scorable
-from services.scoring.results import score
+from services.scoring.results import Ready, score, work_ahead
 from services.screening.dto import AnswerRecorded
 
 BEST_FIRST: tuple[Band, ...] = get_args(Band)
@@ -69,9 +70,23 @@ def rescore(caller: Caller, job_id: int) -> None:
     """In batches, so that an applicant who arrives meanwhile waits for one batch at most."""
     with caller.transaction(_ACTION) as ctx:
         ids = ctx.session.scalars(select(Scorable.id).filter_by(job_id=job_id).order_by(Scorable.id)).all()
-    for start in range(0, len(ids), _BATCH):
+    batches = [Scorable.id.in_(ids[start : start + _BATCH]) for start in range(0, len(ids), _BATCH)]
+
+    def store(batch: ColumnElement[bool], ready: Ready) -> None:
         with caller.transaction(_ACTION) as ctx:
-            score(ctx, job_id, Scorable.id.in_(ids[start : start + _BATCH]))
+            score(ctx, job_id, batch, ready)
+
+    # The database stores one batch while the next is being worked out.
+    with ThreadPoolExecutor(1) as thread:
+        storing = None
+        for batch in batches:
+            with caller.transaction(_ACTION) as ctx:
+                ready = work_ahead(ctx, job_id, batch)
+            if storing:
+                storing.result()
+            storing = thread.submit(store, batch, ready)
+        if storing:
+            storing.result()
 
 
 def _tell_owners(ctx: Context, job_id: int, new: ColumnElement[bool], why: str) -> None:

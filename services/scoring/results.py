@@ -2,7 +2,9 @@
 
 import hashlib
 import logging
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from types import MappingProxyType
 from typing import Any
 
 from sqlalchemy import ColumnElement, Text, cast, func, select, text
@@ -15,9 +17,12 @@ from services.notifications.service import notify
 from services.requisition.service import current_version_id, job_names, requirements_of
 from services.scoring.configurations import bound_to, scorer_for
 from services.scoring.models import AtsResult, ConfigRow, CriterionRow, Scorable
-from services.scoring.scorer import Answers, Criterion, Scorer, scorer_version
+from services.scoring.scorer import Answers, Criterion, Score, Scorer, scorer_version
 from services.scoring.scorer.circumstances import Answer
 from services.screening.service import current_answers
+
+Ready = Mapping[bytes, Score]
+"""Scores that have been worked out already, by the fingerprint of their inputs."""
 
 REVIEW = ("reviewed_by_user_id", "reviewed_at", "review_outcome", "review_note")
 _COLUMNS = (
@@ -43,7 +48,7 @@ def lock_scores(ctx: Context, job_id: int) -> None:
     ctx.serialise(f"scores of {job_id}")
 
 
-def score(ctx: Context, job_id: int, which: ColumnElement[bool]) -> list[int]:
+def score(ctx: Context, job_id: int, which: ColumnElement[bool], ready: Ready = MappingProxyType({})) -> list[int]:
     """Returns the ids of the new results. An application whose inputs have not changed gets none."""
     # Taken before the version is read, so that no score against an old version can commit after the job's rescore.
     lock_scores(ctx, job_id)
@@ -55,26 +60,40 @@ def score(ctx: Context, job_id: int, which: ColumnElement[bool]) -> list[int]:
     if config.algorithm_code_version != scorer_version():
         _refuse(ctx, job_id, config)
         return []
+    pinned = version_id, config.id, config.vocabulary_version_id, scorer_version()
+    results, criteria = [], []
+    for row, fingerprint, made in _changed(ctx, rows, version_id, config, ready):
+        # What made a reviewer set the score aside is still there as long as the CV is read the same way.
+        stays_aside = row.review_outcome == "disregard" and row.scored_parse_id == row.parse_attempt_id
+        review = (getattr(row, name) if stays_aside else None for name in REVIEW)
+        read = row.document_id, row.parse_attempt_id, row.received_on
+        results.append((row.id, *pinned, *read, fingerprint, made.total, made.band, *review))
+        criteria.append(made.criteria)
+    return _store(ctx, results, criteria) if results else []
+
+
+def work_ahead(ctx: Context, job_id: int, which: ColumnElement[bool]) -> Ready:
+    """Takes no lock and stores nothing. `score` uses only those whose inputs still have the same fingerprint."""
+    rows = ctx.session.execute(_WITH_CURRENT.where(Scorable.job_id == job_id, which)).all()
+    version_id = current_version_id(ctx, job_id)
+    changed = _changed(ctx, rows, version_id, bound_to(ctx, job_id), {}) if version_id else ()
+    return {fingerprint: made for _, fingerprint, made in changed}
+
+
+def _changed(
+    ctx: Context, rows: Sequence[Any], version_id: int, config: ConfigRow, ready: Ready
+) -> Iterator[tuple[Any, bytes, Score]]:
     scorer = pinned_scorer(ctx, version_id, config.id)
     answers = answers_for(ctx, scorer, [row.id for row in rows])
-    pinned = version_id, config.id, config.vocabulary_version_id, scorer_version()
-
-    results, criteria = [], []
     for row in rows:
         given = answers.get(row.id, {})
-        inputs = (
-            f"{version_id} {config.config_hash.hex()} {row.received_on} {sorted(given.items())} {row.profile}{row.text}"
-        )
-        fingerprint = hashlib.sha256(inputs.encode()).digest()
+        inputs = f"{version_id} {config.config_hash.hex()} {row.received_on} {sorted(given.items())}"
+        fingerprint = hashlib.sha256(f"{inputs} {row.profile}{row.text}".encode()).digest()
         if fingerprint != row.input_fingerprint:
-            made = scorer.score(row.text, Profile.model_validate_json(row.profile), row.received_on, given)
-            # What made a reviewer set the score aside is still there as long as the CV is read the same way.
-            stays_aside = row.review_outcome == "disregard" and row.scored_parse_id == row.parse_attempt_id
-            review = (getattr(row, name) if stays_aside else None for name in REVIEW)
-            read = row.document_id, row.parse_attempt_id, row.received_on
-            results.append((row.id, *pinned, *read, fingerprint, made.total, made.band, *review))
-            criteria.append(made.criteria)
-    return _store(ctx, results, criteria) if results else []
+            made = ready.get(fingerprint) or scorer.score(
+                row.text, Profile.model_validate_json(row.profile), row.received_on, given
+            )
+            yield row, fingerprint, made
 
 
 def pinned_scorer(ctx: Context, job_version_id: int, config_version_id: int) -> Scorer:
