@@ -1,4 +1,3 @@
-
 from services.kernel.access import ActorKind
 from services.notifications.dto import Notice
 from services.notifications.service import forget_old_notifications, notify, withdraw
