@@ -1,6 +1,7 @@
 """Runs tasks through procrastinate."""
 
 import asyncio
+import sys
 from collections.abc import Coroutine, Iterable
 from typing import Any, get_args
 
@@ -26,6 +27,9 @@ async def work(
     concurrency: int = 3,
 ) -> None:
     """Without `until_empty` it also runs the periodic tasks, and stops cleanly on SIGTERM."""
+    if not until_empty:
+        # After each reply from the database, a thread waits this long for one that is computing. The default is 5 ms.
+        sys.setswitchinterval(0.0005)
     lanes = [(list(queues), concurrency)] if until_empty else _lanes(list(queues), concurrency)
     connections = sum(slots for _, slots in lanes) + 1
     connector = procrastinate.PsycopgConnector(conninfo=runtime.conninfo, min_size=1, max_size=connections)
