@@ -7,18 +7,26 @@ from starlette.staticfiles import StaticFiles
 import api
 from api.bodies import takes_files
 from api.web import (
+    agenda,
     agents,
+    assessments,
+    booking,
     chat,
     downloads,
     duplicates,
     fairness,
     forms,
+    interviews,
     mail,
     notifications,
+    offers,
     pools,
     records,
+    reports,
+    scorecards,
     search,
     sign_in,
+    triage,
 )
 from intents.registry import INTENTS
 
@@ -44,6 +52,14 @@ def add_pages(app: FastAPI, *, is_demo: bool) -> None:
         notifications,
         fairness,
         mail,
+        interviews,
+        booking,
+        scorecards,
+        assessments,
+        offers,
+        triage,
+        agenda,
+        reports,
         downloads,
         forms,
         agents,

@@ -7,17 +7,26 @@ from assistant.focus import Focus
 from assistant.request import Doubt, Request
 from assistant.slots import (
     applications,
+    assessments,
     channels,
+    cover,
     duplicates,
+    interviews,
+    invitations,
     jobs,
     mail,
     notifications,
+    offers,
     ownership,
     people,
     pipelines,
     pools,
+    reports,
+    scorecards,
     scores,
     search,
+    tasks,
+    triage,
 )
 from assistant.slots.generic import read_fields
 from assistant.slots.sheet import Readers, Sheet
@@ -42,6 +51,15 @@ def _read_topic(sheet: Sheet) -> None:
 
 # What `read_fields` cannot work out from an input model. Each runs, in this order, for the models derived from its own.
 READERS: Readers = [
+    *interviews.READERS,
+    *invitations.READERS,
+    *scorecards.READERS,
+    *assessments.READERS,
+    *offers.READERS,
+    *triage.READERS,
+    *tasks.READERS,
+    *cover.READERS,
+    *reports.READERS,
     *mail.READERS,
     *applications.READERS,
     *people.READERS,

@@ -21,6 +21,17 @@ class Permission(Enum):
     MANAGE_APPLICATIONS = "add, move or reinstate applications"
     DECIDE = "reject, withdraw or hire"
     SEND_MAIL = "write to candidates or read their mail"
+    READ_INTERVIEWS = "see interviews"
+    SCHEDULE = "schedule interviews"
+    GIVE_FEEDBACK = "give interview feedback"
+    READ_FEEDBACK = "read interview feedback"
+    ASSESS = "assign assessments or record their results"
+    READ_OFFERS = "see offers"
+    MAKE_OFFERS = "draft or issue offers"
+    APPROVE_OFFERS = "approve offers"
+    GIVE_OPINION = "give a yes or no on an applicant"
+    READ_REPORTS = "see reports"
+    EXPORT = "export data"
     WORK_INBOX = "work the inbox"
     SEE_SCORES = "see scores"
     REVIEW_SCORES = "review scores"
@@ -45,11 +56,29 @@ class Role(StrEnum):
         return self.replace("_", " ").capitalize().replace("Hr ", "HR ")
 
 
-_INTERVIEWER = {Permission.USE, Permission.READ_JOBS, Permission.READ_CANDIDATES}
-_READER = _INTERVIEWER | {Permission.READ_PIPELINE, Permission.READ_NOTES, Permission.SEE_SCORES}
-_EDITOR = _READER | {Permission.EDIT_JOBS, Permission.WRITE_NOTES, Permission.SEE_PAY, Permission.REVIEW_SCORES}
-_MANAGER = _EDITOR | {Permission.APPROVE_JOBS}
+_VIEWER = {
+    Permission.USE,
+    Permission.READ_JOBS,
+    Permission.READ_CANDIDATES,
+    Permission.READ_INTERVIEWS,
+    Permission.READ_FEEDBACK,
+}
+_READER = _VIEWER | {Permission.READ_PIPELINE, Permission.READ_NOTES, Permission.SEE_SCORES}
+_EDITOR = _READER | {
+    Permission.EDIT_JOBS,
+    Permission.WRITE_NOTES,
+    Permission.SEE_PAY,
+    Permission.REVIEW_SCORES,
+    Permission.GIVE_FEEDBACK,
+    Permission.GIVE_OPINION,
+    Permission.READ_OFFERS,
+}
+_MANAGER = _EDITOR | {Permission.APPROVE_JOBS, Permission.APPROVE_OFFERS}
 _RECRUITER = _EDITOR | {
+    Permission.SCHEDULE,
+    Permission.ASSESS,
+    Permission.MAKE_OFFERS,
+    Permission.READ_REPORTS,
     Permission.PAUSE_JOBS,
     Permission.SEE_WORKLOAD,
     Permission.EDIT_CANDIDATES,
@@ -60,14 +89,20 @@ _RECRUITER = _EDITOR | {
     Permission.WORK_INBOX,
 }
 _AUDITOR = {Permission.READ_AUDIT, Permission.READ_FAIRNESS}
-_ADMINISTRATOR = {Permission.ASSIGN, Permission.MERGE_CANDIDATES, Permission.MANAGE_USERS, Permission.MANAGE_SETTINGS}
+_ADMINISTRATOR = {
+    Permission.ASSIGN,
+    Permission.MERGE_CANDIDATES,
+    Permission.MANAGE_USERS,
+    Permission.MANAGE_SETTINGS,
+    Permission.EXPORT,
+}
 
 ROLE_PERMISSIONS: dict[Role, set[Permission]] = {
     Role.RECRUITER: _RECRUITER,
     Role.HR_ADMINISTRATOR: _RECRUITER | _MANAGER | _AUDITOR | _ADMINISTRATOR,
     Role.HIRING_MANAGER: _MANAGER,
-    Role.DEPARTMENT_HEAD: _MANAGER | {Permission.PAUSE_JOBS, Permission.SEE_WORKLOAD},
-    Role.INTERVIEWER: _INTERVIEWER,
+    Role.DEPARTMENT_HEAD: _MANAGER | {Permission.PAUSE_JOBS, Permission.SEE_WORKLOAD, Permission.READ_REPORTS},
+    Role.INTERVIEWER: _VIEWER | {Permission.GIVE_FEEDBACK},
     Role.COMPLIANCE: _READER | _AUDITOR,
-    Role.EXECUTIVE: {Permission.USE},
+    Role.EXECUTIVE: {Permission.USE, Permission.READ_REPORTS},
 }

@@ -4,10 +4,48 @@ from db.engine import application_conninfo, application_engine
 from services.kernel.context import Handlers, Runtime
 from services.kernel.queue import Task
 from services.kernel.settings import Settings
-from services.wiring import duplicates, inbound, jobs, mail, notices, ownership, pools, reading, scores, search, upkeep
+from services.wiring import (
+    calendars,
+    duplicates,
+    feedback,
+    inbound,
+    interviews,
+    jobs,
+    mail,
+    notices,
+    offers,
+    ownership,
+    pools,
+    reading,
+    reports,
+    scores,
+    search,
+    triage,
+    upkeep,
+    worklist,
+)
 
 # An event's handlers run in this order.
-_SUBJECTS = (reading, jobs, ownership, scores, duplicates, search, pools, mail, inbound, notices, upkeep)
+_SUBJECTS = (
+    reading,
+    jobs,
+    ownership,
+    scores,
+    duplicates,
+    search,
+    pools,
+    mail,
+    inbound,
+    calendars,
+    interviews,
+    feedback,
+    offers,
+    triage,
+    worklist,
+    reports,
+    notices,
+    upkeep,
+)
 
 HANDLERS: Handlers = {
     event: [handler for subject in _SUBJECTS for handler in subject.HANDLERS.get(event, ())]

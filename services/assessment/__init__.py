@@ -1,0 +1,1 @@
+"""Tests that candidates take, and their results."""

@@ -1,0 +1,1 @@
+"""The links that let a candidate act without signing in."""

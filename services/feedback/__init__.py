@@ -1,0 +1,1 @@
+"""Scorecards, their templates, briefs and debriefs."""

@@ -1,0 +1,1 @@
+"""Offers, from a draft to the candidate's answer."""

@@ -1,0 +1,1 @@
+"""Reviewing applicants quickly, alone or with a colleague."""

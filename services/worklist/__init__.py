@@ -1,0 +1,1 @@
+"""Tasks, and what needs each person today."""
