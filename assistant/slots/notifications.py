@@ -14,11 +14,19 @@ _TOPIC_WORDS = {
     "new_applicants": r"(?:(?:new|strong|good|top) )*(?:applica(?:nt|tion)s?|candidates?(?! (?:e?-?mail|repl))|cvs)"
     r"|(?:some|any)(?:one|body) (?:\w+ )?applies",
     "assignments": r"(?:re)?assign\w+|owner(?:ship)?(?: changes)?|handovers?",
-    "job_updates": r"job (?:updates?|status(?:es)?|changes?|reminders?)|reminders?",
+    "job_updates": r"job (?:updates?|status(?:es)?|changes?|reminders?)"
+    r"|(?<!interview )(?<!feedback )(?<!scorecard )(?<!task )reminders?",
     "score_changes": r"(?:re)?scor(?:es?|ing)(?: (?:changes?|updates?))?",
     "duplicates": r"duplicates?|dupes?",
     "talent_pools": r"(?:talent )?pools?(?: match(?:es)?| fits?)?",
     "candidate_mail": r"(?:candidate )?(?:repl(?:y|ies)|bounces?)|candidate e?-?mails?",
+    "interviews": r"interviews?(?: (?:reminders?|bookings?|changes?))?",
+    "feedback": r"(?:feedback|scorecards?|assessments?)(?: reminders?)?",
+    "offers": r"offers?(?! approvals?)",
+    "shortlists": r"shortlists?|opinions?",
+    "tasks": r"(?:tasks?|to-?dos?)(?: reminders?)?",
+    "agenda": r"(?:(?:morning|daily) )?agenda",
+    "reports": r"(?:scheduled )?reports?",
 }
 _DIGEST = (
     r"(?:digests?|summary|summaries|round-?ups?|recap|batch\w*|one (?:message|e?-?mail) a day"

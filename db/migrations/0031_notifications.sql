@@ -5,6 +5,7 @@ CREATE TABLE app.notification (
     user_id    bigint NOT NULL REFERENCES app.app_user,
     kind       text NOT NULL,
     job_id     bigint REFERENCES app.job,
+    about      text,  -- which of several things of its kind on that job
     text       text NOT NULL,
     intent     text NOT NULL,
     arguments  jsonb NOT NULL,
@@ -16,7 +17,7 @@ CREATE TABLE app.notification (
     sent_by    text CHECK (sent_by IN ('teams', 'mail'))
 );
 CREATE INDEX ON app.notification (due_at) WHERE due_at IS NOT NULL;
-CREATE UNIQUE INDEX ON app.notification (user_id, kind, job_id) NULLS NOT DISTINCT WHERE read_at IS NULL;
+CREATE UNIQUE INDEX ON app.notification (user_id, kind, job_id, about) NULLS NOT DISTINCT WHERE read_at IS NULL;
 CREATE INDEX ON app.notification (user_id, created_at);
 CREATE INDEX ON app.notification (job_id);
 GRANT INSERT, UPDATE (public_id, text, intent, arguments, count, created_at, read_at, due_at, attempts, sent_by), DELETE

@@ -21,6 +21,21 @@ Kind = Literal[
     "pool_fits",
     "mail_reply",
     "mail_problem",
+    "interview_booked",
+    "interview_changed",
+    "interview_reminder",
+    "interview_problem",
+    "feedback_owed",
+    "feedback_in",
+    "assessment_news",
+    "offer_news",
+    "opinion_wanted",
+    "opinion_given",
+    "task_assigned",
+    "task_due",
+    "cover",
+    "agenda",
+    "report",
 ]
 Mode = Literal["at_once", "digest", "off"]
 Route = Literal["teams", "mail"]
@@ -28,12 +43,19 @@ Route = Literal["teams", "mail"]
 TOPICS: dict[str, tuple[Kind, ...]] = {
     "approvals": ("approval_needed", "approval_settled"),
     "new_applicants": ("strong_applicants",),
-    "assignments": ("assignment", "applicants_assigned"),
+    "assignments": ("assignment", "applicants_assigned", "cover"),
     "job_updates": ("job_status", "job_reminder"),
     "score_changes": ("scores_moved",),
     "duplicates": ("duplicates",),
     "talent_pools": ("pool_fits",),
     "candidate_mail": ("mail_reply", "mail_problem"),
+    "interviews": ("interview_booked", "interview_changed", "interview_reminder", "interview_problem"),
+    "feedback": ("feedback_owed", "feedback_in", "assessment_news"),
+    "offers": ("offer_news",),
+    "shortlists": ("opinion_wanted", "opinion_given"),
+    "tasks": ("task_assigned", "task_due"),
+    "agenda": ("agenda",),
+    "reports": ("report",),
 }
 """What people choose between. Each is an argument of `ConfigureNotifications`."""
 TOPIC_OF: dict[str, str] = {kind: topic for topic, kinds in TOPICS.items() for kind in kinds}
@@ -51,6 +73,8 @@ class Notice:
     job_id: int | None = None
     count: int = 1
     """How many things it tells of, for a later notice to add to."""
+    about: str | None = None
+    """Which interview, offer or task, say, so that it replaces only a notice about the same one."""
 
 
 class ListNotifications(Paged):
@@ -119,6 +143,13 @@ class ConfigureNotifications(Input):
     duplicates: Mode | None = None
     talent_pools: Mode | None = None
     candidate_mail: Mode | None = None
+    interviews: Mode | None = None
+    feedback: Mode | None = None
+    offers: Mode | None = None
+    shortlists: Mode | None = None
+    tasks: Mode | None = None
+    agenda: Mode | None = None
+    reports: Mode | None = None
     everything_else: Mode | None = None
     """For every topic that is not given."""
     digest_at: Clock | None = None

@@ -13,6 +13,7 @@ class Notification(Row):
     user_id: Mapped[int]
     kind: Mapped[str]
     job_id: Mapped[int | None]
+    about: Mapped[str | None]
     text: Mapped[str]
     intent: Mapped[str]
     arguments: Mapped[Json]

@@ -54,6 +54,7 @@ def unread_notifications(ctx: Context, args: MarkUnread) -> Undone:
         newer.user_id == Notification.user_id,
         newer.kind == Notification.kind,
         newer.job_id.is_not_distinct_from(Notification.job_id),
+        newer.about.is_not_distinct_from(Notification.about),
         newer.created_at > Notification.created_at,
     )
     again = update(Notification).where(is_own(ctx), Notification.public_id.in_(args.notifications), ~is_replaced)

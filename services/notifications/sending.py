@@ -25,16 +25,16 @@ def notify(ctx: Context, user_ids: Iterable[int], notice: Notice) -> None:
         return
     new = insert(Notification).values([{"user_id": user_id, **asdict(notice)} for user_id in recipients])
     replacing = new.on_conflict_do_update(
-        index_elements=["user_id", "kind", "job_id"],
+        index_elements=["user_id", "kind", "job_id", "about"],
         index_where=Notification.read_at.is_(None),
         set_={name: new.excluded[name] for name in _RENEWED},
     )
     ctx.session.execute(replacing)
 
 
-def withdraw(ctx: Context, kind: Kind, job_id: int | None) -> None:
+def withdraw(ctx: Context, kind: Kind, job_id: int | None, about: str | None = None) -> None:
     """Takes back everyone's notices of this kind, read or not, once what they ask for is settled."""
-    ctx.session.execute(delete(Notification).filter_by(kind=kind, job_id=job_id))
+    ctx.session.execute(delete(Notification).filter_by(kind=kind, job_id=job_id, about=about))
 
 
 def _who_may_hear(ctx: Context, user_ids: set[int], notice: Notice) -> list[int]:
