@@ -1,0 +1,6 @@
+import os
+import sys
+
+# Without cached bytecode, every run and every command that a test starts compiles all its libraries again.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
