@@ -8,6 +8,10 @@ JOIN app.job j ON num_nonnulls(g.business_unit_id, g.department_id, g.job_id) = 
                OR j.business_unit_id = g.business_unit_id OR j.department_id = g.department_id OR j.id = g.job_id
                OR (g.job_id IS NOT NULL AND j.created_by_user_id = g.user_id);
 
+-- Who is on which panel. It is widened to those who sit in interviews once there is a table of them.
+CREATE VIEW app.v_panel WITH (security_invoker) AS
+SELECT user_id, job_application_id FROM app.panel_member;
+
 -- Within its scope, an interviewer's grant reaches only the applications whose panel they are on.
 CREATE VIEW app.v_application_access WITH (security_invoker) AS
 SELECT s.grant_id, a.id AS subject_id, a.candidate_id, a.job_id
@@ -16,7 +20,7 @@ WHERE s.role_key <> 'interviewer'
 UNION ALL
 SELECT g.id, p.job_application_id, a.candidate_id, a.job_id
 FROM app.role_grant g
-JOIN app.panel_member p USING (user_id)
+CROSS JOIN LATERAL (SELECT job_application_id FROM app.v_panel WHERE user_id = g.user_id OFFSET 0) p
 CROSS JOIN LATERAL (
     SELECT candidate_id, job_id FROM app.job_application JOIN app.v_job_in_scope s USING (job_id)
     WHERE id = p.job_application_id AND s.grant_id = g.id
@@ -27,7 +31,7 @@ WHERE g.role_key = 'interviewer';
 CREATE VIEW app.v_job_access WITH (security_invoker) AS
 SELECT s.grant_id, s.job_id AS subject_id FROM app.v_job_in_scope s
 WHERE s.role_key <> 'interviewer' OR EXISTS (
-    SELECT FROM app.panel_member p JOIN app.job_application a ON a.id = p.job_application_id
+    SELECT FROM app.v_panel p JOIN app.job_application a ON a.id = p.job_application_id
     WHERE (p.user_id, a.job_id) = (s.user_id, s.job_id));
 
 CREATE VIEW app.v_intake_access WITH (security_invoker) AS

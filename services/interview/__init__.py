@@ -1,1 +1,1 @@
-"""Interview panels, which decide what an interviewer may see."""
+"""Interviews: finding a time, booking it, and the panels that decide what an interviewer may see."""

@@ -1,0 +1,48 @@
+"""Interviews as results."""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import Select, column, select, table
+
+from services.interview.dto import InterviewView, Person
+from services.interview.models import InterviewRow
+from services.kernel.context import Context
+from services.kernel.dto import CandidateName, JobName
+
+_USER = table("app_user", column("id"), column("name"), column("email"), column("time_zone"), schema="app")
+
+
+def view_interviews(ctx: Context, ids: Sequence[int]) -> list[InterviewView]:
+    """Earliest first, whatever the actor may see."""
+    rows = select(InterviewRow).where(InterviewRow.id.in_(ids))
+    return views_of(ctx, rows.order_by(InterviewRow.starts_at, InterviewRow.id))
+
+
+def views_of(ctx: Context, query: Select[InterviewRow]) -> list[InterviewView]:
+    rows = ctx.all(query)
+    staff = people(ctx, {id for row in rows for id in (row.organiser_user_id, *row.panel_user_ids)})
+    return [_view(row, staff) for row in rows]
+
+
+def people(ctx: Context, user_ids: Collection[int]) -> dict[int, Person]:
+    wanted = select(_USER.c.id.label("pk"), _USER.c.name, _USER.c.email, _USER.c.time_zone)
+    rows = ctx.session.execute(wanted.where(_USER.c.id.in_(user_ids))) if user_ids else ()
+    return {row.pk: Person.model_validate(row) for row in rows}
+
+
+def _view(row: InterviewRow, staff: dict[int, Person]) -> InterviewView:
+    parts = {
+        "pk": row.id,
+        "id": row.public_id,
+        "application_pk": row.job_application_id,
+        "candidate": CandidateName(
+            pk=row.candidate_id, id=row.candidate_public_id, code=row.candidate_code, name=row.candidate_name
+        ),
+        "job": JobName(pk=row.job_id, id=row.job_public_id, code=row.job_code, title=row.job_title),
+        "time_zone": row.scheduling_timezone,
+        "candidate_time_zone": row.candidate_timezone,
+        "loop": row.loop_id,
+        "panel": [staff[id] for id in row.panel_user_ids],
+        "organiser": staff[row.organiser_user_id],
+    }
+    return InterviewView.model_validate(vars(row) | parts)
