@@ -71,7 +71,7 @@ CALL app.make_immutable('ref.pipeline_stage');
 CREATE TABLE ref.application_status (LIKE ref.business_unit INCLUDING ALL, cooling_off_days integer);
 INSERT INTO ref.application_status (key, label, cooling_off_days) VALUES
     ('active', 'Active', NULL), ('hired', 'Hired', 90), ('rejected', 'Rejected', 90), ('withdrawn', 'Withdrawn', 0),
-    ('merged', 'Merged into another application', 0);
+    ('merged', 'Merged into another application', 0), ('transferred', 'Transferred to another job', 0);
 
 -- A reason's cooling-off, where it has one, replaces that of the status.
 CREATE TABLE ref.rejection_reason (LIKE ref.business_unit INCLUDING ALL, cooling_off_days integer);

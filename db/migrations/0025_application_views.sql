@@ -22,9 +22,9 @@ FROM app.job_application_stage_history h LEFT JOIN app.change_reason why ON why.
 CREATE VIEW app.v_opened WITH (security_invoker) AS
 SELECT subjects FROM audit.audit_event
 WHERE kind = 'access' AND outcome = 'success' AND actor_kind = 'user'
-  AND action IN ('candidate.show', 'candidate.cv', 'score.explain');
+  AND action IN ('candidate.show', 'candidate.cv', 'score.explain', 'application.triage', 'application.verdict');
 CREATE INDEX ON audit.audit_event USING gin (subjects) WITH (fastupdate = off)
-WHERE kind = 'access' AND action IN ('candidate.show', 'candidate.cv', 'score.explain');
+WHERE kind = 'access' AND action IN ('candidate.show', 'candidate.cv', 'score.explain', 'application.triage', 'application.verdict');
 
 CREATE VIEW app.v_timeline WITH (security_invoker) AS
 WITH entry (candidate_id, job_id, occurred_at, kind, what, detail, actor_kind, user_id) AS NOT MATERIALIZED (
