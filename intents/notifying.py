@@ -12,7 +12,7 @@ from services.notifications.dto import Batch, NotificationView
 _MOST_LISTED = 20
 _LONGEST_TEXT = 600
 # What these point to is shown at once, so that it can be acted on there.
-_SHOWN_IN_FULL = ("approval_needed", "strong_applicants")
+_SHOWN_IN_FULL = ("approval_needed", "strong_applicants", "task_assigned", "task_due", "agenda", "report")
 
 
 def as_blocks(recipient: Caller, batch: Batch) -> list[Block]:

@@ -59,6 +59,22 @@ TOPICS: dict[str, tuple[Kind, ...]] = {
 }
 """What people choose between. Each is an argument of `ConfigureNotifications`."""
 TOPIC_OF: dict[str, str] = {kind: topic for topic, kinds in TOPICS.items() for kind in kinds}
+COVERED_KINDS: tuple[Kind, ...] = (
+    "approval_settled",
+    "job_status",
+    "job_reminder",
+    "strong_applicants",
+    "mail_reply",
+    "mail_problem",
+    "interview_problem",
+    "feedback_in",
+    "assessment_news",
+    "offer_news",
+    "opinion_given",
+    "task_assigned",
+    "task_due",
+)
+"""These also go to whoever covers. The rest are personal, or like an approval are sent to each who may act."""
 MORNING = time(8)
 
 

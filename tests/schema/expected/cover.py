@@ -1,0 +1,10 @@
+INSERT = "app.cover"
+UPDATE = {"app.cover": "ends_at"}
+
+COVER = """INSERT INTO app.cover (absent_user_id, covering_user_id, starts_at, ends_at, arranged_by_user_id)
+           VALUES (1, 2, now(), now() + interval '1 day', 1);"""
+
+FORBIDDEN = [
+    ("cover.by_a_person", "ai_agent", COVER, "arrange cover"),
+    ("one person covers at a time", "user", COVER * 2, "one_cover_at_a_time"),
+]
