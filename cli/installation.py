@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from psycopg.conninfo import make_conninfo
 from pydantic import ValidationError
 
+from cli.ports import PORTS
 from db.embedded import embedded_database
 from db.engine import APPLICATION_ROLE
 from db.errors import SetupError
@@ -55,7 +57,7 @@ def connected(settings: Settings, url: str) -> Iterator[Runtime]:
     """On the embedded server it logs in as the restricted role, so there is no stronger role to go back to."""
     runtime = build_runtime(settings, url if settings.database_url else make_conninfo(url, user=APPLICATION_ROLE))
     try:
-        yield runtime
+        yield replace(runtime, ports=PORTS)
     finally:
         runtime.engine.dispose()
 

@@ -23,6 +23,7 @@ class Capability(StrEnum):
     CV_QUESTION = "cv_question"
     CONVERSATION = "conversation"
     TEXT_READING = "text_reading"
+    NEXT_STEP = "next_step"
     MODEL_EVALUATION = "model_evaluation"
 
 

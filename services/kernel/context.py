@@ -42,6 +42,8 @@ class Runtime:
     engine: Engine
     conninfo: str
     handlers: Handlers
+    ports: Mapping[type, Any] = field(default_factory=dict)
+    """What reaches the outside world for a `prepare` step, by the protocol that it follows."""
 
 
 @dataclass(frozen=True)
