@@ -1,0 +1,18 @@
+"""Where the words of a task start. They are kept as they are, and never run."""
+
+_WHEN = r"(?:[ ,]+(?:(?:on|at|in|by|for|due|the|end|of|morning|afternoon|evening|later|first thing|eod|\d\w*)\b"
+_WHEN += r"|{day}|{time}|{duration}|{zone}))*[ ,]*"
+_OPENS = r"(?:to\b|that\b|:|-|(?=(?:about|re|if|unless|i|we)\b))\s*(?=\S)"
+_NOUN = r"(?:task|to[- ]?do|reminder|action item)"
+_COLLEAGUE = r"(?:{user}|{email})"
+# These have reminders of their own.
+_NOT_A_CHASE = r"(?!.*\b(?:approv\w+|sign(?:ing)?[- ]?off|sign|score ?cards?|feedback|shortlist)\b)"
+
+WORDS_OF_A_TASK = (
+    rf"(?:{_WHEN}(?:remind me|do(?: not|n'?t) let me forget|(?:ping|nudge) me(?= (?:on |at |in )?(?:{{day}}|{{duration}})))"
+    rf"|remind {_COLLEAGUE}{_NOT_A_CHASE}"
+    rf"|(?:(?:add|create|make|set(?: up)?|new|log|put in|give|assign) )(?:(?:me|myself|{_COLLEAGUE}) )?"
+    rf"(?:an? |the )?(?:new |quick )?{_NOUN}(?: (?:for|to) (?:me|myself|{_COLLEAGUE}))?"
+    rf"|{_NOUN}(?: for (?:me|{_COLLEAGUE}))?(?={_WHEN}(?::|-|to\b(?! {{day}}))))"
+    rf"{_WHEN}{_OPENS}"
+)
