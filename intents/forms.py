@@ -1,6 +1,6 @@
 """Forms, derived from input models, and the way back from what was typed into one."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
@@ -15,12 +15,16 @@ from pydantic.fields import FieldInfo
 from intents.blocks import Form, FormField, Link
 from intents.registry import Intent
 from services.kernel.command import Args
-from services.kernel.context import Caller
+from services.kernel.context import Caller, Context
 from services.kernel.dto import Slot
 from services.kernel.errors import Invalid, Refusal
 from services.requisition.dto import AskedQuestion, Requirement
 
 JOB_FORM = "/requisition"
+OWN_FORMS: dict[str, Callable[[Context, Mapping[str, Any], Invalid | None], Form | None]] = {}
+"""By intent, forms whose fields depend on the record. A field named `ratings.Python` fills one key of `ratings`."""
+OWN_PAGES: dict[str, Callable[[Mapping[str, Any]], str | None]] = {}
+"""By intent, the address of a form that has a page of its own, given the arguments so far."""
 
 _LONGEST_ADDRESS = 8_000
 _QUESTIONS: dict[str, str] = {
@@ -59,6 +63,10 @@ def form_for(intent: Intent[Any], arguments: Mapping[str, Any], problem: Invalid
 
 def filled_form(caller: Caller, intent: Intent[Any], given: Mapping[str, Any], problem: Invalid | None = None) -> Form:
     """An edit's form starts from the record as it is, once the arguments say which record."""
+    if intent.name in OWN_FORMS:
+        with suppress(Refusal), caller.transaction(intent.name) as ctx:
+            if own := OWN_FORMS[intent.name](ctx.under(intent.permission), given, problem):
+                return own
     required = (name for name, field in intent.input_model.model_fields.items() if field.is_required())
     named = given.get(next(required, ""))
     if intent.current and isinstance(named, str) and named.isprintable():
@@ -72,6 +80,8 @@ def filled_form(caller: Caller, intent: Intent[Any], given: Mapping[str, Any], p
 
 def link_to_form(intent: Intent[Any], given: Mapping[str, Any]) -> Link | None:
     """For an intent whose form has a page of its own, filled in with what has been given so far."""
+    if intent.name in OWN_PAGES and (path := OWN_PAGES[intent.name](given)):
+        return Link(label="Open the form", path=path)
     if intent.name != "job.draft" and not (intent.name == "job.edit" and given.get("job")):
         return None
     typed = {name: _as_typed(value) for name, value in given.items() if name in intent.input_model.model_fields}
@@ -87,6 +97,8 @@ def read_form(intent: Intent[Any], typed: Mapping[str, Any]) -> dict[str, Any]:
         if isinstance(value, str):
             lines = [line.strip() for line in value.splitlines()]
             value = list(filter(None, lines)) if _kind(name, field) == "lines" else "\n".join(lines).strip()
+        if dict in _parts(field.annotation):
+            value = _entries(name, typed) or value
         if value not in (None, "", []):
             arguments[name] = value
     return arguments
@@ -133,6 +145,11 @@ def label_of(name: str) -> str:
     return words.replace("Hr ", "HR ").replace("Cv ", "CV ")
 
 
+def _entries(name: str, typed: Mapping[str, Any]) -> dict[str, Any]:
+    prefix = f"{name}."
+    return {key.removeprefix(prefix): value for key, value in typed.items() if key.startswith(prefix) and value}
+
+
 def _error(name: str, arguments: Mapping[str, Any], problem: Invalid | None) -> str | None:
     """The question for a missing argument already stands above the form."""
     if problem is None or problem.field != name:
@@ -141,14 +158,14 @@ def _error(name: str, arguments: Mapping[str, Any], problem: Invalid | None) -> 
 
 
 def _kind(name: str, field: FieldInfo) -> Any:
-    """None for what a form does not show: paging, and selections of several records."""
+    """None for what a form does not show: paging, mappings, and selections of several records."""
     parts = list(_parts(field.annotation))
     has_model = any(isinstance(part, type) and issubclass(part, BaseModel) for part in parts)
     if name in ("limit", "offset", "clear"):
         return None
     if list in parts:
         return None if slot_of(field) else "files" if name == "files" else "lines"
-    if has_model:
+    if has_model or dict in parts:
         return None
     if _choices(field):
         return "select"
@@ -171,8 +188,8 @@ def _choices(field: FieldInfo) -> list[str]:
 def _parts(annotation: Any) -> Iterator[Any]:
     """The types and marks inside unions, lists and annotations."""
     origin = get_origin(annotation)
-    if origin is list:
-        yield list
+    if origin in (list, dict):
+        yield origin
     if origin in (Annotated, Union, UnionType, list):
         for argument in get_args(annotation):
             yield from _parts(argument)
