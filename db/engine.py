@@ -32,6 +32,8 @@ def application_engine(url: str) -> Engine:
         max_overflow=10,
         pool_pre_ping=True,
         pool_use_lifo=True,
+        # The product has far more statements than the default of 500, and compiling one takes milliseconds.
+        query_cache_size=3000,
         # Otherwise a failed statement would put people's details in the log.
         hide_parameters=True,
     )

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
+from queue import Empty, SimpleQueue
 
 import psycopg
 
@@ -16,10 +17,37 @@ from services.kernel.worker import work
 _BOOKKEEPING = ("app.confirmation", "app.conversation", "app.rate_limit", "app.stored_file", "app.teams")
 
 
+class Owner:
+    """Keeps its connections, because a new one takes far longer over its first statements."""
+
+    def __init__(self, url):
+        self._url, self._idle = url, SimpleQueue()
+
+    def sql(self, statement, parameters):
+        try:
+            connection = self._idle.get_nowait()
+        except Empty:
+            connection = psycopg.connect(self._url, autocommit=True, prepare_threshold=2)
+        try:
+            cursor = connection.execute(statement, parameters or None)
+            return cursor.fetchall() if cursor.description else None
+        finally:
+            connection.execute("RESET ROLE; RESET ALL")
+            self._idle.put(connection)
+
+    def close(self):
+        while not self._idle.empty():
+            self._idle.get().close()
+
+
 @dataclass
 class Company:
     runtime: Runtime
     url: str
+    owner: Owner | None = None
+
+    def __post_init__(self):
+        self.owner = self.owner or Owner(self.url)
 
     def staff(self, first_name, kind=ActorKind.USER):
         return Staff(self, f"{first_name}@example.com", kind)
@@ -30,9 +58,7 @@ class Company:
 
     def sql(self, statement, *parameters):
         """As the owner."""
-        with psycopg.connect(self.url) as connection:
-            cursor = connection.execute(statement, parameters or None)
-            return cursor.fetchall() if cursor.description else None
+        return self.owner.sql(statement, parameters)
 
     def value(self, statement, *parameters):
         [(value,)] = self.sql(statement, *parameters)

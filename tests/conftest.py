@@ -1,7 +1,7 @@
 """Real PostgreSQL, built by the migrations. Each test gets its own copy of the sample company."""
 
 import shutil
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import count
 
 import pytest
@@ -15,12 +15,14 @@ from db.engine import connect_as_owner
 from db.migrate import migrate
 from db.programs import postgres_programs
 from services.kernel.settings import Settings
-from tests.company import Company
+from tests.company import Company, Owner
+from tests.copies import Copies
 from tests.intents.calls import set_the_scene
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 
+_NEEDLESS = ("fsync", "full_page_writes", "synchronous_commit", "autovacuum", "jit")
 _numbers = count()
 
 
@@ -29,7 +31,8 @@ def server(tmp_path_factory):
     home = tmp_path_factory.mktemp("server")
     with embedded_database(home, postgres_programs(Settings().cache)) as url:
         with connect_as_owner(url) as owner:
-            owner.execute("ALTER SYSTEM SET fsync = off")
+            for setting in (*(f"{name} = off" for name in _NEEDLESS), "max_parallel_workers_per_gather = 0"):
+                owner.execute(f"ALTER SYSTEM SET {setting}")
             owner.execute("SELECT pg_reload_conf()")
         yield url
     shutil.rmtree(home)
@@ -59,17 +62,18 @@ def copies_of(new_database, tmp_path_factory):
         @contextmanager
         def create(**settings):
             home = shutil.copytree(original, tmp_path_factory.mktemp("home"), dirs_exist_ok=True)
-            with new_database(template) as (_, url), connected(Settings(home=home, **settings), url) as runtime:
-                yield Company(runtime, url)
+            with copies.company(Settings(home=home, **settings)) as company:
+                yield company
 
         with new_database(parent.template if parent else "template1") as (template, template_url):
             if parent:
                 shutil.copytree(parent.home, original, dirs_exist_ok=True)
             migrate(template_url)
-            with connected(Settings(home=original), template_url) as runtime:
-                prepare(Company(runtime, template_url))
+            with connected(Settings(home=original), template_url) as runtime, closing(Owner(template_url)) as owner:
+                prepare(Company(runtime, template_url, owner))
             create.template, create.home = template, original
-            yield create
+            with closing(Copies(new_database, template)) as copies:
+                yield create
 
     return prepared
 

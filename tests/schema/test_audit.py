@@ -4,6 +4,7 @@ from datetime import date
 import pytest
 
 from cli.checks import verification
+from db.engine import connect_as_owner
 from services.audit.service import check_chain, seal_audit_trail
 
 
@@ -80,7 +81,9 @@ def test_the_chain_does_not_depend_on_the_session_time_zone(company, maya):
         + company.value("SELECT current_database()")
         + " SET timezone = 'Asia/Karachi'"
     )
-    assert company.sql("SELECT * FROM audit.v_fault") == []
+    with connect_as_owner(company.url) as owner:
+        assert owner.execute("SHOW timezone").fetchone() == ("Asia/Karachi",)
+        assert owner.execute("SELECT * FROM audit.v_fault").fetchall() == []
 
 
 def test_pay_notes_and_secrets_stay_out_of_the_values(company, maya):
