@@ -3,7 +3,7 @@
 import hashlib
 import inspect
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,6 +17,7 @@ from assistant.words import marking, message, quantities
 from assistant.words.lexicon import Lexicon
 from assistant.words.marking import marked_example, tokens
 from assistant.words.message import Message
+from db.programs import exclusively
 from intents.examples import NO_REQUEST, example_sentences
 from intents.registry import INTENTS
 from services.ai_orchestration.service import Embedder, load_embedder
@@ -54,15 +55,7 @@ def _load(cache_folder: Path) -> Classifier:
         Path(inspect.getfile(part)).read_bytes() for part in (Embedder, model, wording, marking, message, quantities)
     ]
     version = hashlib.sha256(repr((examples, code, bool(embedding))).encode()).hexdigest()[:12]
-    path = cache_folder / "classifiers" / f"{version}.npz"
-    if path.exists():
-        trained = Model.load(path)
-    else:
-        sentences = [tokens(marked_example(sentence)) for sentence, _ in examples]
-        trained = Model.train(sentences, [label for _, label in examples], embedding)
-        # A cache that cannot be written only costs the next start some seconds.
-        with suppress(OSError):
-            _keep(trained, path)
+    trained = _trained(cache_folder / "classifiers" / f"{version}.npz", examples, embedding)
     learnt = [sentence.split() for sentence in trained.sentences.tolist()]
     lexicon = Lexicon(learnt, trained.labels.tolist(), embedding.whole_words() if embedding else ())
     return Classifier(version, trained, embedding, lexicon)
@@ -76,6 +69,20 @@ def _examples() -> list[tuple[str, str]]:
     for name, intent in sorted(INTENTS.items()):
         examples += [(sentence, name) for sentence in sentences.get(name) or [intent.example]]
     return examples
+
+
+def _trained(path: Path, examples: list[tuple[str, str]], embedder: Embedder | None) -> Model:
+    """Of processes that start together, one trains. A cache that cannot be written only costs each some seconds."""
+    with ExitStack() as lock:
+        with suppress(OSError):
+            lock.enter_context(exclusively(path.with_suffix(".lock")))
+        if path.exists():
+            return Model.load(path)
+        sentences = [tokens(marked_example(sentence)) for sentence, _ in examples]
+        trained = Model.train(sentences, [label for _, label in examples], embedder)
+        with suppress(OSError):
+            _keep(trained, path)
+        return trained
 
 
 def _keep(trained: Model, path: Path) -> None:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from functools import cached_property, lru_cache
+from itertools import chain, pairwise
 from typing import Self
 
 import numpy as np
@@ -24,15 +24,15 @@ class WordingIndex:
 
     @classmethod
     def of(cls, sentences: Sequence[Sequence[str]]) -> Self:
-        postings = defaultdict(list)
-        for row, words in enumerate(sentences):
-            for term in (term for terms in _terms(words) for term in terms):
+        postings, held = defaultdict(list), list(map(_terms, sentences))
+        for row, kinds in enumerate(held):
+            for term in chain(*kinds):
                 postings[term].append(row)
-        weights = {term: _idf(len(rows), len(sentences)) ** 2 for term, rows in postings.items()}
-        squares = [[sum(map(weights.__getitem__, terms)) or 1 for terms in _terms(each)] for each in sentences]
-        lengths = np.sqrt(np.array(squares, np.float64))
         bounds = np.cumsum([0, *map(len, postings.values())])
-        return cls(np.array(list(postings)), bounds, np.concatenate(list(postings.values())), lengths)
+        weights = dict(zip(postings, (_idf(np.diff(bounds), len(sentences)) ** 2).tolist(), strict=True))
+        squares = [[sum(map(weights.__getitem__, terms)) or 1 for terms in kinds] for kinds in held]
+        rows = np.fromiter(chain.from_iterable(postings.values()), np.int64)
+        return cls(np.array(list(postings)), bounds, rows, np.sqrt(np.array(squares, np.float64)))
 
     def similarities(self, words: Sequence[str]) -> Vectors:
         """The cosine to every example. Terms that no example has lower it, which is what shows a stray message."""
@@ -45,9 +45,8 @@ class WordingIndex:
             starts, counts = self.bounds[known], self.bounds[known + 1] - self.bounds[known]
             weights = _idf(counts, size) ** 2
             length = np.sqrt(weights.sum() + (len(terms) - known.size) * _idf(3, size) ** 2)
-            rows = np.concatenate(
-                [self.rows[start : start + count] for start, count in zip(starts, counts, strict=True)]
-            )
+            spans = zip(starts.tolist(), (starts + counts).tolist(), strict=True)
+            rows = np.concatenate([self.rows[start:end] for start, end in spans])
             total += np.bincount(rows, np.repeat(weights, counts), size) / (length * self.lengths[:, kind])
         return (total / 2).astype(np.float32)
 
@@ -58,9 +57,13 @@ class WordingIndex:
 
 def _terms(words: Sequence[str]) -> tuple[list[str], list[str]]:
     whole = {*words, *(f"{first} {second}" for first, second in pairwise(["^", *words, "$"]))}
-    padded = [f"<{word}>" for word in words if not word.startswith("{")]
-    pieces = {f"~{word[at : at + size]}" for word in padded for size in (3, 4) for at in range(len(word) - size + 1)}
+    pieces = {piece for word in words if not word.startswith("{") for piece in _pieces(f"<{word}>")}
     return sorted(whole), sorted(pieces)
+
+
+@lru_cache(maxsize=1024)
+def _pieces(word: str) -> list[str]:
+    return [f"~{word[at : at + size]}" for size in (3, 4) for at in range(len(word) - size + 1)]
 
 
 def _idf(count: NDArray[np.int64] | int, size: int) -> NDArray[np.float64]:
