@@ -14,7 +14,14 @@ from services.kernel.access import ActorKind
 from services.kernel.context import Runtime
 from services.kernel.worker import work
 
-_BOOKKEEPING = ("app.confirmation", "app.conversation", "app.rate_limit", "app.stored_file", "app.teams")
+_BOOKKEEPING = (
+    "app.confirmation",
+    "app.conversation",
+    "app.rate_limit",
+    "app.stored_file",
+    "app.teams",
+    "app.triage_place",
+)
 
 
 class Owner:

@@ -24,7 +24,7 @@ def test_every_time_has_a_zone_and_every_view_reads_as_its_caller(company):
     ours = "IN ('app', 'ref', 'audit', 'ai')"
     naive = f"SELECT table_name FROM information_schema.columns WHERE table_schema {ours} AND udt_name = 'timestamp'"
     as_owner = f"SELECT relname FROM pg_class WHERE relkind = 'v' AND relnamespace::regnamespace::text {ours}"
-    assert company.sql(naive) == []
+    assert company.sql(naive) == [("interview",)]  # the wall-clock time that the organiser chose
     assert company.sql(f"{as_owner} AND reloptions IS DISTINCT FROM '{{security_invoker=true}}'") == []
 
 
