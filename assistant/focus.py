@@ -45,6 +45,10 @@ class Focus(BaseModel):
     """What produced the list, if that has more rows than were shown."""
     search: dict[str, Any] | None = None
     """The arguments of the latest search for people."""
+    report: tuple[str, dict[str, Any]] | None = None
+    """The intent and the arguments of the latest report."""
+    slots_for: dict[str, Any] | None = None
+    """The arguments of the search for interview times that the latest reply answered."""
     pronouns: dict[str, str] = {}
     """Whom the user has called he, and whom she. Nothing is ever inferred from a name."""
 
@@ -80,6 +84,9 @@ class Focus(BaseModel):
             setattr(self, subject, None)
 
     def observe(self, reply: Reply) -> None:
+        self.slots_for = reply.arguments if reply.intent == "interview.find_slots" else None
+        if (reply.intent or "").startswith("report.") and reply.outcome == "answered":
+            self.report = str(reply.intent), reply.arguments
         if reply.intent == "candidate.search" and reply.outcome == "answered":
             self.search = reply.arguments
         records = [Seen(code=each.code, label=str(each)) for each in reply.records if CODE.fullmatch(each.code)]

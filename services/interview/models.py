@@ -1,10 +1,12 @@
 from datetime import datetime, time
 from uuid import UUID
 
-from sqlalchemy import ARRAY, BigInteger, DateTime
+from sqlalchemy import ARRAY, BigInteger, DateTime, column, table
 from sqlalchemy.orm import Mapped, mapped_column
 
 from services.kernel.orm import Row, by_database
+
+APPLICATION = table("job_application", column("id"), column("candidate_id"), column("status_key"), schema="app")
 
 
 class PanelMember(Row):

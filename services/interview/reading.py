@@ -2,20 +2,34 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import Select, column, select, table
+from sqlalchemy import ColumnElement, Select, column, exists, select, table
 
 from services.interview.dto import InterviewView, Person
-from services.interview.models import InterviewRow
+from services.interview.models import InterviewRow, Participant
+from services.kernel.access import Subject
 from services.kernel.context import Context
 from services.kernel.dto import CandidateName, JobName
+from services.kernel.permissions import Permission
 
 _USER = table("app_user", column("id"), column("name"), column("email"), column("time_zone"), schema="app")
+_GRANT = table("v_grant", column("user_id"), schema="app")
 
 
 def view_interviews(ctx: Context, ids: Sequence[int]) -> list[InterviewView]:
     """Earliest first, whatever the actor may see."""
     rows = select(InterviewRow).where(InterviewRow.id.in_(ids))
     return views_of(ctx, rows.order_by(InterviewRow.starts_at, InterviewRow.id))
+
+
+def visible_interviews(ctx: Context) -> Select[InterviewRow]:
+    """Someone who sees an applicant only by being on their panel sees only the interviews that they sit in."""
+    sees_all = ctx.visible(Subject.JOB, InterviewRow.job_id, Permission.READ_PIPELINE)
+    in_scope = ctx.visible(Subject.JOB, InterviewRow.job_id)
+    return select(InterviewRow).where(in_scope, sees_all | sits_in(ctx.actor.user_id))
+
+
+def sits_in(user_id: int | None) -> ColumnElement[bool]:
+    return InterviewRow.id.in_(select(Participant.interview_id).filter_by(user_id=user_id))
 
 
 def views_of(ctx: Context, query: Select[InterviewRow]) -> list[InterviewView]:
@@ -25,7 +39,8 @@ def views_of(ctx: Context, query: Select[InterviewRow]) -> list[InterviewView]:
 
 
 def people(ctx: Context, user_ids: Collection[int]) -> dict[int, Person]:
-    wanted = select(_USER.c.id.label("pk"), _USER.c.name, _USER.c.email, _USER.c.time_zone)
+    has_access = exists().where(_GRANT.c.user_id == _USER.c.id).label("has_access")
+    wanted = select(_USER.c.id.label("pk"), _USER.c.name, _USER.c.email, _USER.c.time_zone, has_access)
     rows = ctx.session.execute(wanted.where(_USER.c.id.in_(user_ids))) if user_ids else ()
     return {row.pk: Person.model_validate(row) for row in rows}
 
