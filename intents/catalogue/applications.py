@@ -122,7 +122,8 @@ def _pipelines(found: Pipelines, viewer: Viewer) -> Drawn:
         for stage, count in pipeline.stages.items()
     ]
     yield Chart(title="Applicants by stage", bars=bars)
-    yield note(f"Not counted: {pipeline.rejected:,} rejected and {pipeline.withdrawn:,} withdrawn.")
+    transferred = f", {pipeline.transferred:,} transferred" if pipeline.transferred else ""
+    yield note(f"Not counted: {pipeline.rejected:,} rejected{transferred} and {pipeline.withdrawn:,} withdrawn.")
     yield Link(label="Open the pipeline", path=job_page(job))
 
 
@@ -155,7 +156,7 @@ def _stages(transition: Transition) -> str:
     return f"{origin}to {after.pop() if len(after) == 1 else 'their next stage'}"
 
 
-def _transition(transition: Transition, viewer: Viewer) -> Drawn:
+def transition_blocks(transition: Transition, viewer: Viewer) -> Drawn:
     first = transition.changes[0]
     if len(transition.changes) > 1:
         yield facts({"Reason": transition.reason})
@@ -164,6 +165,8 @@ def _transition(transition: Transition, viewer: Viewer) -> Drawn:
         score = points(first.application.score)
         yield facts({"Stage reached": first.from_stage, "Score": score, "Reason": transition.reason})
         yield _standing_of_score(first.application, viewer)
+    for consequence in transition.consequences:
+        yield warning(consequence.will) if viewer.is_preview else note(consequence.did)
     yield from _held_back(transition)
     if transition.excluded:
         yield note(f"Left out as you asked: {', '.join(map(str, transition.excluded))}.")
@@ -176,7 +179,7 @@ def _transition(transition: Transition, viewer: Viewer) -> Drawn:
 
 
 def _rejection(rejection: Rejection, viewer: Viewer) -> Drawn:
-    yield from _transition(rejection, viewer)
+    yield from transition_blocks(rejection, viewer)
     mailing = rejection.mailing
     yield from mailing_blocks(mailing, viewer, lists_recipients=False) if mailing else [note(_NO_MAIL)]
     if viewer.is_preview:
@@ -188,7 +191,7 @@ def _rejection(rejection: Rejection, viewer: Viewer) -> Drawn:
 
 
 def _reinstatement(back: Reinstatement, viewer: Viewer) -> Drawn:
-    yield from _transition(back, viewer)
+    yield from transition_blocks(back, viewer)
     yield note(back.about_mail) if back.about_mail else None
 
 
@@ -287,7 +290,7 @@ Write(
     example="move Dana to Interview",
     ask=lambda moved: f"Move {_who(moved)} {_stages(moved)} {_on(moved)}?",
     done=lambda moved: f"Moved {_who(moved)} {_stages(moved)} {_on(moved)}.",
-    show=_transition,
+    show=transition_blocks,
     next_steps=_after_transition,
     preview_when=lambda moved: moved.ends_applications or _is_several(moved),
 )
@@ -310,7 +313,7 @@ Confirm(
     example="Dana has pulled out",
     ask=lambda withdrawn: f"Mark {_who(withdrawn)} as withdrawn {_on(withdrawn)}?",
     done=lambda withdrawn: f"Marked {_who(withdrawn)} as withdrawn {_on(withdrawn)}.",
-    show=_transition,
+    show=transition_blocks,
     next_steps=_after_transition,
 )
 Write(

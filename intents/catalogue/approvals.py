@@ -111,13 +111,13 @@ def _chain(change: ChainChange, viewer: Viewer) -> Drawn:
     yield facts({"Before": ", then ".join(change.before), "From now on": ", then ".join(change.after)})
     if change.roles_nobody_holds:
         roles = " or ".join(change.roles_nobody_holds)
-        yield warning(f"Nobody has the {roles} role yet, so no job can be submitted to this chain until someone does.")
-    if change.jobs_waiting:
-        yield note("A job that is already waiting keeps its steps, unless it is edited or submitted again.")
+        result = "no job can be submitted to this chain" if change.subject == "job" else "other approvers take its step"
+        yield warning(f"Nobody has the {roles} role yet, so {result} until someone does.")
+    yield note("Anything that is already waiting keeps its steps, unless it is edited or submitted again.")
 
 
 def _whose(change: ChainChange) -> str:
-    return f"{change.department} jobs" if change.department else "the company's jobs"
+    return f"{change.department} {change.subject}s" if change.department else f"the company's {change.subject}s"
 
 
 Write(

@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated, Literal
 from uuid import UUID
@@ -28,7 +28,7 @@ from services.kernel.permissions import Permission
 from services.pipeline.dto import PipelineStates, StageKind, StagePlan
 
 MAX_AT_ONCE = 5000
-Status = Literal["active", "hired", "rejected", "withdrawn", "merged"]
+Status = Literal["active", "hired", "rejected", "withdrawn", "transferred", "merged"]
 StageName = Annotated[Line, Slot.STAGE]
 Score = Annotated[float, Field(ge=0, le=100)]
 Candidates = Annotated[list[CandidateRef], Field(max_length=MAX_AT_ONCE)]
@@ -48,6 +48,8 @@ class Criteria(Input):
     """Has been in their stage for at least this many days."""
     mine: bool = False
     """Only those that you own, yourself or through their job."""
+    noes: bool = False
+    """Only those whom you said no to in triage."""
     order: Literal["best", "worst", "newest", "longest_waiting"] | None = None
     """By default best first within a job, and newest first across jobs."""
 
@@ -168,8 +170,16 @@ class HeldBack(Result):
     rule: str
 
 
+class Consequence(Result):
+    """Something else that an ending does, in the words of its preview and of its receipt."""
+
+    will: str
+    did: str
+
+
 class Transition(Result):
     changes: list[Change]
+    consequences: list[Consequence] = []
     reason: str | None = None
     skipped: list[ApplicationView] = []
     """Shown in the preview, but changed by someone else since."""
@@ -201,6 +211,7 @@ class Pipeline(Result):
     """Where the rules let someone go from each stage, provided they have been through any required stage."""
     rejected: int
     withdrawn: int
+    transferred: int
 
 
 class Pipelines(Result):
@@ -254,3 +265,16 @@ class ApplicationsDecided:
     """A person has moved, ended or reinstated them."""
 
     application_ids: list[int]
+
+
+@dataclass(frozen=True)
+class ApplicationsEnded:
+    """They were active, and a person has now hired, rejected, withdrawn or transferred them."""
+
+    application_ids: list[int]
+    status: str
+    consequences: list[tuple[Consequence, Permission]] = field(default_factory=list)
+
+    def tell(self, *, will: str, did: str, needs: Permission = Permission.DECIDE) -> None:
+        """Adds a sentence to the preview and the receipt, for a reader who holds the permission."""
+        self.consequences.append((Consequence(will=will, did=did), needs))

@@ -25,6 +25,7 @@ from services.requisition.service import find_job
 
 _JOB = table("job", column("id"), column("current_primary_recruiter_id"), schema="app")
 _OWN_OWNER = table("v_own_owner", column("id"), column("user_id"), schema="app")
+_NOES = table("v_triage_no", column("job_application_id"), column("user_id"), schema="app")
 _ORDERS: dict[str, tuple[Any, ...]] = {
     "best": (CurrentScore.overall_score.desc().nulls_last(), Application.id),
     "worst": (CurrentScore.overall_score.asc().nulls_last(), Application.id),
@@ -100,6 +101,9 @@ def matching(
     # Only recruiters own applications. Anyone else's are simply the ones that they can see.
     if criteria.mine and ctx.actor.can(Permission.MANAGE_APPLICATIONS):
         ids = ids.where(_is_mine(ctx))
+    if criteria.noes:
+        noes = select(_NOES.c.job_application_id).where(_NOES.c.user_id == ctx.actor.user_id)
+        ids = ids.where(Application.id.in_(noes))
     if criteria.applied_since:
         ids = ids.where(Application.applied_at >= ctx.actor.start_of(criteria.applied_since))
     if criteria.waiting_days is not None:

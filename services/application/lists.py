@@ -64,4 +64,5 @@ def _counted(job: JobName, plan: StagePlan, counts: Counter[int | str], moves: d
         moves=moves,
         rejected=counts["rejected"],
         withdrawn=counts["withdrawn"],
+        transferred=counts["transferred"],
     )

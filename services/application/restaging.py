@@ -40,7 +40,7 @@ def configure_pipeline(ctx: Context, args: ConfigurePipeline) -> PipelineChange:
 @command(Permission.MANAGE_SETTINGS)
 def restore_pipelines(ctx: Context, args: RestorePipelines) -> Undone:
     restore_states(ctx, args.states)
-    views = put_back(ctx, args.positions) if args.positions else []
+    views = put_back(ctx, args.positions)[0] if args.positions else []
     back = f", and {len(views):,} moved {'applicant is' if len(views) == 1 else 'applicants are'} back" * bool(views)
     return Undone(
         summary=f"The stages, rules and templates are as they were{back}.",

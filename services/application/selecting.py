@@ -8,8 +8,10 @@ from sqlalchemy import ARRAY, BigInteger, Text, cast, column, func, select, tabl
 from services.application.dto import (
     MAX_AT_ONCE,
     ApplicationsDecided,
+    ApplicationsEnded,
     ApplicationView,
     Change,
+    Consequence,
     HeldBack,
     OneApplication,
     Position,
@@ -52,10 +54,12 @@ class Selected:
         """Call it once the rows are changed."""
         before = [self.before[row.id] for row in self.rows]
         ctx.undo_with(RestorePositions(positions=before))
+        consequences = announce_endings(ctx, [row for row in self.rows if self.before[row.id].status_key == "active"])
         changes = announce_changes(ctx, before)
         held = view_applications(ctx, list(self.held_back)) if self.held_back else []
         return Transition(
             changes=changes,
+            consequences=consequences,
             held_back=[HeldBack(application=view, rule=self.held_back[view.pk]) for view in held],
             reason=reason,
             skipped=view_applications(ctx, self.skipped) if self.skipped else [],
@@ -94,6 +98,15 @@ def announce_changes(ctx: Context, before: list[Position]) -> list[Change]:
     were_in = [(view.job.pk, position.stage_id) for view, position in zip(after, before, strict=True)]
     names = _stage_names(ctx, set(were_in))
     return [Change(application=view, from_stage=names[stage]) for view, stage in zip(after, were_in, strict=True)]
+
+
+def announce_endings(ctx: Context, were_active: list[Application]) -> list[Consequence]:
+    """Call it once the rows are changed. It returns what the handlers did about those that have ended."""
+    told = []
+    for status in sorted({row.status_key for row in were_active} - {"active"}):
+        ctx.emit(ended := ApplicationsEnded([row.id for row in were_active if row.status_key == status], status))
+        told += [consequence for consequence, needs in ended.consequences if ctx.actor.can(needs)]
+    return told
 
 
 def position_of(row: Application) -> Position:

@@ -1,5 +1,12 @@
 from services.application.dossier import show_candidate, show_timeline, write_note
-from services.application.finding import applicants_named, find_application, standing, the_one_meant, view_applications
+from services.application.finding import (
+    applicants_named,
+    find_application,
+    matching,
+    standing,
+    the_one_meant,
+    view_applications,
+)
 from services.application.lists import list_applications, show_pipeline
 from services.application.moving import move_applications
 from services.application.restaging import configure_pipeline, restore_pipelines
@@ -17,6 +24,7 @@ __all__ = [
     "configure_pipeline",
     "find_application",
     "list_applications",
+    "matching",
     "move_applications",
     "open_application",
     "reinstate_applications",

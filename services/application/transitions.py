@@ -13,6 +13,7 @@ from services.application.dto import (
     ApplicationsOpened,
     ApplicationView,
     ChangeStatus,
+    Consequence,
     Position,
     RejectApplications,
     RestorePositions,
@@ -20,7 +21,7 @@ from services.application.dto import (
 )
 from services.application.finding import standing, view_applications
 from services.application.models import Application
-from services.application.selecting import position_of, select_applications
+from services.application.selecting import announce_endings, position_of, select_applications
 from services.config.dto import protected_trait_in
 from services.config.service import rejection_reason_id, rejection_reasons
 from services.kernel.access import Subject
@@ -115,19 +116,19 @@ def reinstate_applications(ctx: Context, args: ChangeStatus) -> Transition:
 
 @command(Permission.MANAGE_APPLICATIONS)
 def restore_positions(ctx: Context, args: RestorePositions) -> Undone:
-    views = put_back(ctx, args.positions)
+    views, consequences = put_back(ctx, args.positions)
     first = views[0]
     state = f"back in {first.stage}" if first.status == "active" else standing(first)
+    several = f"{len(views):,} applications are back where they were."
+    summary = f"{first.candidate} is {state} for {first.job}." if len(views) == 1 else several
     return Undone(
-        summary=f"{first.candidate} is {state} for {first.job}."
-        if len(views) == 1
-        else f"{len(views):,} applications are back where they were.",
+        summary=" ".join([summary, *(each.did for each in consequences)]),
         records=[record for view in views for record in (view.candidate, view.job)],
         ends_application=any(view.status != "active" for view in views),
     )
 
 
-def put_back(ctx: Context, earlier: list[Position]) -> list[ApplicationView]:
+def put_back(ctx: Context, earlier: list[Position]) -> tuple[list[ApplicationView], list[Consequence]]:
     """No rule of a pipeline stops an undo, but the database refuses a stage that has been removed since."""
     positions = {position.id: position for position in earlier}
     allowed = select(Application.id).where(
@@ -138,13 +139,15 @@ def put_back(ctx: Context, earlier: list[Position]) -> list[ApplicationView]:
         raise Changed
     reopened = [row for row in rows if row.status_key != "active" and positions[row.id].status_key == "active"]
     _check_reopening(ctx, reopened)
+    were_active = [row for row in rows if row.status_key == "active"]
     ctx.because(UNDONE)
     for row in rows:
         for name, value in positions[row.id]:
             setattr(row, name, value)
     _announce_reopened(ctx, reopened)
+    consequences = announce_endings(ctx, were_active)
     ctx.emit(ApplicationsDecided(list(positions)))
-    return view_applications(ctx, list(positions))
+    return view_applications(ctx, list(positions)), consequences
 
 
 def _objection_to(reason: str) -> str | None:

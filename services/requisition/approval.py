@@ -1,7 +1,5 @@
 """From a draft to a version: submitting it, and each approver's decision."""
 
-from typing import Literal
-
 from sqlalchemy import select
 
 from services.kernel.access import Subject
@@ -10,7 +8,7 @@ from services.kernel.context import Context
 from services.kernel.dto import MAX_ROWS, JobName, Nothing
 from services.kernel.errors import Conflict, Forbidden
 from services.kernel.permissions import Permission
-from services.requisition.chain import chains, steps_for
+from services.requisition.chain import chains, follows_chain, submit_to_chain
 from services.requisition.drafting import load_to_edit, load_with_draft, snapshot
 from services.requisition.dto import (
     Approval,
@@ -21,14 +19,16 @@ from services.requisition.dto import (
     Pending,
     PutForward,
     SendBack,
+    Verdict,
 )
-from services.requisition.models import Decision, JobDraft, JobRow, JobVersion, Step, StepRow, Submission
+from services.requisition.models import JobDraft, JobRow, JobVersion, StepRow
 from services.requisition.reading import find_job, job_names, view_job
 from services.requisition.telling import hand_to, tell, tell_with_owner
 from services.requisition.terms import add_version, changed_parts, read_terms, view_terms
 from services.requisition.turns import (
     Turn,
     approver_label,
+    record_decision,
     submissions,
     turn_of,
     turns,
@@ -47,18 +47,11 @@ def submit_job(ctx: Context, args: PutForward) -> JobView:
         raise Conflict(f"{name} has no changes since it was approved, so there is nothing to submit.")
     if not read_terms(ctx, draft).requirements:
         raise Conflict(f"{name} needs at least one requirement, because applicants are scored against them.")
-    chain = [(step.role_key, step.user_id) for step in steps_for(ctx, job.department_id)]
-    # Submitting again is how a draft moves to a chain that has changed since.
-    if (turn := turn_of(ctx, job.id)) and chain == [(step.role_key, step.user_id) for step in turn.steps]:
+    if (turn := turn_of(ctx, job.id)) and follows_chain(ctx, turn):
         _require_takers(name, turn)
         raise Conflict(f"{name} is already waiting for approval by {' or '.join(turn.takers().values())}.")
     ctx.undo_with(snapshot(ctx, job, draft))
-    submission = ctx.add(Submission(job_id=job.id, content_hash=draft.content_hash, reason=args.reason))
-    steps = [
-        ctx.add(Step(submission_id=submission.id, step_no=number, role_key=role, user_id=user_id))
-        for number, (role, user_id) in enumerate(chain, 1)
-    ]
-    hand_to(ctx, draft, steps[0].id)
+    hand_to(ctx, draft, submit_to_chain(ctx, job.id, args.reason, draft.content_hash))
     _require_takers(name, turns(ctx, [job.id])[job.id])
     return view_job(ctx, job.id)
 
@@ -117,7 +110,7 @@ def list_approvals(ctx: Context, args: Nothing) -> Approvals:
         submitted_by_me=mine[:MAX_ROWS],
         stuck=[pending(turn.steps, turn) for turn in stuck[:MAX_ROWS]],
         waiting_in_all=len(waiting),
-        chains=chains(ctx),
+        chains=chains(ctx, "job"),
     )
 
 
@@ -133,7 +126,7 @@ def _require_takers(name: JobName, turn: Turn) -> None:
 
 
 def _decide(
-    ctx: Context, name: JobName, draft: JobDraft | None, decision: Literal["approved", "sent_back"], note: str | None
+    ctx: Context, name: JobName, draft: JobDraft | None, decision: Verdict, note: str | None
 ) -> tuple[JobDraft, Turn]:
     if draft is None or not (turn := turn_of(ctx, name.pk)):
         raise Conflict(f"{name} is not waiting for approval.")
@@ -141,7 +134,7 @@ def _decide(
         own = "You submitted it yourself. " if turn.step.submitted_by_user_id == ctx.actor.user_id else ""
         who = " or ".join(takers.values()) or f"a step that nobody can take ({approver_label(turn.step)})"
         raise Forbidden(f"{own}{name} is waiting for {who}, not for you.")
-    ctx.add(Decision(step_id=turn.step.id, decision=decision, note=note, content_hash=draft.content_hash))
+    record_decision(ctx, turn, decision, note, draft.content_hash)
     return draft, turn
 
 

@@ -23,6 +23,7 @@ from services.kernel.dto import (
     Slot,
 )
 from services.kernel.permissions import Permission
+from services.notifications.dto import Notice
 from services.requisition.answers import ASKED as ASKED
 from services.requisition.answers import QUOTED as QUOTED
 from services.requisition.answers import wanted_label as wanted_label
@@ -39,6 +40,8 @@ Requirements = Annotated[list[Requirement], Field(max_length=MAX_REQUIREMENTS), 
 Questions = Annotated[list[AskedQuestion], Field(max_length=MAX_QUESTIONS)]
 EmploymentType = Literal["full_time", "part_time", "contract", "temporary", "internship"]
 JobStatus = Literal["draft", "open", "on_hold", "closed", "discarded"]
+Verdict = Literal["approved", "sent_back"]
+ChainSubject = Literal["job", "offer"]
 Outcome = Literal["filled", "cancelled"]
 Reason = Annotated[Remark, Slot.REASON]
 VersionNo = Annotated[int, Field(ge=1, le=1_000_000)]
@@ -104,6 +107,8 @@ class SendBack(ShowJob):
 
 
 class ConfigureChain(Input):
+    subject: ChainSubject = "job"
+    """What the chain approves."""
     steps: Annotated[list[Line], Field(max_length=10)] = []
     """In order, one a line: hiring manager, department head, HR administrator, or a colleague's e-mail address."""
     department: Line | None = None
@@ -272,14 +277,14 @@ class Chain(Result):
 
 
 class ChainChange(Result):
+    subject: ChainSubject
     department: str | None
     before: list[str]
     after: list[str]
     roles_nobody_holds: list[str]
-    jobs_waiting: int
 
     def audit_detail(self) -> str:
-        return f"{self.department or 'The company'}: {', then '.join(self.after)}"
+        return f"{self.department or 'The company'}, {self.subject}s: {', then '.join(self.after)}"
 
 
 class Pending(Result):
@@ -346,6 +351,20 @@ class JobHistory(Result):
 
 class Jobs(Page):
     jobs: list[JobSummary]
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """A job or an offer that waits for approval."""
+
+    job_id: int
+    application_id: int | None
+    submitted_by_user_id: int
+    since: datetime
+    """When this step's turn began."""
+    takers: dict[int, str]
+    notice: Notice
+    """The one that asked them."""
 
 
 @dataclass(frozen=True)

@@ -133,12 +133,14 @@ class _Step(Row):
 class ChainStep(_Step):
     __tablename__ = "approval_chain_step"
 
+    subject: Mapped[str]
     department_id: Mapped[int | None]
 
 
 class ChainStepRow(_Step):
     __tablename__ = "v_approval_chain_step"
 
+    subject: Mapped[str]
     department_id: Mapped[int | None]
     department: Mapped[str | None]
     user_name: Mapped[str | None]
@@ -148,7 +150,8 @@ class Submission(Row):
     __tablename__ = "job_submission"
 
     job_id: Mapped[int]
-    content_hash: Mapped[bytes]
+    content_hash: Mapped[bytes | None]
+    offer_version_id: Mapped[int | None]
     reason: Mapped[str | None]
 
 
@@ -164,7 +167,8 @@ class Decision(Row):
     step_id: Mapped[int]
     decision: Mapped[str]
     note: Mapped[str | None]
-    content_hash: Mapped[bytes]
+    for_user_id: Mapped[int | None]
+    content_hash: Mapped[bytes | None]
 
 
 class StepRow(_Step):
@@ -173,6 +177,7 @@ class StepRow(_Step):
     user_name: Mapped[str | None]
     submission_id: Mapped[int]
     job_id: Mapped[int]
+    offer_version_id: Mapped[int | None]
     reason: Mapped[str | None]
     submitted_at: Mapped[datetime]
     submitted_by_user_id: Mapped[int]

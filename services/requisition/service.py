@@ -1,6 +1,6 @@
 from services.requisition.amending import amended, among, with_answers_asked, with_questions_changed
 from services.requisition.approval import approve_job, list_approvals, send_back_job, submit_job
-from services.requisition.chain import configure_chain
+from services.requisition.chain import chains, configure_chain, follows_chain, submit_to_chain
 from services.requisition.degrees import read_degree
 from services.requisition.drafting import current_terms, draft_job, edit_job, proposed_requirements, restore_draft
 from services.requisition.history import job_history
@@ -21,12 +21,16 @@ from services.requisition.reading import (
 )
 from services.requisition.reminders import remind_of_waiting_drafts
 from services.requisition.status import close_job, hold_job, reopen_job, restore_status
+from services.requisition.telling import waiting_jobs
+from services.requisition.turns import Turn, offer_submissions, record_decision, turns_at, view_submission
 
 __all__ = [
     "JobLabel",
+    "Turn",
     "amended",
     "among",
     "approve_job",
+    "chains",
     "close_job",
     "configure_chain",
     "current_terms",
@@ -35,6 +39,7 @@ __all__ = [
     "draft_requirements",
     "edit_job",
     "find_job",
+    "follows_chain",
     "hold_job",
     "job_history",
     "job_labels",
@@ -42,12 +47,14 @@ __all__ = [
     "languages_in",
     "list_approvals",
     "list_jobs",
+    "offer_submissions",
     "open_jobs",
     "proposed_requirements",
     "questions_of",
     "read_degree",
     "read_language",
     "read_level",
+    "record_decision",
     "remind_of_waiting_drafts",
     "reopen_job",
     "require_approved",
@@ -58,6 +65,10 @@ __all__ = [
     "send_back_job",
     "show_job",
     "submit_job",
+    "submit_to_chain",
+    "turns_at",
+    "view_submission",
+    "waiting_jobs",
     "with_answers_asked",
     "with_questions_changed",
 ]

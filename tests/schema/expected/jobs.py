@@ -12,9 +12,9 @@ UPDATE = {
     "app.job_draft": "*",
 }
 IMMUTABLE = {
-    "app.approval_decision": "",
+    "app.approval_decision": "note",
     "app.approval_step": "",
-    "app.job_submission": "",
+    "app.job_submission": "reason",
     "app.job_question": "",
     "app.job_requirement": "",
     "app.job_status_history": "valid_to",
