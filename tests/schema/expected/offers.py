@@ -20,7 +20,7 @@ WRITERS = ["app.put_terms_on_offer", "app.bar_its_owners"]
 AS = "SELECT set_config('app.actor_user_id', id::text, true) FROM app.app_user WHERE email = '{}@example.com'"
 OFFER = "INSERT INTO app.offer (job_application_id, expires_at) VALUES (1, now() + interval '1 day')"
 VERSION = """INSERT INTO app.offer_version (offer_id, version_no, job_version_id, currency_code, base_amount, period)
-             SELECT max(id), {}, 1, 'JPY', {}, 'year' FROM app.offer"""
+             SELECT max(id), {}, (SELECT min(id) FROM app.job_version), 'JPY', {}, 'year' FROM app.offer"""
 PART = """INSERT INTO app.offer_part (offer_version_id, amount, currency_code)
           SELECT max(id), {}, 'JPY' FROM app.offer_version"""
 DRAFT = f"{OFFER}; {VERSION.format(1, 5)}"
