@@ -12,10 +12,12 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from services.candidate_access.dto import PAGES
 from services.intake.dto import MAX_UPLOAD_BYTES
 from services.kernel.errors import Forbidden
 
 MAX_BODY_BYTES = 2**20
+MAX_CANDIDATE_UPLOAD_BYTES = 26 * 2**20
 _OWN_CONTENT_ONLY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; "
     "frame-src 'self'; form-action 'self'; base-uri 'none'"
@@ -44,6 +46,8 @@ _HEADERS = content_policy() | {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+# The address of a candidate's page is a secret.
+_CANDIDATE_HEADERS = _HEADERS | {"Referrer-Policy": "no-referrer", "X-Robots-Tag": "noindex, nofollow"}
 
 
 @dataclass
@@ -70,8 +74,7 @@ class Guard:
         try:
             if self.loopback_only:
                 _require_loopback(request)
-            limit = MAX_UPLOAD_BYTES if scope["path"] in self.upload_paths else MAX_BODY_BYTES
-            await self.app(scope, _limited(request, receive, limit), send_with_headers)
+            await self.app(scope, _limited(request, receive, self._limit(scope["path"])), send_with_headers)
         except ClientDisconnect:
             pass
         except Exception as error:
@@ -80,9 +83,18 @@ class Guard:
             response = await run_in_threadpool(self.explain, request, error)
             await response(scope, receive, send_with_headers)
 
+    def _limit(self, path: str) -> int:
+        if path.startswith(f"{PAGES}/assessment/"):
+            return MAX_CANDIDATE_UPLOAD_BYTES
+        return MAX_UPLOAD_BYTES if path in self.upload_paths else MAX_BODY_BYTES
+
+
+def _is_for_a_candidate(request: Request) -> bool:
+    return bool(request.scope["path"].startswith(f"{PAGES}/"))
+
 
 def _add_headers(request: Request, headers: MutableHeaders) -> None:
-    for name, value in _HEADERS.items():
+    for name, value in (_CANDIDATE_HEADERS if _is_for_a_candidate(request) else _HEADERS).items():
         headers.setdefault(name, value)
     if is_https(request):
         headers["Strict-Transport-Security"] = "max-age=31536000"
@@ -110,5 +122,6 @@ def _limited(request: Request, receive: Receive, limit: int) -> Receive:
         check(received)
         return message
 
-    check(int(request.headers.get("content-length", 0)))
+    if not _is_for_a_candidate(request):  # Their pages explain it themselves, once they read the body.
+        check(int(request.headers.get("content-length", 0)))
     return receive_counting

@@ -99,11 +99,14 @@ def _letters(mailing: Mailing, viewer: Viewer, lists_recipients: bool) -> Drawn:
             "From": first.sender or mailing.route.sender,
             "Replies to": first.reply_to,
             "Subject": first.subject,
+            "Attached": ", ".join(first.attachments),
             "Template": mailing.template,
             "Leaves": viewer.time(mailing.due_at) if mailing.is_scheduled else soon,
         }
     )
     yield Text(text=first.body, tone="quote")
+    yield note("The link is made as the mail leaves, and only they ever see it.") if first.has_link else None
+    yield note(f"They will also get {first.follow_up}.") if first.follow_up else None
     if not is_one:
         yield from _others(mailing, lists_recipients)
     cautions = [(letter.caution, str(letter.candidate)) for letter in mailing.letters if letter.caution]

@@ -7,7 +7,8 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import TYPE_CHECKING
+from email.message import Message
+from typing import TYPE_CHECKING, Any
 
 from channels.outlook.graph import Busy, Graph, GraphError, NoAnswer, explain, open_graph
 from channels.outlook.settings import sending_address
@@ -102,10 +103,23 @@ def _without_a_copy(mail: Outgoing) -> bytes:
     message = email.message_from_bytes(mail.mime, policy=email.policy.default)
     body = message.get_body(("plain",))
     assert body is not None
-    fields = {
+    fields: dict[str, Any] = {
         "subject": str(message["subject"]),
         "body": {"contentType": "text", "content": body.get_content()},
         "toRecipients": [{"emailAddress": {"address": mail.recipient}}],
         "internetMessageId": mail.message_id,
     }
+    if reply_to := message["reply-to"]:
+        fields["replyTo"] = [{"emailAddress": {"address": str(reply_to)}}]
+    if files := [_file(part) for part in message.walk() if part is not body and not part.is_multipart()]:
+        fields["attachments"] = files
     return json.dumps({"message": fields, "saveToSentItems": False}).encode()
+
+
+def _file(part: Message) -> dict[str, str]:
+    return {
+        "@odata.type": "#microsoft.graph.fileAttachment",
+        "name": part.get_filename("invitation.ics"),
+        "contentType": str(part["content-type"]),
+        "contentBytes": "".join(str(part.get_payload()).split()),
+    }

@@ -49,6 +49,25 @@ GRANT INSERT ON app.mail_template_version TO talentflow_app;
 CALL app.make_immutable('app.mail_template_version');
 CALL audit.watch('app.mail_template_version');
 
+-- A person's leave for mail that nobody previews, such as a reminder. It outlives the preview that announced it.
+-- With no application it is a standing policy, for every applicant.
+CREATE TABLE app.mail_policy (
+    id                 bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    topic              text NOT NULL,
+    subject_id         bigint,  -- in the table that the topic is about
+    job_application_id bigint REFERENCES app.job_application,
+    announced          text NOT NULL,  -- what the preview said would follow; it names nobody
+    confirmation_id    bigint DEFAULT app.told('confirmed')::bigint,
+    confirmed_by       bigint NOT NULL REFERENCES app.app_user DEFAULT app.acting_user(),
+    created_at         timestamptz NOT NULL DEFAULT now(),
+    ended_at           timestamptz,
+    CHECK ((subject_id IS NULL) = (job_application_id IS NULL))
+);
+CREATE INDEX ON app.mail_policy (topic, subject_id);
+CREATE INDEX ON app.mail_policy (job_application_id);
+GRANT INSERT, UPDATE (ended_at) ON app.mail_policy TO talentflow_app;
+CALL audit.watch('app.mail_policy');
+
 -- One mail to or from a candidate, or to a member of staff. docs/mail.md explains the states.
 CREATE TABLE app.mail_message (
     id                  bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -61,6 +80,10 @@ CREATE TABLE app.mail_message (
     raw_intake_id       bigint UNIQUE REFERENCES app.raw_intake,  -- of one that was received
     answers_id          bigint REFERENCES app.mail_message,
     template_version_id bigint REFERENCES app.mail_template_version,
+    candidate_access_id bigint REFERENCES app.candidate_access,  -- the private link that it carries
+    announces_policy_id bigint REFERENCES app.mail_policy,
+    under_policy_id     bigint REFERENCES app.mail_policy,  -- of one that nobody previewed
+    holds_pay           boolean NOT NULL DEFAULT false,
     is_rejection        boolean NOT NULL DEFAULT false,  -- it may leave only while its application is rejected
     state               text NOT NULL DEFAULT 'waiting' CHECK (state IN (
                             'waiting', 'sending', 'sent', 'bounced', 'failed', 'unknown', 'held', 'cancelled',
@@ -84,6 +107,7 @@ CREATE INDEX ON app.mail_message (job_application_id);
 CREATE INDEX ON app.mail_message (author_user_id, created_at);
 CREATE INDEX ON app.mail_message (state, id);
 CREATE INDEX ON app.mail_message (message_id);
+CREATE INDEX ON app.mail_message (candidate_access_id) WHERE candidate_access_id IS NOT NULL;
 CREATE INDEX ON app.mail_message ((staff_user_id IS NULL), due_at, id) WHERE state IN ('waiting', 'sending');
 GRANT INSERT, UPDATE (state, is_dealt_with, message_id, transport, reference, attempts, due_at, handed_over_at)
     ON app.mail_message TO talentflow_app;
@@ -106,6 +130,19 @@ GRANT INSERT, UPDATE (problem), DELETE ON app.mail_content TO talentflow_app;
 CREATE TRIGGER with_its_parent AFTER INSERT ON app.mail_content REFERENCING NEW TABLE AS added
 FOR EACH STATEMENT EXECUTE FUNCTION app.require_new_parent('app.mail_message', 'id');
 
+-- Erasing a mail's words takes these too.
+CREATE TABLE app.mail_attachment (
+    id              bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    mail_message_id bigint NOT NULL REFERENCES app.mail_content ON DELETE CASCADE,
+    filename        text NOT NULL,
+    media_type      text NOT NULL,
+    content         bytea NOT NULL
+);
+CREATE INDEX ON app.mail_attachment (mail_message_id);
+GRANT INSERT ON app.mail_attachment TO talentflow_app;
+CREATE TRIGGER with_its_parent AFTER INSERT ON app.mail_attachment REFERENCING NEW TABLE AS added
+FOR EACH STATEMENT EXECUTE FUNCTION app.require_new_parent('app.mail_message', 'mail_message_id');
+
 -- Unlogged and unaudited, so that a sign-in link reaches neither the write-ahead log nor the trail.
 CREATE UNLOGGED TABLE app.mail_secret (
     id     bigint PRIMARY KEY REFERENCES app.mail_message,
@@ -124,7 +161,7 @@ INSERT INTO app.mail_route (id) VALUES (1);
 GRANT UPDATE (transport, sender, paused_until) ON app.mail_route TO talentflow_app;
 
 CREATE TRIGGER written_by_a_person BEFORE INSERT ON app.mail_message
-FOR EACH ROW WHEN (NEW.candidate_id IS NOT NULL AND NEW.raw_intake_id IS NULL)
+FOR EACH ROW WHEN (NEW.candidate_id IS NOT NULL AND NEW.raw_intake_id IS NULL AND NEW.under_policy_id IS NULL)
 EXECUTE FUNCTION app.require_person('write to a candidate');
 
 -- Settling a preview sets app.confirmed. A rehearsal sets app.rehearsal, and is rolled back with it.
@@ -136,8 +173,39 @@ BEGIN
     RETURN NULL;
 END $$;
 CREATE CONSTRAINT TRIGGER confirmed AFTER INSERT ON app.mail_message INITIALLY DEFERRED
-FOR EACH ROW WHEN (NEW.candidate_id IS NOT NULL AND NEW.raw_intake_id IS NULL)
+FOR EACH ROW WHEN (NEW.candidate_id IS NOT NULL AND NEW.raw_intake_id IS NULL AND NEW.under_policy_id IS NULL)
 EXECUTE FUNCTION app.require_confirmation();
+
+CREATE TRIGGER made_by_a_person BEFORE INSERT ON app.mail_policy
+FOR EACH ROW EXECUTE FUNCTION app.require_person('allow automatic mail');
+CREATE CONSTRAINT TRIGGER confirmed AFTER INSERT ON app.mail_policy INITIALLY DEFERRED
+FOR EACH ROW EXECUTE FUNCTION app.require_confirmation();
+CREATE TRIGGER stays_ended BEFORE UPDATE ON app.mail_policy
+FOR EACH ROW WHEN (OLD.ended_at IS NOT NULL) EXECUTE FUNCTION app.refuse_change();
+
+CREATE FUNCTION app.require_administrator() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT EXISTS (SELECT FROM app.v_grant
+                   WHERE user_id = app.acting_user() AND role_key = 'hr_administrator' AND is_company_wide) THEN
+        RAISE insufficient_privilege USING MESSAGE = 'Only an HR administrator can set a standing policy.';
+    END IF;
+    RETURN NEW;
+END $$;
+CREATE TRIGGER standing BEFORE INSERT ON app.mail_policy
+FOR EACH ROW WHEN (NEW.job_application_id IS NULL) EXECUTE FUNCTION app.require_administrator();
+
+CREATE FUNCTION app.require_mail_policy() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    IF NEW.is_rejection OR NOT EXISTS (
+        SELECT FROM app.mail_policy p, app.job_application a
+        WHERE p.id = NEW.under_policy_id AND p.ended_at IS NULL AND a.id = coalesce(p.job_application_id, a.id)
+          AND (a.id, a.candidate_id) = (NEW.job_application_id, NEW.candidate_id)) THEN
+        RAISE insufficient_privilege USING MESSAGE = 'That policy does not cover this mail.';
+    END IF;
+    RETURN NEW;
+END $$;
+CREATE TRIGGER covered BEFORE INSERT ON app.mail_message
+FOR EACH ROW WHEN (NEW.under_policy_id IS NOT NULL) EXECUTE FUNCTION app.require_mail_policy();
 
 -- Nothing that has left, may have left or was stopped can wait again. Sending it once more is a new mail.
 CREATE FUNCTION app.follow_mail_state() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -163,6 +231,10 @@ FOR EACH ROW WHEN (NEW.state <> OLD.state) EXECUTE FUNCTION app.follow_mail_stat
 CREATE VIEW app.v_mail WITH (security_invoker) AS
 SELECT m.id, m.public_id, m.candidate_id, m.job_id, m.job_application_id, m.staff_user_id, m.author_user_id, m.state,
        m.is_rejection, m.is_dealt_with, m.due_at, m.changed_at, m.created_at, m.template_version_id,
+       m.candidate_access_id, m.announces_policy_id, m.under_policy_id, m.holds_pay,
+       ARRAY(SELECT filename FROM app.mail_attachment WHERE mail_message_id = m.id ORDER BY id) AS attachments,
+       (SELECT name FROM app.mail_policy p JOIN app.app_user ON app_user.id = p.confirmed_by
+        WHERE p.id = m.under_policy_id) AS allowed_by,
        c.address, c.sender, c.reply_to, c.subject, c.body, c.problem,
        t.name AS template, t.version_no AS template_version, u.name AS author_name
 FROM app.mail_message m

@@ -79,7 +79,9 @@ def _whole(message: MessageView, viewer: Viewer) -> Drawn:
             "Job": message.job,
             "Subject": message.subject,
             "State": f"{state_of(message)}, {'due ' * (message.state == 'waiting')}{viewer.time(message.at)}",
+            "Attached": ", ".join(message.attachments),
             "Written by": message.author_name,
+            "Automatic": message.allowed_by and f"as {message.allowed_by} confirmed",
             "Template": message.template and f"{message.template}, version {message.template_version}",
         }
     )

@@ -1,1 +1,1 @@
-"""The links that let a candidate act without signing in."""
+"""Private links, by which a candidate opens one page without signing in."""

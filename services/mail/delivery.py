@@ -11,10 +11,12 @@ from uuid import uuid4
 
 from sqlalchemy import exists, select
 
+from services.candidate_access.service import burn_tokens_in, burn_tokens_of, mint_path, open_links
 from services.kernel.context import Caller, Context
-from services.mail.dto import SECRET, Outgoing, Staged, Transport, TryLater, Undeliverable
+from services.mail.attachments import attachments_of
+from services.mail.dto import LINK, SECRET, Outgoing, Staged, Transport, TryLater, Undeliverable
 from services.mail.mime import compose, require_address
-from services.mail.models import APPLICATION, COMPANY, GRANT, AddressRow, Content, Message, RouteRow, Secret
+from services.mail.models import APPLICATION, COMPANY, GRANT, AddressRow, Content, Message, Policy, RouteRow, Secret
 from services.mail.telling import settle
 
 _log = logging.getLogger(__name__)
@@ -31,11 +33,11 @@ def deliver(caller: Caller, transport: Transport, id: int) -> bool:
         return _not_accepted(caller, id, error)
     if handed is None:
         return True
-    mail, reference = handed
+    mail, reference, secret = handed
     try:
         transport.send(mail, reference)
     except (TryLater, Undeliverable) as error:
-        return _not_accepted(caller, id, error)
+        return _not_accepted(caller, id, error, secret)
     except Exception as error:
         _log.warning("Mail %s may or may not have left by %s: %s", id, transport.name, type(error).__name__)
         return False
@@ -69,6 +71,15 @@ def establish(caller: Caller, transport: Transport, seen: Message) -> None:
             settle(ctx, message, "unknown", "The mail server was given it, but never said whether it was accepted.")
 
 
+def _overtaken(ctx: Context, message: Message) -> str | None:
+    """Why there is no longer any point in a mail, so that nobody need decide about it."""
+    if message.candidate_access_id and not open_links(ctx, [message.candidate_access_id]):
+        return "Its link has expired or been withdrawn."
+    if message.under_policy_id and ctx.get(Policy, message.under_policy_id).ended_at:
+        return "The policy that allowed it has ended."
+    return None
+
+
 def _obstacle_to(ctx: Context, message: Message, words: Content | None) -> str | None:
     """Why a mail must not leave after all. Asked at the last moment, since it may have waited for days."""
     if words is None:
@@ -84,13 +95,14 @@ def _obstacle_to(ctx: Context, message: Message, words: Content | None) -> str |
     return None
 
 
-def _hand_over(caller: Caller, transport: Transport, id: int) -> tuple[Outgoing, str] | None:
+def _hand_over(caller: Caller, transport: Transport, id: int) -> tuple[Outgoing, str, str | None] | None:
     """It can be cancelled up to the last transaction here."""
     with caller.transaction("mail.send") as ctx:
         message = ctx.lock(Message, id)
         if not (words := _cleared(ctx, message)):
             return None
-        mail = _outgoing(ctx, transport, message, words)
+        secret = (_waiting_secret if message.staff_user_id else _new_link)(ctx, message, words)
+        mail = _outgoing(ctx, transport, message, words, secret)
     if message.reference and message.transport == transport.name:
         staged = Staged(message.reference, mail.message_id)
     else:
@@ -102,38 +114,60 @@ def _hand_over(caller: Caller, transport: Transport, id: int) -> tuple[Outgoing,
             return None
         message.state, message.handed_over_at = "sending", datetime.now(UTC)
         message.due_at = message.handed_over_at + _FIRST_LOOK_AFTER
-    return replace(mail, message_id=staged.message_id), staged.reference
+    return replace(mail, message_id=staged.message_id), staged.reference, secret
 
 
 def _cleared(ctx: Context, message: Message) -> Content | None:
     if message.state != "waiting":
         return None
     words = ctx.first(select(Content).filter_by(id=message.id))
+    if overtaken := _overtaken(ctx, message):
+        settle(ctx, message, "cancelled", overtaken)
+        return None
     if obstacle := _obstacle_to(ctx, message, words):
-        settle(ctx, message, "cancelled" if message.staff_user_id or not words else "held", obstacle)
+        is_for_a_person = words and message.author_user_id
+        settle(ctx, message, "held" if is_for_a_person else "cancelled", obstacle)
         return None
     return words
 
 
-def _outgoing(ctx: Context, transport: Transport, message: Message, words: Content) -> Outgoing:
-    secret = ctx.session.scalar(select(Secret.secret).filter_by(id=message.id))
-    if message.staff_user_id and SECRET in words.body and not secret:
-        raise Undeliverable("Its link is no longer there.")
+def _outgoing(ctx: Context, transport: Transport, message: Message, words: Content, secret: str | None) -> Outgoing:
+    blank = SECRET if message.staff_user_id else LINK
     sender = require_address(words.sender or transport.sender)
     message_id = message.message_id or f"<{uuid4().hex}@{sender.rpartition('@')[2]}>"
     mime = compose(
         words,
-        words.body.replace(SECRET, secret) if secret else words.body,
+        words.body.replace(blank, secret) if secret else words.body,
+        attachments_of(ctx, [message.id])[message.id],
         company=ctx.session.scalars(select(COMPANY.c.name)).one(),
         sender=sender,
         message_id=message_id,
         answers=ctx.session.scalar(select(Content.their_id).filter_by(id=message.answers_id)),
-        is_automatic=message.staff_user_id is not None,
+        is_automatic=bool(message.staff_user_id or message.under_policy_id),
     )
     return Outgoing(sender, require_address(words.address), message_id, mime, is_secret=bool(secret))
 
 
-def _not_accepted(caller: Caller, id: int, error: Exception) -> bool:
+def _waiting_secret(ctx: Context, message: Message, words: Content) -> str | None:
+    secret = ctx.session.scalar(select(Secret.secret).filter_by(id=message.id))
+    if SECRET in words.body and not secret:
+        raise Undeliverable("Its link is no longer there.")
+    return secret
+
+
+def _new_link(ctx: Context, message: Message, words: Content) -> str | None:
+    """Each attempt has a token of its own. Those that went to another address, perhaps a wrong one, stop working."""
+    if not message.candidate_access_id:
+        return None
+    link = open_links(ctx, [message.candidate_access_id])[message.candidate_access_id]
+    earlier = select(Content.address).where(Content.id == Message.id, Message.candidate_access_id == link.id)
+    latest = earlier.where(Message.handed_over_at.is_not(None)).order_by(Message.handed_over_at.desc()).limit(1)
+    if ctx.session.scalar(latest) not in (None, words.address):
+        burn_tokens_of(ctx, link)
+    return ctx.caller.runtime.settings.base_url + mint_path(ctx, link)
+
+
+def _not_accepted(caller: Caller, id: int, error: Exception, secret: str | None = None) -> bool:
     if not isinstance(error, TryLater | Undeliverable):
         _log.warning("Mail %s could not be made ready: %s", id, type(error).__name__)
         error = TryLater(f"It could not be made ready ({type(error).__name__}).")
@@ -141,9 +175,10 @@ def _not_accepted(caller: Caller, id: int, error: Exception) -> bool:
         message = ctx.lock(Message, id)
         if isinstance(error, TryLater) and error.after:
             ctx.get(RouteRow, 1).paused_until = datetime.now(UTC) + min(error.after, _LONGEST_BACK_OFF)
+        if secret:
+            burn_tokens_in(ctx, secret)
         if message.state in ("waiting", "sending"):
             # A server's complaint can quote what it was sent.
-            secret = ctx.session.scalar(select(Secret.secret).filter_by(id=id))
             why = str(error).replace(secret, SECRET) if secret else str(error)
             if isinstance(error, TryLater):
                 _wait(ctx, message, why)

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Annotated, Any, Literal, Protocol
@@ -24,6 +25,8 @@ from services.kernel.dto import (
 
 SECRET = "[link withheld]"
 """Stands in a mail to staff where its secret goes."""
+LINK = "[private link]"
+"""Stands in a mail to a candidate where its link goes."""
 
 State = Literal[
     "waiting",
@@ -53,6 +56,46 @@ SendAt = Annotated[
     Field(description=f"Such as 2030-01-31 14:30, in your time zone. A day alone means {MORNING}."),
 ]
 TemplateName = Annotated[Line, AfterValidator(str.lower)]
+
+
+@dataclass(frozen=True)
+class Attachment:
+    filename: str
+    media_type: str
+    """An invitation's is `text/calendar; method=REQUEST`."""
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Announcement:
+    """Automatic mail that a preview tells of. Confirming the preview allows it."""
+
+    topic: str
+    subject_id: int | None
+    """None for a standing policy."""
+    words: str
+    """They complete "They will also get …", and name nobody."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    """A mail in its final words, not yet addressed."""
+
+    candidate: CandidateName
+    job: JobName | None
+    application_id: int | None
+    subject: str
+    body: str
+    is_rejection: bool = False
+    sender: str | None = None
+    reply_to: str | None = None
+    template_version_id: int | None = None
+    answers_id: int | None = None
+    caution: str | None = None
+    link_id: int | None = None
+    attachments: Sequence[Attachment] = ()
+    holds_pay: bool = False
+    announces: Announcement | None = None
 
 
 @dataclass(frozen=True)
@@ -233,6 +276,10 @@ class Letter(Result):
     sender: str | None
     reply_to: str | None
     caution: str | None
+    attachments: list[str] = []
+    has_link: bool = False
+    follow_up: str | None = None
+    """The automatic mail that confirming also allows."""
 
 
 class LeftOut(Result):
@@ -279,6 +326,10 @@ class MessageView(Result):
     author_name: str | None
     template: str | None
     template_version: int | None
+    attachments: list[str]
+    has_link: bool
+    allowed_by: str | None
+    """Of an automatic mail: who confirmed the policy that it went under."""
 
     @property
     def is_incoming(self) -> bool:

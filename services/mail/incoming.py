@@ -4,9 +4,10 @@ from datetime import timedelta
 
 from sqlalchemy import Select, func, select
 
+from services.candidate_access.dto import TOKEN
 from services.kernel.access import ActorKind
 from services.kernel.context import Context
-from services.mail.dto import IncomingMail
+from services.mail.dto import LINK, IncomingMail
 from services.mail.models import AddressRow, Content, Message
 from services.mail.route import in_scope
 from services.mail.telling import settle, tell_of_reply
@@ -80,10 +81,11 @@ def _keep(ctx: Context, mail: IncomingMail, answered: Message) -> None:
             job_application_id=answered.job_application_id,
             raw_intake_id=mail.raw_intake_id,
             answers_id=answered.id,
+            holds_pay=answered.holds_pay,
             state="received" if mail.kind == "reply" else "auto_reply",
         )
     )
-    subject, body = (words.replace("\0", "") for words in (" ".join(mail.subject.split())[:200], mail.text))
-    ctx.add(Content(id=received.id, address=mail.sender, subject=subject, body=body, their_id=mail.message_id))
+    subject, body = (TOKEN.sub(LINK, words.replace("\0", "")) for words in (" ".join(mail.subject.split()), mail.text))
+    ctx.add(Content(id=received.id, address=mail.sender, subject=subject[:200], body=body, their_id=mail.message_id))
     if mail.kind == "reply":
         tell_of_reply(ctx, answered)

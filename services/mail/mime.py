@@ -1,13 +1,17 @@
 """A mail as bytes. Nothing that anyone typed can become a header of its own."""
 
 import re
+from collections.abc import Sequence
 from email.charset import QP, Charset
+from email.encoders import encode_base64
 from email.header import Header
+from email.mime.base import MIMEBase
+from email.mime.multipart import MIMEMultipart
 from email.mime.text import MIMEText
 from email.policy import compat32
 from email.utils import formatdate
 
-from services.mail.dto import Undeliverable
+from services.mail.dto import Attachment, Undeliverable
 from services.mail.models import Content
 
 _ATOM = r"[a-z0-9!#$%&'*+/=?^_`{|}~-]+"
@@ -36,10 +40,18 @@ def require_address(address: str) -> str:
 
 
 def compose(
-    words: Content, body: str, *, company: str, sender: str, message_id: str, answers: str | None, is_automatic: bool
+    words: Content,
+    body: str,
+    attachments: Sequence[Attachment] = (),
+    *,
+    company: str,
+    sender: str,
+    message_id: str,
+    answers: str | None,
+    is_automatic: bool,
 ) -> bytes:
     # The newer EmailMessage decodes =?…?= in what it is given, and before Python 3.11.10 writes out the line breaks.
-    mail = MIMEText(body + "\n", "plain", _UTF8)  # type: ignore[arg-type]
+    mail = _parts(body, attachments)
     author = Header(" ".join(company.split()), "utf-8", header_name="From")
     author.append(f"<{require_address(sender)}>", "us-ascii")
     subject = " ".join(words.subject.split())
@@ -60,3 +72,25 @@ def compose(
         if value:
             mail[name] = value  # type: ignore[assignment]
     return mail.as_bytes(policy=compat32.clone(linesep="\r\n"))
+
+
+def _parts(body: str, attachments: Sequence[Attachment]) -> MIMEBase:
+    """Mail programs offer to accept an invitation only if it is an alternative to the text."""
+    text: MIMEBase = MIMEText(body + "\n", "plain", _UTF8)  # type: ignore[arg-type]
+    invitations = [each for each in attachments if "method=" in each.media_type][:1]
+    if invitations:
+        text = MIMEMultipart("alternative", None, [text, _part(invitations[0])])
+    files = [_part(each, is_file=True) for each in attachments if each not in invitations]
+    return MIMEMultipart("mixed", None, [text, *files]) if files else text
+
+
+def _part(attachment: Attachment, *, is_file: bool = False) -> MIMEBase:
+    part = MIMEBase("application", "octet-stream")
+    part.replace_header("Content-Type", attachment.media_type)
+    if attachment.media_type.startswith("text/"):
+        part.set_param("charset", "utf-8")
+    if is_file:
+        part.add_header("Content-Disposition", "attachment", filename=attachment.filename)
+    part.set_payload(attachment.content)
+    encode_base64(part)
+    return part

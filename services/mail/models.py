@@ -10,6 +10,7 @@ APPLICATION = table("job_application", column("id"), column("candidate_id"), col
 OWNER = table("v_application_owner", column("id"), column("user_id"), schema="app")
 STAFF = table("app_user", column("id"), column("email"), schema="app")
 GRANT = table("v_grant", column("user_id"), schema="app")
+FILE = table("stored_file", column("id"), column("sha256"), column("media_type"), column("threat"), schema="app")
 COMPANY = table("company", column("name"), column("is_demo"), schema="app")
 
 
@@ -36,6 +37,10 @@ class _Message(Row):
     staff_user_id: Mapped[int | None]
     author_user_id: Mapped[int | None]
     template_version_id: Mapped[int | None]
+    candidate_access_id: Mapped[int | None]
+    announces_policy_id: Mapped[int | None]
+    under_policy_id: Mapped[int | None]
+    holds_pay: Mapped[bool] = by_database()
     is_rejection: Mapped[bool] = by_database()
     state: Mapped[str] = by_database()
     is_dealt_with: Mapped[bool] = by_database()
@@ -80,6 +85,29 @@ class MessageRow(_Message, _Words):
     template: Mapped[str | None]
     template_version: Mapped[int | None]
     author_name: Mapped[str | None]
+    allowed_by: Mapped[str | None]
+    attachments: Mapped[list[str]]
+
+
+class Attached(Row):
+    __tablename__ = "mail_attachment"
+
+    mail_message_id: Mapped[int]
+    filename: Mapped[str]
+    media_type: Mapped[str]
+    content: Mapped[bytes]
+
+
+class Policy(Row):
+    __tablename__ = "mail_policy"
+
+    topic: Mapped[str]
+    subject_id: Mapped[int | None]
+    job_application_id: Mapped[int | None]
+    announced: Mapped[str]
+    confirmation_id: Mapped[int | None] = by_database()
+    confirmed_by: Mapped[int] = by_database()
+    ended_at: Mapped[datetime | None]
 
 
 class Secret(Row):

@@ -2,41 +2,25 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import func, select
 
 from services.kernel.context import Context
-from services.kernel.dto import CandidateName, JobName
 from services.kernel.errors import Changed, Conflict, Invalid
 from services.kernel.permissions import Permission
-from services.mail.dto import CANCELLABLE_FOR, LeftOut, Letter, Mailing, Recall
+from services.mail.attachments import attach
+from services.mail.courier import courier
+from services.mail.dto import CANCELLABLE_FOR, Draft, LeftOut, Letter, Mailing, Recall
 from services.mail.mime import on_the_wire
 from services.mail.models import AddressRow, Content, Message
+from services.mail.policies import announce, policy_for
 from services.mail.route import route
 from services.mail.wording import code_in
 
 _STALE_AFTER = timedelta(hours=24)
 _FURTHEST_AHEAD = timedelta(days=90)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Draft:
-    """A mail in its final words, not yet addressed."""
-
-    candidate: CandidateName
-    job: JobName | None
-    application_id: int | None
-    subject: str
-    body: str
-    is_rejection: bool = False
-    sender: str | None = None
-    reply_to: str | None = None
-    template_version_id: int | None = None
-    answers_id: int | None = None
-    caution: str | None = None
 
 
 def queue(
@@ -63,6 +47,18 @@ def queue(
         route=way,
     )
     return mailing, Recall(ids=_store(ctx, addressed, due_at))
+
+
+def follow_up(ctx: Context, draft: Draft, topic: str, subject_id: int | None) -> bool:
+    """Mail that nobody previews. Says whether it was queued: it needs a policy that covers it, and an address."""
+    policy, to = policy_for(ctx, topic, subject_id), _addresses(ctx, {draft.candidate.pk}).get(draft.candidate.pk)
+    if not policy or not to or draft.is_rejection or code_in(f"{draft.subject} {draft.body}"):
+        return False
+    _store(ctx, [(draft, _letter(draft, to))], datetime.now(UTC), policy.id)
+    cited = f"Automatic mail under policy {policy.id}, from confirmation {policy.confirmation_id}: {policy.announced}"
+    ctx.audit("command", [each.code for each in (draft.candidate, draft.job) if each], cited)
+    courier(None).defer(ctx)
+    return True
 
 
 def require_someone(mailing: Mailing) -> Mailing:
@@ -102,7 +98,12 @@ def _letter(draft: Draft, to: AddressRow) -> Letter:
         None if to.is_identifying else "Others share this address, so it may be an agency's.",
     ]
     caution = " ".join(filter(None, cautions)) or None
-    return Letter.model_validate(vars(draft) | {"address": to.address, "caution": caution})
+    extras = {
+        "attachments": [each.filename for each in draft.attachments],
+        "has_link": draft.link_id is not None,
+        "follow_up": draft.announces and draft.announces.words,
+    }
+    return Letter.model_validate(vars(draft) | extras | {"address": to.address, "caution": caution})
 
 
 def _require_as_previewed(ctx: Context, addressed: Sequence[tuple[Draft, Letter]]) -> None:
@@ -115,7 +116,9 @@ def _require_as_previewed(ctx: Context, addressed: Sequence[tuple[Draft, Letter]
         raise Changed
 
 
-def _store(ctx: Context, addressed: Sequence[tuple[Draft, Letter]], due_at: datetime) -> list[int]:
+def _store(
+    ctx: Context, addressed: Sequence[tuple[Draft, Letter]], due_at: datetime, policy_id: int | None = None
+) -> list[int]:
     next_id = func.nextval(func.pg_get_serial_sequence("app.mail_message", "id"))
     ids = list(ctx.session.scalars(select(next_id).select_from(func.generate_series(1, len(addressed)))))
     messages, words = [], []
@@ -126,7 +129,11 @@ def _store(ctx: Context, addressed: Sequence[tuple[Draft, Letter]], due_at: date
                 "candidate_id": draft.candidate.pk,
                 "job_id": draft.job.pk if draft.job else None,
                 "job_application_id": draft.application_id,
-                "author_user_id": ctx.actor.user_id,
+                "author_user_id": None if policy_id else ctx.actor.user_id,
+                "under_policy_id": policy_id,
+                "announces_policy_id": draft.announces and announce(ctx, draft.application_id, draft.announces),
+                "candidate_access_id": draft.link_id,
+                "holds_pay": draft.holds_pay,
                 "answers_id": draft.answers_id,
                 "template_version_id": draft.template_version_id,
                 "is_rejection": draft.is_rejection,
@@ -137,4 +144,6 @@ def _store(ctx: Context, addressed: Sequence[tuple[Draft, Letter]], due_at: date
         words.append({"id": id} | letter.model_dump(include={"address", "subject", "body", "sender", "reply_to"}))
     for model, rows in ((Message, messages), (Content, words)) if ids else ():
         ctx.add_in_bulk(model, list(rows[0]), (list(row.values()) for row in rows))
+    for id, (draft, _) in zip(ids, addressed, strict=True):
+        attach(ctx, id, draft.attachments)
     return ids

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, func, select
 
 from services.candidate.service import candidate_names, find_candidate
+from services.kernel.access import Subject
 from services.kernel.command import query
 from services.kernel.context import Context
 from services.kernel.dto import CandidateName, JobName
@@ -15,6 +16,7 @@ from services.mail.route import in_scope, needs_a_person, outbox_state, route
 from services.requisition.service import find_job, job_names
 
 _SENT = Message.state.in_(["sent", "captured"])
+_WITHOUT_PAY = {"subject": "(hidden, as it holds pay)", "body": None, "problem": None, "attachments": []}
 _SHOWN = {
     "waiting": Message.state.in_(["waiting", "sending"]),
     "problems": needs_a_person(),
@@ -67,11 +69,19 @@ def view_messages(ctx: Context, ids: Sequence[int]) -> list[MessageView]:
     rows = ctx.all(select(MessageRow).where(MessageRow.id.in_(ids)).order_by(MessageRow.id.desc()))
     people = candidate_names(ctx, {row.candidate_id for row in rows if row.candidate_id})
     jobs = job_names(ctx, {row.job_id for row in rows if row.job_id})
+    hidden = _holding_hidden_pay(ctx, [row.id for row in rows if row.holds_pay])
     return [
         MessageView.model_validate(
             vars(row)
             | {"id": row.public_id, "candidate": people.get(row.candidate_id or 0), "job": jobs.get(row.job_id or 0)}
             | {"at": row.due_at if row.state == "waiting" else row.changed_at}
+            | {"has_link": row.candidate_access_id is not None}
+            | (_WITHOUT_PAY if row.id in hidden else {})
         )
         for row in rows
     ]
+
+
+def _holding_hidden_pay(ctx: Context, ids: list[int]) -> set[int]:
+    may_see = ctx.visible(Subject.JOB, Message.job_id, Permission.SEE_PAY)
+    return set(ctx.session.scalars(select(Message.id).where(Message.id.in_(ids), ~may_see))) if ids else set()

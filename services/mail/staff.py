@@ -1,13 +1,15 @@
 """Mail to members of staff, such as a sign-in link. It is queued in the caller's transaction."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import delete, func, select
 
 from services.kernel.context import Caller, Context
 from services.kernel.queue import task
+from services.mail.attachments import attach
 from services.mail.courier import courier
-from services.mail.dto import SECRET
+from services.mail.dto import SECRET, Attachment
 from services.mail.models import STAFF, Content, Message, Secret
 from services.mail.route import route
 
@@ -22,12 +24,15 @@ def mail_staff(
     *,
     secret: str | None = None,
     lifetime: timedelta = timedelta(days=1),
+    attachments: Sequence[Attachment] = (),
+    holds_pay: bool = False,
 ) -> None:
     """A secret takes the place of `SECRET` in the text as the mail leaves, and is then deleted. Name no candidate."""
     assert SECRET in text or not secret, "Write SECRET in the text where the secret goes."
     address = ctx.session.scalars(select(STAFF.c.email).where(STAFF.c.id == user_id)).one()
-    message = ctx.add(Message(staff_user_id=user_id, expires_at=datetime.now(UTC) + lifetime))
+    message = ctx.add(Message(staff_user_id=user_id, holds_pay=holds_pay, expires_at=datetime.now(UTC) + lifetime))
     ctx.add(Content(id=message.id, address=address, subject=subject, body=text))
+    attach(ctx, message.id, attachments)
     if secret and not route(ctx).is_demo:
         ctx.add(Secret(id=message.id, secret=secret))
     courier(None).defer(ctx)

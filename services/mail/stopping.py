@@ -6,14 +6,17 @@ from sqlalchemy import ColumnElement, func, select
 
 from services.application.dto import MAX_AT_ONCE
 from services.application.service import view_applications
+from services.candidate_access.service import open_links
 from services.kernel.command import command
 from services.kernel.context import Context
 from services.kernel.dto import Undone
 from services.kernel.errors import Conflict, NotFound
 from services.kernel.permissions import Permission
+from services.mail.attachments import attachments_of
 from services.mail.dto import (
     NEEDS_A_PERSON,
     CancelMessages,
+    Draft,
     LeftOut,
     Mailing,
     MessageView,
@@ -21,8 +24,8 @@ from services.mail.dto import (
     ResendMessages,
     Stopped,
 )
-from services.mail.models import Message, MessageRow
-from services.mail.queueing import Draft, queue, require_someone
+from services.mail.models import Message, MessageRow, Policy
+from services.mail.queueing import queue, require_someone
 from services.mail.reading import picked, view_messages
 from services.mail.route import in_scope, needs_a_person
 
@@ -89,6 +92,13 @@ def resend_messages(ctx: Context, args: ResendMessages) -> Mailing:
     return require_someone(mailing)
 
 
+def stop_mail_about(ctx: Context, topic: str, subject_ids: Sequence[int]) -> None:
+    """What has not left, whether it announced automatic mail about these or is such mail."""
+    policies = select(Policy.id).where(Policy.topic == topic, Policy.subject_id.in_(subject_ids))
+    is_about = Message.announces_policy_id.in_(policies) | Message.under_policy_id.in_(policies)
+    stop(ctx, is_about)
+
+
 def stop(ctx: Context, which: ColumnElement[bool]) -> list[Message]:
     waiting = select(Message).where(which, Message.state.in_(STOPPABLE)).order_by(Message.id)
     rows = ctx.all(waiting.with_for_update(key_share=True))
@@ -116,12 +126,16 @@ def _copies(ctx: Context, rows: Sequence[Message]) -> tuple[list[Draft], list[Le
     views = {view.id: view for view in view_messages(ctx, ids)}
     applications = view_applications(ctx, [row.job_application_id for row in rows if row.job_application_id])
     rejected = {each.pk for each in applications if each.status == "rejected"}
+    links = open_links(ctx, {row.candidate_access_id for row in rows if row.candidate_access_id})
+    files = attachments_of(ctx, ids)
     drafts, left_out = [], []
     for row in rows:
         view = views[row.public_id]
         assert view.candidate
         if not view.body or not view.subject:
             left_out.append(LeftOut(candidate=view.candidate, why="its text has been erased"))
+        elif row.candidate_access_id and row.candidate_access_id not in links:
+            left_out.append(LeftOut(candidate=view.candidate, why="its link has expired or been withdrawn"))
         elif row.is_rejection and row.job_application_id not in rejected:
             left_out.append(LeftOut(candidate=view.candidate, why="no longer rejected"))
         else:
@@ -137,6 +151,9 @@ def _copies(ctx: Context, rows: Sequence[Message]) -> tuple[list[Draft], list[Le
                     reply_to=words[row.id].reply_to,
                     template_version_id=row.template_version_id,
                     answers_id=row.answers_id,
+                    link_id=row.candidate_access_id,
+                    attachments=files[row.id],
+                    holds_pay=row.holds_pay,
                     caution=_caution(view, has_ended=row.job_application_id in rejected and not row.is_rejection),
                 )
             )

@@ -2,8 +2,9 @@
 
 from sqlalchemy import select, update
 
+from services.candidate_access.dto import TOKEN
 from services.kernel.context import Context
-from services.mail.dto import NEEDS_A_PERSON, State
+from services.mail.dto import LINK, NEEDS_A_PERSON, State
 from services.mail.models import OWNER, Content, Message
 from services.notifications.dto import Kind, Notice
 from services.notifications.service import notify
@@ -14,7 +15,7 @@ _LONGEST_PROBLEM = 500
 
 def settle(ctx: Context, message: Message, state: State, problem: str | None = None) -> None:
     message.state = state
-    said = problem and " ".join(problem.replace("\0", "").split())[:_LONGEST_PROBLEM]
+    said = problem and " ".join(TOKEN.sub(LINK, problem.replace("\0", "")).split())[:_LONGEST_PROBLEM]
     ctx.session.execute(update(Content).filter_by(id=message.id).values(problem=said))
     if state in NEEDS_A_PERSON and message.candidate_id:
         _tell(ctx, message, "mail_problem", "Mail to a candidate{about} may not have arrived.", "problems")

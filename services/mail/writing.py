@@ -8,14 +8,16 @@ from sqlalchemy import select
 
 from services.application.dto import ApplicationView
 from services.application.service import applicants_named, select_applications, the_one_meant, view_applications
+from services.candidate_access.dto import Link
+from services.kernel.access import ActorKind
 from services.kernel.command import command
 from services.kernel.context import Context
 from services.kernel.dto import CandidateName
 from services.kernel.errors import Conflict, Invalid
 from services.kernel.permissions import Permission
-from services.mail.dto import LeftOut, Mailing, SendMessage
+from services.mail.dto import LINK, Announcement, Attachment, Draft, LeftOut, Mailing, SendMessage
 from services.mail.models import COMPANY, Message, MessageRow, TemplateVersion
-from services.mail.queueing import Draft, queue, require_someone
+from services.mail.queueing import queue, require_someone
 from services.mail.templates import ENDINGS, template_named
 from services.mail.wording import check, code_in, fill_in, first_name, variables_in
 from services.requisition.service import find_job
@@ -77,6 +79,34 @@ def draft_for(ctx: Context, recipients: Sequence[Recipient], wording: Wording) -
             )
         )
     return drafts
+
+
+def letter_to(
+    ctx: Context,
+    application: ApplicationView,
+    subject: str,
+    text: str,
+    *,
+    link: Link | None = None,
+    attachments: Sequence[Attachment] = (),
+    holds_pay: bool = False,
+    announces: Announcement | None = None,
+) -> Draft:
+    """Another module's words, between a greeting and a signature."""
+    assert LINK in text or not link, "Write LINK in the text where the link goes."
+    signature = [ctx.actor.name] * (ctx.actor.kind is ActorKind.USER) + [*ctx.session.scalars(select(COMPANY.c.name))]
+    return Draft(
+        candidate=application.candidate,
+        job=application.job,
+        application_id=application.pk,
+        is_rejection=application.status == "rejected",
+        subject=" ".join(subject.split()),
+        body="\n".join([f"Hello {first_name(application.candidate.name)},", "", text, "", "Kind regards,", *signature]),
+        link_id=link.id if link else None,
+        attachments=attachments,
+        holds_pay=holds_pay,
+        announces=announces,
+    )
 
 
 def _recipients(ctx: Context, args: SendMessage) -> tuple[list[Recipient], list[LeftOut]]:
