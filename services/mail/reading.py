@@ -16,7 +16,12 @@ from services.mail.route import in_scope, needs_a_person, outbox_state, route
 from services.requisition.service import find_job, job_names
 
 _SENT = Message.state.in_(["sent", "captured"])
-_WITHOUT_PAY = {"subject": "(hidden, as it holds pay)", "body": None, "problem": None, "attachments": []}
+_WITHOUT_PAY: dict[str, object] = {
+    "subject": "(hidden, as it holds pay)",
+    "body": None,
+    "problem": None,
+    "attachments": [],
+}
 _SHOWN = {
     "waiting": Message.state.in_(["waiting", "sending"]),
     "problems": needs_a_person(),
