@@ -41,6 +41,8 @@ class Performer:
                 continue
             replies.append(reply)
             if reply.outcome in (*_WAITING, "refused") and not isinstance(step, Say):
+                if reply.confirmation:
+                    replies[-1:-1] = self._reminders(todo)
                 self._put_off(todo, reply)
                 break
         return _joined(replies)
@@ -143,6 +145,14 @@ class Performer:
             arguments=request.arguments,
             asks_for=doubt.field,
         )
+
+    def _reminders(self, todo: list[Step]) -> list[Reply]:
+        """They need not wait for a preview. They go unobserved, so that a yes still means the preview."""
+        requests = (step for step in todo if isinstance(step, Request) and step.intent == "task.create")
+        ready = [each for each in requests if each.is_exact and not each.doubts and "title" in each.arguments]
+        for request in ready:
+            todo.remove(request)
+        return [dispatcher.run(self.caller, request.intent, request.arguments) for request in ready]
 
     def _put_off(self, steps: Sequence[Step], reply: Reply) -> None:
         requests = [step for step in steps if isinstance(step, Request)]

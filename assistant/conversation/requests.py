@@ -50,6 +50,12 @@ _GIVEN_AS_A_NO = (
     "notification.configure",
     "message.cancel",
     "score.review",
+    "scorecard.submit",
+    "scorecard.amend",
+    "assessment.record",
+    "assessment.cancel",
+    "interview.no_show",
+    "availability.set",
 )
 _SHORTHAND = 3
 """Words, beside names and values, in a message such as "Dana to Interview pls" or "Dana's new number is …"."""

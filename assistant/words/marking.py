@@ -4,7 +4,7 @@ import re
 
 from anyascii import anyascii
 
-from assistant.words import mail, quantities
+from assistant.words import mail, quantities, tasks
 from assistant.words.message import Kind, Mention, Message, pattern
 
 JOB_NOUN = r"(?:job|role|req|requisition|position|vacancy|opening|post)"
@@ -65,6 +65,7 @@ _JOB_POINTER = rf"\b(?:this|that|the same) {JOB_NOUN}\b(?:'s)?|\bthe (?:{_NTH}|l
 _ANYONE = r"(?:{candidate}|{user})"
 _TARGET = rf"(?:\s*{_ANYONE}(?: (?:profile|record|file|application))?(?: (?:for|on) {{job}})?)"
 _BODIES = (
+    rf"^{POLITE}{tasks.WORDS_OF_A_TASK}",
     rf"^{POLITE}{mail.WORDS_OF_A_MAIL}",
     rf"^{POLITE}{mail.WORDS_OF_A_TEMPLATE}",
     rf"^{POLITE}(?:(?:add|make|leave|log|save|put|write|take|drop|record|stick) )?"
@@ -76,6 +77,8 @@ _BODIES = (
     r"^[^:\"]{0,80}?\b(?:notes?|comments?|log|record|file|memo|e-?mail(?= {candidate})|mail|message|tell|write|text|"
     r"feedback|reminder|task|description|jd)\b[^:\"]{0,60}?(?::\s*|(?=\")|\b(?:saying|that says)\s+)(?=\S)"
     r"(?!{email}|{phone})",
+    r"^[^:\"]{0,80}?(?<!\bto )\b(?:verdict|score ?cards?|write-?up|my (?:take|view|vote)|assessment|take[- ]?home"
+    r"|exercise)\b[^:\"]{0,60}?(?<!\d):\s*(?=\S)",
     rf"^{POLITE}(?:tell|e-?mail|message|text|remind|ask) {{candidate}} (?:that|to|about|we|i)\b\s*",
 )
 _PLACEHOLDER = r"\{(candidate|job|item|user)\}"

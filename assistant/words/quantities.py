@@ -17,8 +17,8 @@ NUMBER = rf"(?:\d{{1,5}}|{'|'.join(NUMBER_WORDS)})\b"
 
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
-_MONTH = f"(?:{'|'.join([*_MONTHS, 'sept', *(name[:3] for name in _MONTHS)])})"
-_WEEKDAY = f"(?:{'|'.join(_WEEKDAYS)}|mon|tues?|weds?|thu(?:rs?)?|fri)"
+MONTH = f"(?:{'|'.join([*_MONTHS, 'sept', *(name[:3] for name in _MONTHS)])})"
+WEEKDAY = f"(?:{'|'.join(_WEEKDAYS)}|mon|tues?|weds?|thu(?:rs?)?|fri)"
 _NTH = r"\d\d?(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? 20\d\d)?"
 _SECONDS = {"m": 60, "h": 3600, "d": 86400, "w": 604800, "f": 1209600, "mo": 2592000}
@@ -27,10 +27,10 @@ DURATION = (
     r"(?:min(?:ute)?s?|h(?:(?:ou)?rs?)?|days?|w(?:ee)?ks?|fortnight|months?))\b"
 )
 DAY = (
-    rf"\b(?:\d{{4}}-\d\d-\d\d|\d\d?/\d\d?(?:/(?:20)?\d\d)?|\d\d?\.\d\d?\.20\d\d|{_NTH} (?:of )?{_MONTH}{_YEAR}"
-    rf"|{_MONTH} {_NTH}{_YEAR}|today|tonight|this (?:morning|afternoon)|tomorrow|tmrw?|yesterday|overnight"
-    rf"|(?:(?:this|next|last) )?{_WEEKDAY}|(?:this|next|last) (?:week|month|quarter|year)|{DURATION} ago"
-    rf"|(?:last|past) (?:{DURATION}|week|month)|(?:(?<=\bin )|(?<=\bsince )|(?<=\buntil )){_MONTH})\b(?:'s)?"
+    rf"\b(?:\d{{4}}-\d\d-\d\d|\d\d?/\d\d?(?:/(?:20)?\d\d)?|\d\d?\.\d\d?\.20\d\d|{_NTH} (?:of )?{MONTH}{_YEAR}"
+    rf"|{MONTH} {_NTH}{_YEAR}|today|tonight|this (?:morning|afternoon)|tomorrow|tmrw?|yesterday|overnight"
+    rf"|(?:(?:this|next|last) )?{WEEKDAY}|(?:this|next|last) (?:week|month|quarter|year)|{DURATION} ago"
+    rf"|(?:last|past) (?:{DURATION}|week|month)|(?:(?<=\bin )|(?<=\bsince )|(?<=\buntil )){MONTH})\b(?:'s)?"
 )
 
 _CLOCK = r"(\d\d?)(?:[:.](\d\d))? ?([ap]m)?"
@@ -45,6 +45,8 @@ _ZONES = {
     "seattle": "America/Los_Angeles", "india": "Asia/Kolkata", "delhi": "Asia/Kolkata", "mumbai": "Asia/Kolkata",
     "bangalore": "Asia/Kolkata", "pakistan": "Asia/Karachi", "pkt": "Asia/Karachi", "lahore": "Asia/Karachi",
     "islamabad": "Asia/Karachi", "sgt": "Asia/Singapore", "beijing": "Asia/Shanghai", "munich": "Europe/Berlin",
+    "et": "America/New_York", "pt": "America/Los_Angeles", "jst": "Asia/Tokyo", "aest": "Australia/Sydney",
+    "german": "Europe/Berlin", "germany": "Europe/Berlin", "british": "Europe/London",
 }  # fmt: skip
 
 _SYMBOLS = {
@@ -141,7 +143,7 @@ def _period(words: str, today: date, is_past: bool) -> tuple[date, date] | None:
         return _months((today.year * 12 + today.month - 1) // length * length + step * length, length)
     if found := re.fullmatch(rf"(?:last|past) ({DURATION}|week|month)", words):
         return today - duration(found[1] if found[1] not in ("week", "month") else f"a {found[1]}"), today
-    if re.fullmatch(_MONTH, words):
+    if re.fullmatch(MONTH, words):
         ahead = (_month(words) - today.month) % 12
         return _months(today.year * 12 + today.month - 1 + ahead - (12 if is_past and ahead else 0), 1)
     return (today - timedelta(days=1), today) if words == "overnight" else None
@@ -155,7 +157,7 @@ def _months(first: int, length: int) -> tuple[date, date]:
 def _relative_day(words: str, today: date, is_past: bool) -> date | None:
     if words.endswith(" ago"):
         return today - duration(words.removesuffix(" ago"))
-    if found := re.fullmatch(rf"(?:(this|next|last) )?({_WEEKDAY})", words):
+    if found := re.fullmatch(rf"(?:(this|next|last) )?({WEEKDAY})", words):
         weekday = [name[:3] for name in _WEEKDAYS].index(found[2][:3])
         if found[1] in ("this", "next"):
             return today + timedelta(days=weekday - today.weekday() + (7 if found[1] == "next" else 0))
@@ -171,7 +173,7 @@ def _calendar_day(words: str, today: date, order: str, is_past: bool) -> date:
     if "-" in words:
         return date.fromisoformat(words)
     numbers = [int(digits) for digits in re.findall(r"\d+", words)]
-    if name := re.search(rf"\b{_MONTH}\b", words):
+    if name := re.search(rf"\b{MONTH}\b", words):
         numbers.insert(1, _month(name[0]))
     elif order == "mdy":
         numbers[:2] = numbers[1], numbers[0]

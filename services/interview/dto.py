@@ -103,7 +103,7 @@ class Window(Input):
     """On each of those days, such as 13:00."""
     not_after: time | None = None
     time_zone: Line | None = None
-    """Of the days and times given: a name such as Europe/London, "candidate" or a colleague's address. By default yours."""
+    """Of these days and times: a name such as Europe/London, "candidate" or a colleague's address. By default yours."""
 
 
 class FindSlots(Window, Format):

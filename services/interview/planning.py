@@ -19,7 +19,8 @@ from services.kernel.permissions import ROLE_PERMISSIONS, Permission, Role
 
 LONGEST_DAY_MINUTES = 12 * 60
 _INTERVIEWING = [role for role in Role if Permission.GIVE_FEEDBACK in ROLE_PERMISSIONS[role]]
-_SCOPE = table("v_job_in_scope", column("user_id"), column("role_key"), column("job_id"), schema="app")
+_SCOPE = table("v_job_in_scope", column("grant_id"), column("job_id"), schema="app")
+_GRANT = table("v_grant", column("id"), column("user_id"), column("role_key"), schema="app")
 _CANDIDATE = table("candidate", column("id"), column("location_text"), schema="app")
 _JOB = table("v_job", column("id"), column("location"), schema="app")
 
@@ -112,10 +113,8 @@ def _usual_panel(ctx: Context, application: ApplicationView | None) -> list[int]
 
 
 def _able(ctx: Context, user_ids: Sequence[int], job: JobName) -> list[int]:
-    covering = select(_SCOPE.c.user_id).where(
-        _SCOPE.c.user_id.in_(user_ids), _SCOPE.c.job_id == job.pk, _SCOPE.c.role_key.in_(_INTERVIEWING)
-    )
-    able = set(ctx.session.scalars(covering))
+    holders = select(_GRANT.c.user_id).where(_GRANT.c.user_id.in_(user_ids), _GRANT.c.role_key.in_(_INTERVIEWING))
+    able = set(ctx.session.scalars(holders.where(_SCOPE.c.grant_id == _GRANT.c.id, _SCOPE.c.job_id == job.pk)))
     return [id for id in user_ids if id in able]
 
 
