@@ -6,9 +6,6 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, Literal, Protocol, TypeVar, get_type_hints
 
-from sqlalchemy import column, select, table
-
-from services.kernel.access import Subject
 from services.kernel.context import Context
 from services.kernel.dto import Input, JobName, Result
 from services.kernel.permissions import Permission
@@ -16,8 +13,6 @@ from services.kernel.results import hide_restricted, records_in
 
 Args = TypeVar("Args", bound=Input)
 Out = TypeVar("Out", bound=Result)
-
-_JOB = table("job", column("id"), schema="app")
 
 
 @dataclass(frozen=True)
@@ -70,11 +65,7 @@ def _declaring(permission: Permission, event_kind: Literal["command", "access"])
 
 
 def _judge(ctx: Context) -> Callable[[Permission, JobName | None], bool]:
-    @cache
-    def jobs_with(permission: Permission) -> set[int] | None:
-        if ctx.actor.can(permission, everywhere=True):
-            return None
-        return set(ctx.session.scalars(select(_JOB.c.id).where(ctx.visible(Subject.JOB, _JOB.c.id, permission))))
+    jobs_with = cache(ctx.jobs_with)
 
     def allowed(permission: Permission, job: JobName | None) -> bool:
         jobs = jobs_with(permission)

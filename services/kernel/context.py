@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, TypeVar, cast
 from uuid import UUID, uuid4
 
 import psycopg
-from sqlalchemy import ColumnElement, Engine, Select, SQLColumnExpression, func, select, text
+from sqlalchemy import ColumnElement, Engine, Select, SQLColumnExpression, column, func, select, table, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
@@ -25,6 +25,7 @@ AnyRow = TypeVar("AnyRow", bound=Row)
 AnyRecord = TypeVar("AnyRecord", bound=Record)
 Handlers = Mapping[type, Sequence[Callable[["Context", Any], None]]]
 
+_JOB = table("job", column("id"), schema="app")
 _INTRODUCE = text("""
     SELECT set_config('app.actor_kind', :kind, true), set_config('app.actor_user_id', :user_id, true),
            set_config('app.action', :action, true), set_config('app.request_id', :request_id, true),
@@ -122,6 +123,12 @@ class Context:
         permission = permission or self.permission
         assert permission is not None, "Only a command has a scope."
         return self.actor.can_on(permission, subject, id_column)
+
+    def jobs_with(self, permission: Permission) -> set[int] | None:
+        """The jobs on which the actor holds it. None means every one."""
+        if self.actor.can(permission, everywhere=True):
+            return None
+        return set(self.session.scalars(select(_JOB.c.id).where(self.visible(Subject.JOB, _JOB.c.id, permission))))
 
     def find(self, model: type[AnyRecord], reference: str) -> AnyRecord:
         """A hidden record and a missing one give the same error."""

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Select, func, literal, null, select, union_all
 
 from services.candidate.dto import EducationLevel
-from services.config.dto import Vocabulary
+from services.config.dto import Skill, Vocabulary
 from services.kernel.access import Subject
 from services.kernel.permissions import Permission
 from services.search.dto import MAX_NAMES, Facet, FacetValue
@@ -55,7 +55,7 @@ def _sources(found: Matching, sample: list[int]) -> Iterator[Select[*tuple[Any, 
         one_of(FACET.c.candidate_id, sample)
     )
     if ctx.actor.can(Permission.READ_PIPELINE):
-        visible = ctx.visible(Subject.JOB, Applied.job_id, Permission.READ_PIPELINE)
+        visible = found.in_jobs_with(Permission.READ_PIPELINE)
         applied = select(Applied.candidate_id, Applied.job_code, Applied.job_title, Applied.stage, Applied.status)
         its = applied.where(one_of(Applied.candidate_id, sample), visible, *found.applying).cte().c
         is_in_its_stage = its.status.in_([found.wanted.status] if found.wanted.status else ["active", "hired"])
@@ -81,6 +81,6 @@ def _as_filtered(name: str, having: People, vocabulary: Vocabulary) -> list[tupl
         return [(level, anyone_with(levels[index:])) for index, level in enumerate(levels) if level in having]
     if name == "skills":
         commonest = sorted(having, key=lambda label: (-len(having[label]), label))[: _MOST_VALUES * 4]
-        implying = {label: vocabulary.implying(vocabulary.resolve(label)) for label in commonest}
+        implying = {label: vocabulary.implying(Skill(label, ())) for label in commonest}
         having = {label: anyone_with([label, *(each.label for each in implying[label])]) for label in commonest}
     return sorted(having.items(), key=lambda each: (-len(each[1]), each[0]))

@@ -6,7 +6,6 @@ from sqlalchemy import Select, select
 
 from services.config.dto import Vocabulary, protected_trait_in
 from services.config.service import current_vocabulary
-from services.kernel.access import Subject
 from services.kernel.command import query
 from services.kernel.context import Caller, Context
 from services.kernel.permissions import Permission
@@ -181,7 +180,7 @@ def _hits(results: _Results, page: list[int], vocabulary: Vocabulary) -> list[Hi
 
 def _standings(found: Matching, page: list[int]) -> dict[int, Standing]:
     """An active application comes before a later one that has ended."""
-    visible = found.ctx.visible(Subject.JOB, Applied.job_id, Permission.READ_PIPELINE)
+    visible = found.in_jobs_with(Permission.READ_PIPELINE)
     theirs = select(Applied).where(one_of(Applied.candidate_id, page), visible, *found.applying)
     return {
         each.candidate_id: Standing(job=each.job_code, job_title=each.job_title, stage=each.stage, status=each.status)

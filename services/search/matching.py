@@ -1,8 +1,9 @@
 """Who matches, as SQL. Every query starts from the index, which holds nobody merged or erased, and is scoped."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache, cached_property
 from typing import Any
 
 from sqlalchemy import (
@@ -20,6 +21,7 @@ from sqlalchemy import (
     literal_column,
     select,
     text,
+    true,
 )
 from sqlalchemy.dialects.postgresql import TSQUERY
 
@@ -34,7 +36,7 @@ from services.pipeline.service import stages_called
 from services.requisition.service import find_job
 from services.search.dto import Wanted
 from services.search.models import IDENTIFIER, LABEL, Applied, Entry
-from services.search.terms import Terms, terms_of
+from services.search.terms import ANYONE, Terms, terms_of
 
 _PHONE = re.compile(r"[+(]*(?:\d[ ()./-]*){7,}")
 _CODE = re.compile(r"CAN[- ]?(\d+)", re.I)
@@ -63,9 +65,19 @@ class Matching:
             kind, value = self.identifier
             reached = select(IDENTIFIER.c.candidate_id).filter_by(kind=kind, value=value)
             found = found.where(Entry.candidate_id.in_(reached))
-        found = found.where(matches(Entry.document, self.terms.loose), *self._years())
-        rows = first(found).c
-        return first(select(*rows).where(*self._elsewhere(rows.candidate_id)))
+        found = found.where(*self._years())
+        if self.terms.loose != f"({ANYONE})":
+            found = select(*first(found.where(matches(Entry.document, self.terms.loose))).c)
+        return found.where(*self._elsewhere(found.selected_columns.candidate_id)).subquery()
+
+    def in_jobs_with(self, permission: Permission) -> ColumnElement[bool]:
+        """For `Applied`. A list is quicker to plan with than the scope itself."""
+        jobs = self._jobs_with(permission)
+        return true() if jobs is None else one_of(Applied.job_id, jobs)
+
+    @cached_property
+    def _jobs_with(self) -> Callable[[Permission], set[int] | None]:
+        return cache(self.ctx.jobs_with)
 
     def in_order(self, document: SQLColumnExpression[Any]) -> list[ColumnElement[bool]]:
         """Only a phrase needs whole CVs read, which is slow, so this is checked last."""
@@ -90,9 +102,11 @@ class Matching:
             yield Entry.experience_months < (self.wanted.max_years + 1) * 12
 
     def _elsewhere(self, person: ColumnElement[int]) -> Iterable[ColumnElement[bool]]:
-        yield may_see(self.ctx, person)
         if self.applying:
-            yield person.in_(select(Applied.candidate_id).where(*self.applying))
+            # Whoever may see an application may see its applicant.
+            yield person.in_(select(Applied.candidate_id).where(*self.applying)).is_(True)
+        else:
+            yield may_see(self.ctx, person)
         labels = [("tag", tag) for tag in self.wanted.tags] + [("pool", self.wanted.pool)] * bool(self.wanted.pool)
         for kind, label in labels:
             keys = [func.app.label_key(each) for each in (label, *alternatives(label or ""))]

@@ -4,13 +4,26 @@ Every match is ranked by its short summary. The best of them are then ranked aga
 """
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Any
 
-from sqlalchemy import ARRAY, REAL, BigInteger, ColumnElement, Select, SQLColumnExpression, cast, func, null, select
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import (
+    ARRAY,
+    REAL,
+    BigInteger,
+    ColumnCollection,
+    ColumnElement,
+    SQLColumnExpression,
+    cast,
+    func,
+    literal,
+    null,
+    select,
+)
 from sqlalchemy.dialects.postgresql import TSQUERY
 
-from services.kernel.access import Subject
 from services.kernel.command import command
 from services.kernel.context import Context
 from services.kernel.errors import Invalid
@@ -23,6 +36,9 @@ RANKED_IN_FULL = 500
 SAMPLE = 1000
 """Facets are exact up to this many matches. Beyond it, they are counted among half as many."""
 _MOST_READ_TO_COUNT = 5000
+_RELEVANCES, _DAYS, _IDS = 2**15 - 1, 2**16, 2**31
+_GOLDEN_RATIO = 1_327_217_885
+"""Of `_IDS`. Multiplying by it spreads neighbouring ids evenly."""
 _HALF_LIFE_DAYS = 365
 _COSINE_RANGE = 0.2
 """Cosines lie close together. Unless they are spread out, a little recency would outweigh any of them."""
@@ -62,13 +78,10 @@ def current_ranking(ctx: Context) -> Ranking:
 def survey(found: Matching, ranking: Ranking) -> Survey:
     """One pass over the matches gives their number, the best of them and a sample."""
     has_phrase = found.terms.exact != found.terms.loose
-    rows = _roughly_ranked(found, ranking).cte().prefix_with("MATERIALIZED")
-    person, *order = rows.c
-    best = select(person).order_by(*(each.desc() for each in order), person.desc()).limit(RANKED_IN_FULL)
-    drawn = select(person).order_by(func.hashint8(person)).limit(_MOST_READ_TO_COUNT if has_phrase else SAMPLE)
-    count = select(func.count()).select_from(rows)
-    surveyed = select(count.scalar_subquery(), func.array(best.scalar_subquery()), func.array(drawn.scalar_subquery()))
-    total, best_ids, drawn_ids = found.ctx.session.execute(surveyed).one()
+    rows = found.rows().c
+    keys = _all_keys(found, _sort_key(found, ranking, rows))
+    total, best_ids = len(keys), _least(-keys, keys, RANKED_IN_FULL)
+    drawn_ids = _least(_scrambled(keys), keys, _MOST_READ_TO_COUNT if has_phrase else SAMPLE)
     if not has_phrase:
         drawn_ids = drawn_ids if total <= SAMPLE else drawn_ids[: SAMPLE // 2]
         return Survey(best_ids, total > RANKED_IN_FULL, drawn_ids, total, is_estimated=False)
@@ -106,10 +119,10 @@ def ranked_in_full(found: Matching, ranking: Ranking, ids: list[int], nearness: 
 
 def the_rest(found: Matching, ranking: Ranking, surveyed: Survey, offset: int, limit: int) -> list[int]:
     """Of those not ranked in full. CVs are read for a phrase only until the page is full."""
-    rows = _roughly_ranked(found, ranking, with_document=True)
-    person, *order, document = rows.selected_columns
+    matches = found.rows().c
+    person, document = matches.candidate_id, matches.document
     is_not_among_the_best = person.not_in(select(func.unnest(cast(surveyed.best, ARRAY(BigInteger)))))
-    rows = rows.where(is_not_among_the_best).order_by(*(each.desc() for each in order), person.desc())
+    rows = select(person, document).where(is_not_among_the_best).order_by(_sort_key(found, ranking, matches).desc())
     if surveyed.total <= 2 * (offset + limit):
         # Nearly all must be read anyway, and that is quicker in the order in which they are stored.
         page = rows.with_only_columns(person).where(*found.in_order(document))
@@ -119,10 +132,29 @@ def the_rest(found: Matching, ranking: Ranking, surveyed: Survey, offset: int, l
     return list(found.ctx.session.scalars(page.offset(offset).limit(limit)))
 
 
-def _roughly_ranked(found: Matching, ranking: Ranking, *, with_document: bool = False) -> Select[*tuple[Any, ...]]:
-    rows = found.rows().c
-    relevance = [_relevance(found, ranking, rows.summary).label("relevance")] if found.terms.stems else []
-    return select(rows.candidate_id, *relevance, rows.last_seen_on, *[rows.document] * with_document)
+def _sort_key(found: Matching, ranking: Ranking, rows: ColumnCollection[str, Any]) -> ColumnElement[int]:
+    """Relevance, then the day on which they were last seen, then their id, as the bits of one number."""
+    day = cast(rows.last_seen_on - date(1970, 1, 1), BigInteger)
+    key: ColumnElement[int] = day * _IDS + rows.candidate_id
+    if found.terms.stems:
+        key += cast(_relevance(found, ranking, rows.summary) * _RELEVANCES, BigInteger) * (_DAYS * _IDS)
+    return key
+
+
+def _all_keys(found: Matching, key: ColumnElement[int]) -> NDArray[np.int64]:
+    """As one value. Choosing from 100,000 takes NumPy a millisecond, and the database forty."""
+    sent = found.ctx.session.scalar(select(func.string_agg(func.int8send(key), literal(b""))))
+    return np.frombuffer(sent or b"", ">i8").astype(np.int64)
+
+
+def _scrambled(keys: NDArray[np.int64]) -> NDArray[np.int64]:
+    return keys % _IDS * _GOLDEN_RATIO % _IDS
+
+
+def _least(order: NDArray[np.int64], keys: NDArray[np.int64], count: int) -> list[int]:
+    """The ids in the keys that come first in this order."""
+    chosen = np.argpartition(order, min(count, len(keys)) - 1)[:count]
+    return [*(keys[chosen[np.argsort(order[chosen])]] % _IDS).tolist()]
 
 
 def _relevance(found: Matching, ranking: Ranking, words: SQLColumnExpression[Any]) -> ColumnElement[float]:
@@ -134,6 +166,6 @@ def _best_score(found: Matching, ranking: Ranking, person: ColumnElement[int]) -
     """Only scores that the actor may see, so that the order gives none away."""
     if not ranking.score or not found.ctx.actor.can(Permission.SEE_SCORES):
         return null()
-    visible = found.ctx.visible(Subject.JOB, Applied.job_id, Permission.SEE_SCORES)
+    visible = found.in_jobs_with(Permission.SEE_SCORES)
     best = select(func.max(Applied.score)).where(Applied.candidate_id == person, visible)
     return (best.where(Applied.job_id == found.job.pk) if found.job else best).scalar_subquery()
