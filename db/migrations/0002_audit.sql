@@ -68,30 +68,38 @@ SELECT audit.create_partitions();
 CREATE FUNCTION audit.digest(salt uuid, content jsonb) RETURNS bytea LANGUAGE sql STABLE
 RETURN sha256(uuid_send(salt) || convert_to(content::text, 'UTF8'));
 
+CREATE TYPE audit.entry AS (subjects text[], content jsonb, entity_pk bigint, changed_columns text[]);
+
 -- The only way into the trail.
+CREATE FUNCTION audit.record_all(kind text, outcome text, entity_table text, entries audit.entry[]) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    is_person boolean := app.acting_kind() = 'user';
+BEGIN
+    WITH event AS MATERIALIZED (
+        SELECT nextval('audit.event_id') AS id, clock_timestamp() AS occurred_at, gen_random_uuid() AS salt, *
+        FROM unnest(entries)
+    ), queued AS (
+        INSERT INTO audit.unsealed SELECT id, occurred_at FROM event
+    ), kept AS (
+        INSERT INTO audit.event_values SELECT id, salt, content FROM event WHERE content IS NOT NULL
+    )
+    INSERT INTO audit.audit_event (
+        id, occurred_at, kind, outcome, action, actor_kind, actor_user_id, on_behalf_of_user_id, actor_unknown,
+        request_id, ai_run_id, subjects, entity_table, entity_pk, changed_columns, values_digest)
+    SELECT id, occurred_at, kind, outcome, app.told('action'), app.acting_kind(),
+           CASE WHEN is_person THEN app.acting_user() END, CASE WHEN NOT is_person THEN app.acting_user() END,
+           app.told('actor_kind') IS NULL, app.told('request_id')::uuid, app.told('ai_run_id')::bigint,
+           subjects, entity_table, entity_pk, changed_columns, audit.digest(salt, content)
+    FROM event;
+END $$;
+
 CREATE FUNCTION audit.record(
     kind text, outcome text, subjects text[], content jsonb,
     entity_table text DEFAULT NULL, entity_pk bigint DEFAULT NULL, changed_columns text[] DEFAULT NULL
-) RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    salt      uuid := gen_random_uuid();
-    is_person boolean := app.acting_kind() = 'user';
-    event     record;
-BEGIN
-    INSERT INTO audit.audit_event (
-        kind, outcome, action, actor_kind, actor_user_id, on_behalf_of_user_id, actor_unknown, request_id,
-        ai_run_id, subjects, entity_table, entity_pk, changed_columns, values_digest)
-    VALUES (
-        kind, outcome, app.told('action'), app.acting_kind(),
-        CASE WHEN is_person THEN app.acting_user() END, CASE WHEN NOT is_person THEN app.acting_user() END,
-        app.told('actor_kind') IS NULL, app.told('request_id')::uuid, app.told('ai_run_id')::bigint,
-        subjects, entity_table, entity_pk, changed_columns, audit.digest(salt, content))
-    RETURNING id, occurred_at INTO event;
-    INSERT INTO audit.unsealed VALUES (event.id, event.occurred_at);
-    IF content IS NOT NULL THEN
-        INSERT INTO audit.event_values VALUES (event.id, salt, content);
-    END IF;
-END $$;
+) RETURNS void LANGUAGE sql AS $$
+    SELECT audit.record_all(kind, outcome, entity_table, ARRAY[(subjects, content, entity_pk, changed_columns)::audit.entry])
+$$;
 
 CREATE FUNCTION audit.subjects_of(entity jsonb) RETURNS text[] LANGUAGE plpgsql STABLE AS $$
 DECLARE
@@ -134,6 +142,16 @@ BEGIN
         'change', 'success', audit.subjects_of(entity),
         jsonb_strip_nulls(jsonb_build_object('before', before - omitted, 'after', after - omitted)),
         TG_TABLE_NAME::text, (entity ->> 'id')::bigint, changed);
+    RETURN NULL;
+END $$;
+
+-- The same for all the rows that one statement adds, which is quicker when they are many.
+CREATE FUNCTION audit.record_additions() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM audit.record_all('change', 'success', TG_TABLE_NAME::text, ARRAY(
+        SELECT (audit.subjects_of(entity), jsonb_strip_nulls(jsonb_build_object('after', entity - coalesce(TG_ARGV, '{}'))),
+                added.id, NULL)::audit.entry
+        FROM added, to_jsonb(added) entity));
     RETURN NULL;
 END $$;
 

@@ -1,8 +1,8 @@
 import hashlib
 from datetime import timedelta
 
-from sqlalchemy import delete, func, select
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import delete, func, insert, select
+from sqlalchemy.dialects import postgresql
 
 from services.ai_orchestration.dto import AiRun, Capability, ListRuns, Runs, RunView
 from services.ai_orchestration.models import ModelVersion, PromptVersion, Run, RunContent, RunRow, RunVerdict
@@ -13,29 +13,30 @@ from services.kernel.permissions import Permission
 from services.kernel.queue import task
 
 _CHAT_KEPT_FOR = timedelta(days=30)
+_ADD_RUN, _ADD_CONTENT = insert(Run).returning(Run.id), insert(RunContent)
 _EXPIRING = (Capability.CONVERSATION, Capability.TEXT_READING, Capability.CV_QUESTION, Capability.CV_SECOND_READING)
 
 
 def record_run(ctx: Context, run: AiRun) -> int:
     """Commit this before using the run's result, so that the run is kept even if what follows rolls back."""
-    row = ctx.add(
-        Run(
-            capability_key=run.capability,
-            model_version_id=_version_id(ctx, ModelVersion, {"name": run.model, "version": run.model_version}),
-            prompt_version_id=_prompt_version_id(ctx, run),
-            subjects=run.subjects,
-            status=run.status,
-            summary=run.summary,
-            latency_ms=round(run.seconds * 1000),
-            input_tokens=run.input_tokens,
-            output_tokens=run.output_tokens,
-            cost_amount=run.cost_usd,
-            cost_currency_code=None if run.cost_usd is None else "USD",
-        )
-    )
+    values = {
+        "capability_key": run.capability,
+        "model_version_id": _version_id(ctx, ModelVersion, {"name": run.model, "version": run.model_version}),
+        "prompt_version_id": _prompt_version_id(ctx, run),
+        "subjects": run.subjects,
+        "status": run.status,
+        "summary": run.summary,
+        "latency_ms": round(run.seconds * 1000),
+        "input_tokens": run.input_tokens,
+        "output_tokens": run.output_tokens,
+        "cost_amount": run.cost_usd,
+        "cost_currency_code": None if run.cost_usd is None else "USD",
+    }
+    connection = ctx.session.connection()  # Every chat turn comes here, and the ORM would double the cost.
+    run_id: int = connection.execute(_ADD_RUN, values).scalar_one()
     if run.input or run.output:
-        ctx.add(RunContent(run_id=row.id, input=run.input, output=run.output))
-    return row.id
+        connection.execute(_ADD_CONTENT, {"run_id": run_id, "input": run.input, "output": run.output})
+    return run_id
 
 
 @query(Permission.READ_AUDIT)
@@ -83,5 +84,5 @@ def _version_id(ctx: Context, model: type[ModelVersion | PromptVersion], values:
     stored = select(model.id).filter_by(**values)
     if version_id := ctx.session.scalar(stored):
         return version_id
-    ctx.session.execute(insert(model).values(values).on_conflict_do_nothing())
+    ctx.session.execute(postgresql.insert(model).values(values).on_conflict_do_nothing())
     return ctx.session.scalars(stored).one()

@@ -30,13 +30,15 @@ class Candidate(Record):
     @classmethod
     def called(cls, reference: str) -> ColumnElement[bool]:
         """A merged record's id and code lead to the record that it was merged into."""
-        named = aliased(cls)
-        survivor = select(func.coalesce(named.merged_into_candidate_id, named.id))
-        return cls.id == survivor.where(named_by(reference, named.public_id, named.reference_code)).scalar_subquery()
+        return cls.id == _SURVIVOR.where(named_by(reference, _NAMED.public_id, _NAMED.reference_code)).scalar_subquery()
 
     @property
     def name(self) -> CandidateName:
         return CandidateName(pk=self.id, id=self.public_id, code=self.reference_code, name=self.display_name)
+
+
+_NAMED = aliased(Candidate)
+_SURVIVOR = select(func.coalesce(_NAMED.merged_into_candidate_id, _NAMED.id))
 
 
 class OfCandidate(Row):

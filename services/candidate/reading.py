@@ -1,7 +1,8 @@
 from collections.abc import Collection
+from functools import cache
 from typing import TypeVar
 
-from sqlalchemy import column, select, table
+from sqlalchemy import Select, bindparam, column, select, table
 
 from services.candidate.contacts import contacts_of
 from services.candidate.dto import (
@@ -65,7 +66,7 @@ def view_candidate(ctx: Context, reference: str) -> CandidateView:
     person = ctx.find(Candidate, reference)
 
     def rows(model: type[Child]) -> list[Child]:
-        return ctx.all(select(model).filter_by(candidate_id=person.id).order_by(model.id))
+        return list(ctx.session.scalars(_rows_of(model), {"person": person.id}))
 
     labels = _labels(ctx, person)
     stored = select(CurrentCv.profile, CurrentCv.findings, CurrentCv.issues).filter_by(candidate_id=person.id)
@@ -88,6 +89,12 @@ def view_candidate(ctx: Context, reference: str) -> CandidateView:
         tags=[label for kind, label in labels if kind == "tag"],
         pools=[label for kind, label in labels if kind == "pool"],
     )
+
+
+@cache
+def _rows_of(model: type[Child]) -> Select[Child]:
+    theirs = select(model).where(model.candidate_id == bindparam("person"))
+    return theirs.order_by(model.id).execution_options(populate_existing=True)
 
 
 def summary_of(person: Candidate) -> CandidateSummary:

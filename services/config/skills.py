@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from graphlib import TopologicalSorter
-from itertools import pairwise
+from itertools import islice, pairwise
 
 EXACT, ORDINARY, DOUBTFUL, LISTED = "=", "?", "@", "~"
 MARKS = EXACT + ORDINARY + DOUBTFUL + LISTED
 _TOKEN = re.compile(r"[0-9a-zß-öø-ɏά-ώа-яء-ي]+")
+_ONLY_ALPHANUMERIC = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 _NEARBY = 60
 _ITEM_START = re.compile(r"(?:^|[\n\t,;:|/(•·▪●◦*–]|(?<!\S)-) *\Z")
 _ITEM_END = re.compile(r" *(?:$|[\n\t,;|/()•·▪●◦]|\.(?!\S))")
@@ -76,8 +77,11 @@ class Vocabulary:
 
     def is_plainly_a_skill(self, word: str) -> bool:
         """Not so of an everyday word or a first name."""
-        skill = self.get(word)
-        return skill is not None and {LISTED + fold(word), DOUBTFUL + fold(word)}.isdisjoint(map(fold, skill.aliases))
+        name = fold(word)
+        skill = self._by_name.get(name)
+        return skill is not None and not any(
+            alias[0] in (LISTED, DOUBTFUL) and fold(alias[1:]) == name for alias in skill.aliases
+        )
 
     def names(self) -> Iterable[str]:
         """Every alias, folded."""
@@ -108,7 +112,10 @@ class Vocabulary:
             (span, skill.label)
             for run in self._by_opening.keys() & runs
             for skill, alias in self._by_opening[run]
-            if (span := next(_mentions_of(alias, skill, text, folded, self), None))
+            for span in islice(
+                (each for each in _spans_of(alias, text, folded) if is_mention(alias, skill, each, text, folded, self)),
+                1,
+            )
         )
         first = {label: span for span, label in reversed(found)}
         return sorted((span, label) for label, span in first.items())
@@ -137,19 +144,39 @@ def fold(text: str) -> str:
 
 def mentions(skill: Skill, text: str, folded: str, vocabulary: Vocabulary) -> Iterator[tuple[int, int]]:
     """Where `text` names the skill. `folded` is `fold(text)`, passed in because callers reuse it."""
+    for span, alias in spellings(skill, text, folded):
+        if is_mention(alias, skill, span, text, folded, vocabulary):
+            yield span
+
+
+def spellings(skill: Skill, text: str, folded: str) -> Iterator[tuple[tuple[int, int], str]]:
+    """Where one of the skill's aliases stands, which is quick to find. It may mean something else there."""
     for alias in skill.aliases:
-        if _needle(alias) in (text if alias.startswith(EXACT) else folded):
-            yield from _mentions_of(alias, skill, text, folded, vocabulary)
+        for span in _spans_of(alias, text, folded):
+            yield span, alias
 
 
-def tokens_in(folded: str) -> set[str]:
-    return set(_TOKEN.findall(folded))
+def is_mention(alias: str, skill: Skill, span: tuple[int, int], text: str, folded: str, vocabulary: Vocabulary) -> bool:
+    start, end = span
+    return (
+        not _touches_letter(text, start, end)
+        and (alias[0] not in (ORDINARY, DOUBTFUL) or _stands_as_skill(alias[1:], text, start, end, vocabulary))
+        and (not alias.startswith(DOUBTFUL) or _is_borne_out(text, start, end, vocabulary))
+        and (not alias.startswith(LISTED) or _is_list_item(text, start, end))
+        and not _is_in_an_address(text, start, end)
+        and not (skill.unless_near and _means_something_else(skill, folded, start, end))
+    )
 
 
-def telling_tokens(skill: Skill) -> set[str]:
-    """A text that names the skill has one of these tokens. It includes "" if a name has none."""
+def tokens_in(folded: str) -> set[bytes]:
+    """Its runs of ASCII letters and digits."""
+    return set(folded.encode("ascii", "replace").translate(_ONLY_ALPHANUMERIC).split())
+
+
+def telling_tokens(skill: Skill) -> set[bytes]:
+    """A text that names the skill has one of these tokens. It includes an empty one if a name has none."""
     return {
-        max(tokens_in(fold(_needle(alias))), key=lambda token: (len(token), token), default="")
+        max(tokens_in(fold(_needle(alias))), key=lambda token: (len(token), token), default=b"")
         for alias in skill.aliases
     }
 
@@ -168,18 +195,9 @@ def _invert_implications(skills: tuple[Skill, ...]) -> dict[str, list[Skill]]:
     return implying
 
 
-def _mentions_of(alias: str, skill: Skill, text: str, folded: str, vocabulary: Vocabulary) -> Iterator[tuple[int, int]]:
-    for match in _pattern(alias).finditer(text if alias.startswith(EXACT) else folded):
-        start, end = match.span()
-        if (
-            not _touches_letter(text, start, end)
-            and (alias[0] not in (ORDINARY, DOUBTFUL) or _stands_as_skill(alias[1:], text, start, end, vocabulary))
-            and (not alias.startswith(DOUBTFUL) or _is_borne_out(text, start, end, vocabulary))
-            and (not alias.startswith(LISTED) or _is_list_item(text, start, end))
-            and not _is_in_an_address(text, start, end)
-            and not (skill.unless_near and _means_something_else(skill, folded, start, end))
-        ):
-            yield start, end
+def _spans_of(alias: str, text: str, folded: str) -> list[tuple[int, int]]:
+    searched = text if alias.startswith(EXACT) else folded
+    return [match.span() for match in _pattern(alias).finditer(searched)] if _needle(alias) in searched else []
 
 
 @lru_cache(maxsize=8192)

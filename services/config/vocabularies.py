@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select
 from sqlalchemy.dialects.postgresql import insert
 
 from services.config.bundled import bundled_vocabulary
@@ -23,6 +23,8 @@ _KEPT_LOADED = 4
 _EXAMPLES = 8
 _COLUMNS = (SkillRow.label, SkillRow.aliases, SkillRow.implies, SkillRow.is_certificate, SkillRow.unless_near)
 _LAST_IMPORTED = select(func.coalesce(func.max(ImportedSkill.id), 0))
+_STORED = select(VocabularyVersion.id, VocabularyVersion.content_hash).filter_by(bundled_hash=bindparam("bundled"))
+_LATEST = _STORED.filter_by(imported_through=_LAST_IMPORTED.scalar_subquery())
 _loaded: dict[bytes, Vocabulary] = {}
 """By content, as an id means another version in another database or after a rollback."""
 
@@ -51,12 +53,12 @@ class SkillsImport(Result):
 
 def current_vocabulary(ctx: Context) -> tuple[int, Vocabulary]:
     """This release's skills with everything imported, and its version, which is stored when first asked for."""
-    stored = select(VocabularyVersion.id, VocabularyVersion.content_hash).filter_by(bundled_hash=_bundled_digest())
-    found = ctx.session.execute(stored.filter_by(imported_through=_LAST_IMPORTED.scalar_subquery())).first()
+    bundled = {"bundled": _bundled_digest()}
+    found = ctx.session.execute(_LATEST, bundled).first()
     if found is None:
         through = ctx.session.scalars(_LAST_IMPORTED).one()
         _store(ctx, extended(bundled_vocabulary(), _imported(ctx, through)), through)
-        found = ctx.session.execute(stored.filter_by(imported_through=through)).one()
+        found = ctx.session.execute(_STORED.filter_by(imported_through=through), bundled).one()
     return found.id, _load(ctx, found.id, found.content_hash)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from datetime import timedelta
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, bindparam, func, select, update
 from sqlalchemy.orm import Session
 
 from services.identity.allowances import Allowance
@@ -28,14 +28,19 @@ LIFETIMES = {
 }
 
 _IS_LIVE = Credential.revoked_at.is_(None) & (Credential.expires_at > func.now())
+_HOLDER = select(Credential.user_id, Credential.kind).where(Credential.secret_hash == bindparam("hash"), _IS_LIVE)
+_HELD = (
+    select(User, LiveGrant, RoleRow.sees_scores)
+    .join(LiveGrant, LiveGrant.user_id == User.id)
+    .join(RoleRow, RoleRow.key == LiveGrant.role_key)
+)
 
 
 def authenticate(runtime: Runtime, secret: str, kinds: Collection[CredentialKind]) -> Caller:
     """Also counts one request against the caller's rate limit."""
     with Session(runtime.engine) as session, session.begin():
-        holder = select(Credential.user_id, Credential.kind).where(_is(secret), Credential.kind.in_(kinds), _IS_LIVE)
-        found = session.execute(holder).first()
-        if found is None:
+        found = session.execute(_HOLDER, {"hash": _hash(secret)}).first()
+        if found is None or found.kind not in kinds:
             raise Unauthenticated("That token or session is unknown, expired or revoked.")
         kind = ActorKind.AI_AGENT if found.kind == CredentialKind.AGENT else ActorKind.USER
         caller = _caller(runtime, session, User.id == found.user_id, "That user").acting_as(kind)
@@ -97,8 +102,7 @@ def _revoke(caller: Caller, which: ColumnElement[bool]) -> int:
 
 
 def _caller(runtime: Runtime, session: Session, which: ColumnElement[bool], who: str) -> Caller:
-    held = select(User, LiveGrant, RoleRow.sees_scores).join(LiveGrant, LiveGrant.user_id == User.id)
-    rows = session.execute(held.join(RoleRow, RoleRow.key == LiveGrant.role_key).where(which)).all()
+    rows = session.execute(_HELD.where(which)).all()
     if not rows:
         raise Unauthenticated(f"{who} has no access to TalentFlow.")
     user = rows[0][0]

@@ -29,7 +29,9 @@ _JOB = table("job", column("id"), schema="app")
 _INTRODUCE = text("""
     SELECT set_config('app.actor_kind', :kind, true), set_config('app.actor_user_id', :user_id, true),
            set_config('app.action', :action, true), set_config('app.request_id', :request_id, true),
-           set_config('app.ai_run_id', :ai_run_id, true)
+           set_config('app.ai_run_id', :ai_run_id, true),
+           ARRAY(SELECT id FROM app.role_grant
+                 WHERE user_id = CAST(nullif(:user_id, '') AS bigint) AND revoked_at IS NULL)
 """)
 _AUDIT = text(
     """SELECT audit.record(:kind, :outcome, :subjects, nullif(jsonb_build_object('detail', CAST(:detail AS text)),
@@ -64,18 +66,21 @@ class Caller:
         """Commits on leaving. A refusal rolls back, and is then audited in a transaction of its own."""
         try:
             with _translating_database_errors(), self._begin(action) as ctx:
+                self.require_roles(action, ctx.introduce())
                 yield ctx
         except (Forbidden, NotFound, Conflict) as refusal:
             with self._begin(action) as ctx:
+                ctx.introduce()
                 ctx.audit("command", CODE.findall(str(refusal)), str(refusal), outcome="denied")
             raise
+
+    def require_roles(self, action: str, live_grants: set[int]) -> None:
+        """Only staff have roles to lose."""
 
     @contextmanager
     def _begin(self, action: str) -> Iterator["Context"]:
         with Session(self.runtime.engine, expire_on_commit=False) as session, session.begin():
-            ctx = Context(self, session, action)
-            ctx.introduce()
-            yield ctx
+            yield Context(self, session, action)
 
 
 @dataclass(frozen=True)
@@ -96,8 +101,8 @@ class Context:
     def connection(self) -> psycopg.Connection[Any]:
         return cast(psycopg.Connection[Any], self.session.connection().connection.driver_connection)
 
-    def introduce(self) -> None:
-        """Tells the triggers who acts."""
+    def introduce(self) -> set[int]:
+        """Tells the triggers who acts. To save a round trip, it also returns the grants that they hold by now."""
         told = {
             "kind": self.actor.kind,
             "user_id": self.actor.user_id,
@@ -105,7 +110,8 @@ class Context:
             "request_id": self.caller.request_id,
             "ai_run_id": self.caller.ai_run_id,
         }
-        self.session.execute(_INTRODUCE, {name: str(value or "") for name, value in told.items()})
+        values = {name: str(value or "") for name, value in told.items()}
+        return set(self.session.execute(_INTRODUCE, values).one()[-1])
 
     def under(self, permission: Permission) -> Self:
         """The same transaction, in the scope of a permission that the actor must hold."""

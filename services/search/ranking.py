@@ -39,6 +39,7 @@ _MOST_READ_TO_COUNT = 5000
 _RELEVANCES, _DAYS, _IDS = 2**15 - 1, 2**16, 2**31
 _GOLDEN_RATIO = 1_327_217_885
 """Of `_IDS`. Multiplying by it spreads neighbouring ids evenly."""
+_CURRENT = select(Ranking).order_by(Ranking.version_no.desc()).limit(1)
 _HALF_LIFE_DAYS = 365
 _COSINE_RANGE = 0.2
 """Cosines lie close together. Unless they are spread out, a little recency would outweigh any of them."""
@@ -72,7 +73,7 @@ def configure_ranking(ctx: Context, args: ConfigureRanking) -> RankingChange:
 
 
 def current_ranking(ctx: Context) -> Ranking:
-    return ctx.session.scalars(select(Ranking).order_by(Ranking.version_no.desc()).limit(1)).one()
+    return ctx.session.scalars(_CURRENT).one()
 
 
 def survey(found: Matching, ranking: Ranking) -> Survey:

@@ -7,7 +7,7 @@ scores can be checked by arithmetic only.
 import hashlib
 import inspect
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cache
@@ -16,7 +16,17 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from services.candidate.dto import Employment, Profile, Span, month_number, months_worked
-from services.config.dto import Skill, Vocabulary, alternatives, fold, languages_meeting, mentions, telling_tokens
+from services.config.dto import (
+    Skill,
+    Vocabulary,
+    alternatives,
+    fold,
+    is_mention,
+    languages_meeting,
+    mentions,
+    spellings,
+    telling_tokens,
+)
 from services.requisition.dto import RequirementKind, WeightedRequirement, shares
 from services.scoring.scorer.blinding import BlindCv
 from services.scoring.scorer.circumstances import Answer, judge_answer, judge_language, judge_location
@@ -114,7 +124,7 @@ class Scorer:
         known = self.vocabulary.get(wanted)
         return known is not None and any(mentions(known, held, fold(held), self.vocabulary))
 
-    def _skills_that_show(self, name: str, kind: RequirementKind) -> tuple[bool, list[tuple[Skill, set[str]]]]:
+    def _skills_that_show(self, name: str, kind: RequirementKind) -> tuple[bool, list[tuple[Skill, set[bytes]]]]:
         """Whether it is a certificate, and what counts as evidence of it: work in PostgreSQL is work in SQL."""
         skill = self.vocabulary.resolve(name)
         is_certificate = skill.is_certificate or kind is RequirementKind.CERTIFICATE
@@ -128,31 +138,40 @@ class Scorer:
         is_certificate, showing = self._showing(name, requirement.kind)
         # The skill's own name comes first, because it makes the clearest quote.
         skills = [skill for skill, tokens in showing if not tokens.isdisjoint(cv.tokens)]
-        places: list[Span] = []
-        covered: set[Span | None] = set()
-        for span in (span for skill in skills for span in sorted(mentions(skill, cv.text, cv.folded, self.vocabulary))):
-            # One mention in each job is enough, and judging a claim is the dear part.
-            job = cv.job_at(span[0])
-            if (is_certificate or job not in covered) and is_claimed(cv.text, *span) and not cv.is_employer(*span):
-                places.append(span)
-                covered.add(job)
-        if not places:
+        spelt = [(*found, skill) for skill in skills for found in sorted(spellings(skill, cv.text, cv.folded))]
+        if not spelt:
             return MISSING
-        if is_certificate and not requirement.years:
-            held = next((span for span in places if is_held(cv.text, *span)), None)
-            credit = FULL if held else self.config.unfinished_credit
-            return Judgement("met" if held else "short", credit, cv.line_at(*(held or places[0])))
-        return self._use_of(places, requirement, cv)
 
-    def _use_of(self, places: list[Span], requirement: WeightedRequirement, cv: BlindCv) -> Judgement:
+        def claims(within: Span | None) -> Iterator[Span]:
+            """Judged only as they are asked for, because that is the dear part."""
+            for span, alias, skill in spelt:
+                if (
+                    (within is None or within[0] <= span[0] < within[1])
+                    and is_mention(alias, skill, span, cv.text, cv.folded, self.vocabulary)
+                    and is_claimed(cv.text, *span)
+                    and not cv.is_employer(*span)
+                ):
+                    yield span
+
+        if is_certificate and not requirement.years:
+            return self._holding(list(claims(None)), cv)
+        return self._use_of(claims, requirement, cv)
+
+    def _holding(self, places: list[Span], cv: BlindCv) -> Judgement:
+        if held := next((span for span in places if is_held(cv.text, *span)), None):
+            return Judgement("met", FULL, cv.line_at(*held))
+        return Judgement("short", self.config.unfinished_credit, cv.line_at(*places[0])) if places else MISSING
+
+    def _use_of(
+        self, claims: Callable[[Span | None], Iterator[Span]], requirement: WeightedRequirement, cv: BlindCv
+    ) -> Judgement:
         """A skill used in a recent, dated job earns more than one that is only listed."""
         # A list says nothing about how long, so it meets only half of a requirement that asks for years.
         listed = self.config.listed_credit / (2 if requirement.years else 1)
-        uses = [
-            (job, place) for job in cv.jobs if job.start and job.span and (place := _first_within(job.span, places))
-        ]
+        uses = [(job, place) for job in cv.jobs if job.start and (place := next(claims(job.span), None))]
         if not uses:
-            return Judgement("listed", listed, cv.line_at(*places[0]))
+            place = next(claims(None), None)
+            return Judgement("listed", listed, cv.line_at(*place)) if place else MISSING
         latest, place = max(uses, key=lambda use: cv.last_month(use[0]))
         months = months_worked((job for job, _ in uses), cv.present)
         share = self.config.rules[requirement.kind].credit(months, requirement.years)
@@ -180,7 +199,3 @@ def _criterion(requirement: WeightedRequirement, weight: Decimal, judgement: Jud
     return Criterion(
         requirement.pk, judgement.finding, judgement.months, credit, weight, points, start, end, judgement.answer_id
     )
-
-
-def _first_within(entry: Span, places: list[Span]) -> Span | None:
-    return next((place for place in places if entry[0] <= place[0] < entry[1]), None)

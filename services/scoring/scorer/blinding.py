@@ -18,7 +18,7 @@ class BlindCv:
         for start, end in profile.personal_spans:
             text = text[:start] + " " * (end - start) + text[end:]
         self.text, self.folded, self.present = text, fold(text), present
-        self.tokens = tokens_in(self.folded) | {""}
+        self.tokens = tokens_in(self.folded) | {b""}
         self.jobs = [job for job in profile.employment if job.span]
         self.languages = [language for language in profile.languages if language.span]
         undated = {"start_year": None, "end_year": None}
@@ -26,9 +26,6 @@ class BlindCv:
 
     def last_month(self, job: Employment) -> int:
         return month_number(job.end or self.present) if job.start else 0
-
-    def job_at(self, index: int) -> Span | None:
-        return next((job.span for job in self.jobs if job.span and job.span[0] <= index < job.span[1]), None)
 
     def is_employer(self, start: int, end: int) -> bool:
         """Keeping the books at Salesforce is not using Salesforce."""

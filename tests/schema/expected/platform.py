@@ -29,7 +29,7 @@ IMMUTABLE = {
     "audit.audit_event": "",
     "audit.chain_link": "",
 }
-WRITERS = ["audit.record_change", "app.write_history"]
+WRITERS = ["audit.record_change", "audit.record_additions", "app.write_history"]
 
 PREVIEW = """INSERT INTO app.confirmation (user_id, intent, arguments, row_versions, shown, subjects, expires_at)
              VALUES ({}, 'x', '{{}}', '{{}}', '{{}}', '{{}}', now() + interval '{}');"""
