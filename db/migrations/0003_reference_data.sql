@@ -7,13 +7,15 @@ WHERE name = 'UTC' OR name ~ '^(Africa|America|Antarctica|Arctic|Asia|Atlantic|A
 
 CREATE TABLE ref.currency (
     code       char(3) PRIMARY KEY,
-    minor_unit smallint NOT NULL CHECK (minor_unit BETWEEN 0 AND 2)  -- amounts are numeric(14,2)
+    minor_unit smallint NOT NULL CHECK (minor_unit BETWEEN 0 AND 3)  -- an offer's amounts are numeric(15,3)
 );
 INSERT INTO ref.currency
-SELECT unnest('{AED,ARS,AUD,BDT,BHD,BRL,CAD,CHF,CNY,COP,CZK,DKK,EGP,EUR,GBP,GHS,HKD,HUF,IDR,ILS,INR,JOD,KES,KWD,LKR,
-               MAD,MXN,MYR,NGN,NOK,NZD,OMR,PEN,PHP,PKR,PLN,QAR,RON,RSD,SAR,SEK,SGD,THB,TRY,TWD,UAH,USD,ZAR}'::text[]), 2
+SELECT unnest('{AED,ARS,AUD,BDT,BRL,CAD,CHF,CNY,COP,CZK,DKK,EGP,EUR,GBP,GHS,HKD,HUF,IDR,ILS,INR,KES,LKR,
+               MAD,MXN,MYR,NGN,NOK,NZD,PEN,PHP,PKR,PLN,QAR,RON,RSD,SAR,SEK,SGD,THB,TRY,TWD,UAH,USD,ZAR}'::text[]), 2
 UNION ALL
-SELECT unnest('{CLP,ISK,JPY,KRW,UGX,VND,XAF,XOF}'::text[]), 0;
+SELECT unnest('{CLP,ISK,JPY,KRW,UGX,VND,XAF,XOF}'::text[]), 0
+UNION ALL
+SELECT unnest('{BHD,IQD,JOD,KWD,LYD,OMR,TND}'::text[]), 3;
 
 -- Its arguments are a currency column, then the amount columns in that currency.
 CREATE FUNCTION ref.check_minor_units() RETURNS trigger LANGUAGE plpgsql AS $$
