@@ -8,4 +8,4 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # Test processes share the cores, so NumPy's threads would only spin while they wait for each other.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 # By default the collector walks the libraries' million objects again and again.
-gc.set_threshold(50_000, 20, 100)
+gc.set_threshold(50_000)
