@@ -1,10 +1,13 @@
 """The closed set of things that a reply is made of. Every string in a block is plain text, never markup."""
 
+import re
 from datetime import datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
 from pydantic import BaseModel, Field
+
+_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 
 
 class Action(BaseModel):
@@ -31,11 +34,15 @@ class Text(BaseModel):
 class Fact(BaseModel):
     label: str
     value: str
+    action: Action | None = None
+    """Opens what is behind a headline figure."""
 
 
 class Facts(BaseModel):
     type: Literal["facts"] = "facts"
     facts: list[Fact]
+    is_headline: bool = False
+    """Each is a short figure, drawn large where there is room."""
 
     def __str__(self) -> str:
         return "\n".join(f"{fact.label}: {fact.value}" for fact in self.facts)
@@ -63,24 +70,42 @@ class Table(BaseModel):
         marker = "-" if self.numbered_from is None else f"{self.numbered_from + index}."
         # A bare number means nothing without its column.
         cells = [
-            f"{name} {cell}" if cell.isdigit() else cell for name, cell in zip(self.columns, row.cells, strict=True)
+            f"{name} {cell}" if _NUMBER.fullmatch(cell) else cell
+            for name, cell in zip(self.columns, row.cells, strict=True)
         ]
         return f"{marker} {' · '.join(filter(None, cells))}" + (f"\n   {row.detail}" if row.detail else "")
 
 
 class Bar(BaseModel):
     label: str
-    value: int
+    value: int | float | None
+    """None where there is no figure, which is not the same as nought."""
+    detail: str | None = None
+    """A second line under the bar."""
     action: Action | None = None
+
+    @property
+    def figure(self) -> str:
+        return "–" if self.value is None else f"{self.value:,}".removesuffix(".0")
 
 
 class Chart(BaseModel):
+    """Bars compare things, a funnel's bars each lie within the one before, and a series runs through time."""
+
     type: Literal["chart"] = "chart"
+    kind: Literal["bars", "funnel", "series"] = "bars"
     title: str
     bars: list[Bar]
 
+    @property
+    def highest(self) -> float:
+        """What a full bar stands for."""
+        return max((bar.value for bar in self.bars if bar.value), default=1)
+
     def __str__(self) -> str:
-        return "\n".join(f"{bar.label}: {bar.value:,}" for bar in self.bars)
+        if self.kind == "series":
+            return f"{self.title}: {'; '.join(f'{bar.label}: {bar.figure}' for bar in self.bars)}"
+        return "\n".join(f"{bar.label}: {bar.figure}" + (f" ({bar.detail})" if bar.detail else "") for bar in self.bars)
 
 
 class FormField(BaseModel):
@@ -137,7 +162,8 @@ class File(BaseModel):
     type: Literal["file"] = "file"
     filename: str
     media_type: str
-    byte_size: int
+    byte_size: int | None
+    """None for a file that is made when it is fetched."""
     path: str
     """On this server. Fetching it needs a session or a token."""
 

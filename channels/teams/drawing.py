@@ -9,7 +9,21 @@ from typing import Any, assert_never
 
 from channels.teams.buttons import Press, new_key
 from channels.teams.elements import column, columns, inert, paragraph, run
-from intents.blocks import Action, Block, Chart, Choice, Confirmation, Facts, File, Form, FormField, Link, Table, Text
+from intents.blocks import (
+    Action,
+    Block,
+    Chart,
+    Choice,
+    Confirmation,
+    Fact,
+    Facts,
+    File,
+    Form,
+    FormField,
+    Link,
+    Table,
+    Text,
+)
 from services.kernel.orm import Json
 
 _TONES: dict[str, dict[str, Any]] = {
@@ -25,6 +39,7 @@ _PASSAGE = re.compile(r".{1,2000}(?:\s|\Z)|.{1,2000}", re.DOTALL)
 # In characters. On a phone, a longer row of buttons has its titles cut off.
 _ROW_OF_BUTTONS, _AROUND_A_TITLE = 40, 5
 _LONGEST_BAR = 10
+_EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
 def draw(block: Block, base_url: str) -> Iterator[Json]:
@@ -49,7 +64,8 @@ def draw(block: Block, base_url: str) -> Iterator[Json]:
                 Press(cancel=block.id, key=key).as_button("Cancel"),
             )
         case File():
-            yield _link(f"{block.filename} ({math.ceil(block.byte_size / 1024):,} KB)", base_url + block.path)
+            size = "" if block.byte_size is None else f" ({math.ceil(block.byte_size / 1024):,} KB)"
+            yield _link(block.filename + size, base_url + block.path)
         case Link():
             yield _link(block.label, base_url + block.path)
         case _:
@@ -61,9 +77,20 @@ def cancel_only(confirmation: Confirmation) -> Json:
 
 
 def _facts(block: Facts) -> Iterator[Json]:
+    if block.is_headline:
+        yield from (columns(*map(_figure, block.facts[at : at + 2])) for at in range(0, len(block.facts), 2))
+        return
     for index, fact in enumerate(block.facts):
         label, value = paragraph(run(fact.label, isSubtle=True)), paragraph(run(fact.value))
         yield columns(column(1, label), column(2, value), spacing="Small" if index else "Default")
+
+
+def _figure(fact: Fact) -> Json:
+    label = run(f"{fact.label} ›", size="Small", color="Accent") if fact.action else run(fact.label, **_TONES["note"])
+    opens = {"selectAction": Press.of(fact.action).as_button(fact.label)} if fact.action else {}
+    return column(
+        1, paragraph(label), paragraph(run(fact.value, size="Large", weight="Bolder"), spacing="None"), **opens
+    )
 
 
 def _table(table: Table) -> Iterator[Json]:
@@ -85,13 +112,15 @@ def _table(table: Table) -> Iterator[Json]:
 
 
 def _chart(chart: Chart) -> Iterator[Json]:
+    """A row of block characters for each bar, since Teams' own charts are outside the card schema that we keep to."""
     yield paragraph(run(chart.title, isSubtle=True))
-    highest = max([1, *(bar.value for bar in chart.bars)])
     for bar in chart.bars:
-        length = math.ceil(_LONGEST_BAR * bar.value / highest)
-        drawn = [run("▇" * length + " ", color="Accent")] if length > 0 else []
-        value = paragraph(*drawn, run(f"{bar.value:,}"))
-        yield _row(bar.action, column(1, paragraph(run(bar.label))), column(2, value), spacing="Small")
+        full, eighths = divmod(math.ceil(8 * _LONGEST_BAR * max(bar.value or 0, 0) / chart.highest), 8)
+        drawn = [run(f"{'█' * full}{_EIGHTHS[eighths].strip()} ", color="Accent")] if full or eighths else []
+        lines = [paragraph(*drawn, run(bar.figure))]
+        lines += [paragraph(run(bar.detail, **_TONES["note"]), spacing="None")] if bar.detail else []
+        spacing = "None" if chart.kind == "series" else "Small"
+        yield _row(bar.action, column(1, paragraph(run(bar.label))), column(2, *lines), spacing=spacing)
 
 
 def _choice(choice: Choice) -> Iterator[Json]:
