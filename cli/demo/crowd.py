@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
@@ -12,33 +13,35 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from cli.demo.database import Owner
-from cli.demo.generator import Applicant, Trade, applicant, trades, words
-from cli.demo.history import backdate_jobs, lift_guards, run_around_scoring
+from cli.demo.generator import Applicant, applicant
+from cli.demo.history import lift_guards, run_around_scoring, run_script
+from cli.demo.openings import PAST_JOBS, SAMPLE_JOBS, Opening, big_job, past_job, sample_job
 from cli.demo.passages import Pool, passage_pool
+from cli.demo.stories import SOURCES, Fate
 from services.ai_orchestration.dto import AiRun, Capability
 from services.ai_orchestration.service import record_run
 from services.audit.service import seal_audit_trail
 from services.candidate.dto import months_worked
 from services.files.service import path_of
-from services.identity.service import caller_by_email
 from services.kernel.access import SYSTEM
-from services.kernel.context import Caller, Context, Runtime
+from services.kernel.context import Caller, Runtime
 from services.kernel.settings import Settings
-from services.requisition.dto import DraftJob, JobApproved, PutForward
-from services.requisition.service import approve_job, draft_job, submit_job
+from services.requisition.dto import JobApproved
 
-# People are numbered. The first are on the six sample jobs, the next on JOB-1002, and each later batch has its own job.
-LIVED_IN = 126
+# People are numbered. The first are on the six sample jobs, the next on last year's, the next on JOB-1002, and each
+# later batch has its own job.
+_ON_THE_SAMPLE_JOBS = 126
+LIVED_IN = _ON_THE_SAMPLE_JOBS + PAST_JOBS * 26
 JOBS_OPEN_FOR = timedelta(days=50)
-_SAMPLE_JOBS = 6
 _ON_THE_BIG_JOB = 5000
 _BATCH = 1000
+_OF_EACH_200: dict[int, Fate] = {0: "hired", 67: "hired", 101: "declined", 134: "hired"}
 
 _PERSON = """
     CREATE TEMPORARY TABLE person (
         job_id bigint, run_id bigint, sha256 text, text text, profile jsonb, months integer,
         entered timestamptz[], status text, ended_at timestamptz, rejection_reason text, remark text, note text,
-        passages jsonb,
+        offer text, source text, passages jsonb,
         applied_at timestamptz GENERATED ALWAYS AS (entered[1]) STORED,
         filename text GENERATED ALWAYS AS ((profile ->> 'name') || ' CV.txt') STORED,
         id bigint DEFAULT nextval('app.candidate_id_seq'),
@@ -51,25 +54,23 @@ _PERSON = """
 """
 _COPY = """
     COPY person (job_id, run_id, sha256, text, profile, months,
-                 entered, status, ended_at, rejection_reason, remark, note, passages) FROM STDIN
+                 entered, status, ended_at, rejection_reason, remark, note, offer, source, passages) FROM STDIN
 """
 _JOBS = """
     CREATE TABLE IF NOT EXISTS demo.job (batch integer PRIMARY KEY, code text NOT NULL);
     GRANT USAGE ON SCHEMA demo TO talentflow_app;
     GRANT SELECT ON demo.job TO talentflow_app
 """
-_CHANNEL = """
-    INSERT INTO ref.source_channel (key, label) VALUES ('generated', 'Generated for the demo') ON CONFLICT DO NOTHING
-"""
+_SOURCE = "INSERT INTO ref.source_channel (key, label) VALUES (%s, %s) ON CONFLICT DO NOTHING"
 
 
 def generate_applicants(runtime: Runtime, owner: Owner, extra: int) -> None:
     """Adds whoever is still missing of the lived-in company's applicants and `extra` more."""
     loaded = {number for (number,) in owner.execute("SELECT unnest(numbers) FROM demo.batch")}
-    edges = [0, *range(LIVED_IN, LIVED_IN + extra, _BATCH), LIVED_IN + extra]
+    edges = [0, _ON_THE_SAMPLE_JOBS, *range(LIVED_IN, LIVED_IN + extra, _BATCH), LIVED_IN + extra]
     batches = [missing for block in pairwise(edges) if (missing := [n for n in range(*block) if n not in loaded])]
     if batches:
-        owner.execute(_CHANNEL)
+        owner.cursor().executemany(_SOURCE, SOURCES.items())
         owner.execute(_JOBS)
         owner.execute("UPDATE demo.talentflow SET is_tidy = false")
         _set_fast_update(owner, "off", "on")
@@ -90,10 +91,13 @@ def _set_fast_update(owner: Owner, old: str, new: str) -> None:
 def _load_all(runtime: Runtime, batches: list[list[int]]) -> None:
     # A new job's applicants are scored as they are loaded, which leaves no rescoring to queue.
     runtime = replace(runtime, handlers={**runtime.handlers, JobApproved: []})
-    pool = passage_pool(runtime) if batches[-1][-1] >= LIVED_IN else None
+    is_large = batches[-1][-1] >= LIVED_IN
+    pool = passage_pool(runtime) if is_large else None
     total, done, console = sum(map(len, batches)), 0, Console(stderr=True)
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
-    with Progress(*columns, console=console, disable=not console.is_terminal) as progress, ThreadPool(3) as threads:
+    progress = Progress(*columns, console=console, disable=not console.is_terminal)
+    # The lived-in company's batches take turns, so that its people get the same codes every time.
+    with progress, ThreadPool(3 if is_large else 1) as threads:
         bar = progress.add_task("Generating applicants", total=total)
         for count in threads.imap_unordered(lambda numbers: _load(runtime, numbers, pool), batches):
             done += count
@@ -104,16 +108,10 @@ def _load_all(runtime: Runtime, batches: list[list[int]]) -> None:
 
 def _load(runtime: Runtime, numbers: list[int], pool: Pool | None) -> int:
     caller, now, started = Caller(runtime, SYSTEM), datetime.now(UTC), time.perf_counter()
-    # On its own, because drafting a job takes a lock that would keep the other batches waiting.
-    with caller.transaction("demo.generate") as ctx:
-        jobs = _jobs_for(ctx, numbers[0])
+    jobs = _jobs_for(caller, numbers[0])
     with caller.transaction("demo.generate") as ctx:
         lift_guards(ctx)
-        people = []
-        for number in numbers:
-            job_id, trade, opened = jobs[number % len(jobs)]
-            may_end = not LIVED_IN <= number < LIVED_IN + _ON_THE_BIG_JOB
-            people.append((job_id, applicant(number, trade, opened, now, may_end=may_end)))
+        people = [_person(number, jobs, now) for number in numbers]
         run_id = record_run(ctx, _run(len(people), time.perf_counter() - started))
         ctx.connection.execute(_PERSON)
         with ctx.connection.cursor().copy(_COPY) as copy:
@@ -125,54 +123,38 @@ def _load(runtime: Runtime, numbers: list[int], pool: Pool | None) -> int:
         run_around_scoring(
             ctx, "crowd.sql", "SELECT job_id, array_agg(application_id) FROM person GROUP BY 1 ORDER BY 1"
         )
+        run_script(ctx, "endings.sql")
         ctx.connection.execute("INSERT INTO demo.batch VALUES (%s)", [numbers])
     seal_audit_trail.run(caller)
     return len(numbers)
 
 
-def _jobs_for(ctx: Context, number: int) -> list[tuple[int, Trade, datetime]]:
-    if number < LIVED_IN:
-        codes = {f"JOB-{1001 + index}": trade for index, trade in enumerate(trades()[:_SAMPLE_JOBS])}
+def _jobs_for(caller: Caller, number: int) -> list[Opening]:
+    """Each in a transaction of its own, because drafting a job takes a lock that would keep other batches waiting."""
+    keys: Iterable[int]
+    if number < _ON_THE_SAMPLE_JOBS:
+        find, keys = sample_job, range(SAMPLE_JOBS)
+    elif number < LIVED_IN:
+        find, keys = past_job, range(PAST_JOBS)
     elif number < LIVED_IN + _ON_THE_BIG_JOB:
-        codes = {"JOB-1002": trades()[1]}
+        find, keys = sample_job, [1]
     else:
-        codes = dict([_open_job(ctx, (number - LIVED_IN) // _BATCH)])
-    job = "SELECT id, created_at FROM app.job WHERE reference_code = %s"
-    return [
-        (job_id, trade, opened)
-        for code, trade in codes.items()
-        for job_id, opened in ctx.connection.execute(job, [code])
-    ]
+        find, keys = big_job, [(number - LIVED_IN) // _BATCH]
+    jobs = []
+    for key in keys:
+        with caller.transaction("demo.generate") as ctx:
+            jobs.append(find(ctx, key))
+    return jobs
 
 
-def _open_job(ctx: Context, batch: int) -> tuple[str, Trade]:
-    def acting(first_name: str) -> Context:
-        staff = replace(ctx, caller=caller_by_email(ctx.caller.runtime, f"{first_name}@example.com"))
-        staff.introduce()
-        return staff
-
-    turn, index = divmod(batch, len(trades()) - _SAMPLE_JOBS)
-    trade = trades()[_SAMPLE_JOBS + index]
-    if opened := ctx.connection.execute("SELECT code FROM demo.job WHERE batch = %s", [batch]).fetchone():
-        return opened[0], trade
-    first, *others = trade["core"]
-    terms = {
-        "title": trade["titles"][turn % len(trade["titles"])],
-        "location": words()["places"][batch % len(words()["places"])].partition("/")[0],
-        "department": trade["department"][0],
-        "brand": "Larkfield Digital" if batch % 2 else "Larkfield Home",
-        "employment_type": "full_time",
-        "requirements": [f"{first}, 2 years, must have", *others, f"{2 + turn % 4} years of experience"],
-    }
-    recruiter = acting("jonas")
-    job = draft_job(recruiter, DraftJob.model_validate(terms)).job
-    submit_job(recruiter, PutForward(job=job.code))
-    approve_job(acting("grace"), PutForward(job=job.code))
-    ctx.introduce()
-    lift_guards(ctx)
-    backdate_jobs(ctx, [job.pk], timedelta(days=30 + batch * 37 % 300))
-    ctx.connection.execute("INSERT INTO demo.job VALUES (%s, %s)", [batch, job.code])
-    return job.code, trade
+def _person(number: int, jobs: list[Opening], now: datetime) -> tuple[int, Applicant]:
+    job, fate = jobs[number % len(jobs)], None
+    if job.closed:
+        fate = dict(enumerate(job.fates)).get((number - _ON_THE_SAMPLE_JOBS) // len(jobs))
+    elif number >= LIVED_IN + _ON_THE_BIG_JOB:
+        fate = _OF_EACH_200.get(number % 200)
+    may_end = not LIVED_IN <= number < LIVED_IN + _ON_THE_BIG_JOB
+    return job.id, applicant(number, job.trade, job.opened, now, may_end=may_end, closed=job.closed, fate=fate)
 
 
 def _run(count: int, seconds: float) -> AiRun:
@@ -192,4 +174,4 @@ def _keep_file(settings: Settings, text: str) -> str:
 
 def _columns(person: Applicant) -> tuple[object, ...]:
     months = months_worked(person.profile.employment, person.story.entered[0].date())
-    return person.text, person.profile.model_dump_json(), months, *vars(person.story).values()
+    return person.text, person.profile.model_dump_json(), months, *vars(person.story).values(), person.source

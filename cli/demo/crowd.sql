@@ -7,7 +7,7 @@ SELECT file_id, sha256, octet_length(text), 'application/octet-stream', applied_
 
 INSERT INTO app.raw_intake (id, channel_key, payload_sha256, job_id, submitted_by_user_id, received_at, state)
 OVERRIDING SYSTEM VALUE
-SELECT intake_id, 'generated', decode(sha256, 'hex'), job_id, app.primary_recruiter(job_id), applied_at,
+SELECT intake_id, source, decode(sha256, 'hex'), job_id, app.primary_recruiter(job_id), applied_at,
        'resolved_new_candidate'
 FROM person;
 
@@ -96,11 +96,20 @@ UPDATE app.ats_result SET created_at = applied_at FROM person WHERE job_applicat
 
 UPDATE app.job_application a
 SET status_key = status.key, rejection_reason_id = reason.id, terminal_at = ended_at,
+    stage_id = coalesce(last.id, stage_id), stage_entered_at = CASE WHEN last.is_terminal THEN ended_at ELSE stage_entered_at END,
     reapply_from = ended_at + interval '1 day' * coalesce(reason.cooling_off_days, status.cooling_off_days)
 FROM person
 JOIN ref.application_status status ON status.key = person.status
 LEFT JOIN ref.rejection_reason reason ON reason.key = person.rejection_reason
+LEFT JOIN ref.pipeline_stage last ON last.is_terminal AND person.status = 'hired'
 WHERE a.id = application_id AND ended_at IS NOT NULL;
+
+UPDATE app.job_application_stage_history SET valid_to = ended_at FROM person
+WHERE job_application_id = application_id AND valid_to IS NULL AND status = 'hired';
+
+INSERT INTO app.job_application_stage_history (job_application_id, stage_id, valid_from, actor_kind, actor_user_id)
+SELECT application_id, last.id, ended_at, 'user', app.primary_recruiter(job_id)
+FROM person JOIN ref.pipeline_stage last ON last.is_terminal WHERE status = 'hired';
 
 WITH ended AS MATERIALIZED (
     SELECT application_id, job_id, status, ended_at, coalesce(remark, reason.label) AS why,

@@ -3,31 +3,16 @@
 import re
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from functools import cache
 from random import Random
 from typing import Any
 
 from anyascii import anyascii
 
-from cli.demo.sample import read_data
+from cli.demo.stories import Fate, Story, offered, passed_over, source_of, unfolding
+from cli.demo.words import Trade, words
 from services.candidate.dto import Education, Employment, Profile, Span, SpokenLanguage, month_number
 
-Trade = dict[str, Any]
-
-_STAGES_BEFORE_HIRED = 5
-_POOR_FIT = ("missing_skills", "missing_skills", "not_enough_experience")
-_GOOD_FIT = ("stronger_candidates", "stronger_candidates", "salary_expectations", "location", "no_response")
-
-
-@dataclass(frozen=True)
-class Story:
-    entered: list[datetime]
-    """When they entered each stage, from the first to the one that they are in."""
-    status: str
-    ended_at: datetime | None
-    rejection_reason: str | None
-    remark: str | None
-    note: str | None
+_ADVERTISED_FOR = timedelta(days=120)
 
 
 @dataclass(frozen=True)
@@ -35,47 +20,34 @@ class Applicant:
     text: str
     profile: Profile
     story: Story
+    source: str
     work: dict[str, Span]
     """Each kind of work that the CV tells of, with its first line on it."""
 
 
-def applicant(number: int, trade: Trade, opened: datetime, now: datetime, *, may_end: bool) -> Applicant:
+def applicant(
+    number: int,
+    trade: Trade,
+    opened: datetime,
+    now: datetime,
+    *,
+    may_end: bool,
+    closed: datetime | None = None,
+    fate: Fate | None = None,
+) -> Applicant:
     """How well they fit decides both what their CV shows and how far they got."""
     random = Random(number)
-    fit = random.betavariate(2, 1.8)
-    story = _story(random, fit, opened, now, may_end)
+    fit = random.uniform(0.75, 0.98) if fate else random.betavariate(2, 1.8)
+    until = closed or min(now, opened + _ADVERTISED_FOR)
+    if fate:
+        story = offered(random, fate, opened, until)
+    elif closed:
+        story = passed_over(random, fit, opened, closed)
+    else:
+        story = unfolding(random, fit, opened, until, may_end=may_end)
     cv = _Cv(random, trade, fit, story.entered[0].date())
     profile = cv.write(number)
-    return Applicant(cv.text, profile, story, cv.work)
-
-
-@cache
-def trades() -> list[Trade]:
-    return [_as_lists(trade) for trade in read_data("trades")["trades"]]
-
-
-@cache
-def words() -> dict[str, Any]:
-    return _as_lists(read_data("words"))
-
-
-def _as_lists(data: dict[str, Any]) -> dict[str, Any]:
-    return {key: re.split(r",\s+", value.strip()) if isinstance(value, str) else value for key, value in data.items()}
-
-
-def _story(random: Random, fit: float, opened: datetime, now: datetime, may_end: bool) -> Story:
-    entered = [random.uniform(0.01, 0.99) * (now - opened) + opened]
-    while (then := entered[-1] + timedelta(days=random.uniform(1, 9))) < now:
-        if len(entered) == _STAGES_BEFORE_HIRED or random.random() > fit * 0.8 - 0.06 * len(entered):
-            break
-        entered.append(then)
-    note = random.choice(words()["notes"]) if random.random() < 0.2 * len(entered) - 0.12 else None
-    luck = random.random() if may_end and then < now else 1
-    if luck < 0.07:
-        return Story(entered, "withdrawn", then, None, random.choice(words()["withdrawals"]), note)
-    if luck < 0.7 - fit * 0.6:
-        return Story(entered, "rejected", then, random.choice(_POOR_FIT if fit < 0.5 else _GOOD_FIT), None, note)
-    return Story(entered, "active", None, None, None, note)
+    return Applicant(cv.text, profile, story, source_of(number, fit), cv.work)
 
 
 class _Cv:

@@ -45,8 +45,16 @@ def backdate_jobs(ctx: Context, job_ids: Iterable[int], by: timedelta) -> None:
 
 def run_around_scoring(ctx: Context, script: str, applications: str) -> None:
     """Between the script's two halves, the real scorer scores what the query `applications` lists by job."""
-    before, after = files(__package__).joinpath(script).read_text(encoding="utf-8").split("-- After scoring")
+    before, after = _read(script).split("-- After scoring")
     ctx.connection.execute(before)
     for job_id, ids in ctx.connection.execute(applications).fetchall():
         ctx.emit(ApplicationsOpened(job_id, ids))
     ctx.connection.execute(after)
+
+
+def run_script(ctx: Context, script: str) -> None:
+    ctx.connection.execute(_read(script))
+
+
+def _read(script: str) -> str:
+    return files(__package__).joinpath(script).read_text(encoding="utf-8")

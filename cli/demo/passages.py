@@ -4,7 +4,8 @@ import json
 from dataclasses import dataclass
 from itertools import islice
 
-from cli.demo.generator import Applicant, trades
+from cli.demo.generator import Applicant
+from cli.demo.words import trades
 from services.ai_orchestration.service import load_embedder
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller, Runtime

@@ -58,6 +58,7 @@ def load(settings: Settings, url: str, owner: Owner, candidates: int) -> None:
                 load_sample_company(runtime)
                 fill_the_inbox(runtime)
                 add_a_past(runtime)
+                generate_applicants(runtime, owner, 0)
         link_to_entra(owner)
         generate_applicants(runtime, owner, candidates)
     finally:
