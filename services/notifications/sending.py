@@ -20,15 +20,18 @@ _JOB_READERS = [role for role, permissions in ROLE_PERMISSIONS.items() if Permis
 _RENEWED = ("public_id", "text", "intent", "arguments", "count", "created_at", "due_at", "attempts", "sent_by")
 
 
-def notify(ctx: Context, user_ids: Iterable[int], notice: Notice) -> None:
-    """Leaves out whoever is acting, cannot see the job or has turned it off. It replaces an unread one like it."""
+def notify(ctx: Context, user_ids: Iterable[int], notice: Notice) -> list[int]:
+    """Returns who was told: nobody who is acting, cannot see the job or has turned it off.
+
+    It replaces an unread one like it.
+    """
     # What the worker finds out on someone's behalf is news to them too.
     acting = None if ctx.actor.kind is ActorKind.SYSTEM else ctx.actor.user_id
     meant = {user_id for user_id in user_ids if user_id != acting}
     covers = _covers(ctx, meant, notice)
     recipients = _who_may_hear(ctx, meant | {covering for _, _, covering in covers if covering != acting}, notice)
     if not recipients:
-        return
+        return []
     passed_on = {covering: _passed_on(notice, name) for _, name, covering in covers if covering not in meant}
     # Someone who is away finds it in their list when they are back.
     away = {absent for absent, _, covering in covers if covering in (*recipients, acting)}
@@ -43,6 +46,7 @@ def notify(ctx: Context, user_ids: Iterable[int], notice: Notice) -> None:
         set_={name: new.excluded[name] for name in _RENEWED},
     )
     ctx.session.execute(replacing)
+    return recipients
 
 
 def withdraw(ctx: Context, kind: Kind, job_id: int | None, about: str | None = None) -> None:
