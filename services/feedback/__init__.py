@@ -1,1 +1,1 @@
-"""Scorecards, their templates, briefs and debriefs."""
+"""Scorecards: what each interviewer thought, kept from the others until they have given their own."""

@@ -1,5 +1,7 @@
+from services.application.dto import ApplicationsEnded
+from services.feedback.service import ask_for_scorecards, stop_asking_for_the_ended
 from services.kernel.context import Handlers
 from services.kernel.queue import Task
 
-HANDLERS: Handlers = {}
-TASKS: list[Task[...]] = []
+HANDLERS: Handlers = {ApplicationsEnded: [stop_asking_for_the_ended]}
+TASKS: list[Task[...]] = [ask_for_scorecards]
