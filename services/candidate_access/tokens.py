@@ -13,7 +13,7 @@ from services.identity.service import Allowance
 from services.kernel.access import Actor, ActorKind
 from services.kernel.context import Caller, Context, Runtime
 
-HOLDER = Actor(ActorKind.CANDIDATE, name="The candidate")
+HOLDER = Actor(ActorKind.INTEGRATION, name="The candidate")
 """It has no grants and is not a person, so it can run no command and decide nothing."""
 
 _TOO_FAST = "That was a lot of requests in a short time. Please wait a minute and try again."

@@ -81,7 +81,7 @@ def test_only_the_candidate_ever_holds_a_link_and_it_ends_when_we_say(company, m
     assert web.post(path + "?use=1").status_code == 200
     assert company.value("SELECT count(consumed_at) FROM app.candidate_access WHERE id = %s", link.id) == 1
     trail = "SELECT DISTINCT actor_kind, subjects FROM audit.audit_event WHERE action = 'link.offer'"
-    assert company.sql(trail) == [("candidate", ["CAN-5001", "JOB-1001"])]
+    assert company.sql(trail) == [("integration", ["CAN-5001", "JOB-1001"])]
     tables = "SELECT schemaname || '.' || tablename FROM pg_tables WHERE schemaname IN ('app', 'audit', 'public')"
     holding = (f"SELECT '{name}' FROM {name} t WHERE t::text LIKE '%tfc\\_%'" for (name,) in company.sql(tables))
     assert company.sql(" UNION ".join(holding)) == []
