@@ -1,6 +1,5 @@
 """The commands and their options. Each imports what it needs when it runs, so that the others start at once."""
 
-import gc
 import signal
 import sys
 from pathlib import Path
@@ -200,7 +199,6 @@ def psql(context: typer.Context) -> None:
 
 
 def main() -> None:
-    gc.set_threshold(50_000, 20, 100)  # Importing and scoring make many objects and little garbage.
     from db.errors import SetupError
     from services.kernel.errors import Refusal
 
