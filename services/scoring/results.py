@@ -3,11 +3,11 @@
 import hashlib
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from types import MappingProxyType
 from typing import Any
 
-from sqlalchemy import ColumnElement, Text, cast, func, select, text
+from sqlalchemy import ColumnElement, Text, cast, func, select, text, true
+from sqlalchemy.orm import aliased
 
 from services.assignment.service import owners_of
 from services.candidate.dto import Profile
@@ -30,13 +30,23 @@ _COLUMNS = (
     *("algorithm_code_version", "candidate_document_id", "parse_attempt_id", "present_on", "input_fingerprint"),
     *("overall_score", "band", *REVIEW),
 )
-_WITH_CURRENT = select(
-    *(Scorable.id, Scorable.document_id, Scorable.parse_attempt_id, Scorable.received_on, Scorable.text),
-    cast(Scorable.profile, Text).label("profile"),
-    AtsResult.input_fingerprint,
-    AtsResult.parse_attempt_id.label("scored_parse_id"),
-    *(getattr(AtsResult, name) for name in REVIEW),
-).outerjoin(AtsResult, (AtsResult.job_application_id == Scorable.id) & AtsResult.is_current)
+_EARLIER = aliased(AtsResult)
+_LAST_OF_THIS_CV = (
+    select(*(getattr(_EARLIER, name) for name in REVIEW))
+    .where(_EARLIER.job_application_id == Scorable.id, _EARLIER.parse_attempt_id == Scorable.parse_attempt_id)
+    .order_by(_EARLIER.id.desc())
+    .limit(1)
+    .lateral()
+)
+_WITH_CURRENT = (
+    select(Scorable.id, Scorable.document_id, Scorable.parse_attempt_id, Scorable.received_on, Scorable.text)
+    .add_columns(cast(Scorable.profile, Text).label("profile"), AtsResult.input_fingerprint, _LAST_OF_THIS_CV)
+    .select_from(Scorable)
+    .outerjoin(AtsResult, (AtsResult.job_application_id == Scorable.id) & AtsResult.is_current)
+    .outerjoin(_LAST_OF_THIS_CV, true())
+)
+_MOST_SCORERS = 256
+_scorers: dict[tuple[object, int, int], Scorer] = {}
 _SUPERSEDE = text("""
     UPDATE app.ats_result SET is_current = false, superseded_by_id = new.id
     FROM unnest(CAST(:applications AS bigint[]), CAST(:results AS bigint[])) AS new (application_id, id)
@@ -64,8 +74,7 @@ def score(ctx: Context, job_id: int, which: ColumnElement[bool], ready: Ready = 
     results, criteria = [], []
     for row, fingerprint, made in _changed(ctx, rows, version_id, config, ready):
         # What made a reviewer set the score aside is still there as long as the CV is read the same way.
-        stays_aside = row.review_outcome == "disregard" and row.scored_parse_id == row.parse_attempt_id
-        review = (getattr(row, name) if stays_aside else None for name in REVIEW)
+        review = (getattr(row, name) if row.review_outcome == "disregard" else None for name in REVIEW)
         read = row.document_id, row.parse_attempt_id, row.received_on
         results.append((row.id, *pinned, *read, fingerprint, made.total, made.band, *review))
         criteria.append(made.criteria)
@@ -98,15 +107,12 @@ def _changed(
 
 def pinned_scorer(ctx: Context, job_version_id: int, config_version_id: int) -> Scorer:
     """Both versions are immutable, so a process keeps the scorers that it has built."""
-    kept = _scorers(ctx.caller.runtime.engine, job_version_id, config_version_id)
-    if not kept:
-        kept.append(scorer_for(ctx, requirements_of(ctx, job_version_id), config_version_id))
-    return kept[0]
-
-
-@lru_cache(maxsize=256)
-def _scorers(*key: object) -> list[Scorer]:
-    return []
+    key = ctx.caller.runtime.engine, job_version_id, config_version_id
+    if (scorer := _scorers.get(key)) is None:
+        if len(_scorers) >= _MOST_SCORERS:
+            _scorers.clear()
+        scorer = _scorers[key] = scorer_for(ctx, requirements_of(ctx, job_version_id), config_version_id)
+    return scorer
 
 
 def answers_for(ctx: Context, scorer: Scorer, application_ids: list[int]) -> dict[int, Answers]:

@@ -187,3 +187,11 @@ def test_both_previews_say_what_becomes_of_answers_and_pools(helen, maya, grace)
     ]
     assert "Silver" in preview.text
     assert "Nothing has been added" not in preview.text
+
+
+def test_a_disregarded_score_stays_aside_when_its_cv_comes_back(company, helen):
+    helen.do("score.review", candidate=TOM, outcome="disregard", note="The dates were misread")
+    merge(helen, cv_from=THOMAS)
+    assert helen.do("score.explain", candidate=TOM, job="JOB-1001").data.review is None
+    unmerge(helen)
+    assert helen.do("score.explain", candidate=TOM, job="JOB-1001").data.review.outcome == "disregard"
