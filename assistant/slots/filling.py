@@ -6,6 +6,7 @@ from typing import Any
 from assistant.focus import Focus
 from assistant.request import Doubt, Request
 from assistant.slots import (
+    administration,
     applications,
     assessments,
     channels,
@@ -60,6 +61,7 @@ READERS: Readers = [
     *tasks.READERS,
     *cover.READERS,
     *reports.READERS,
+    *administration.READERS,
     *mail.READERS,
     *applications.READERS,
     *people.READERS,

@@ -32,12 +32,14 @@ from intents.catalogue import (
     fairness,
     compliance,
     settings,
+    administration,
     models,
     understanding,
     everyday,
 )
 
 __all__ = [
+    "administration",
     "agenda",
     "applications",
     "approvals",

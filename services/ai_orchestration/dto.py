@@ -105,6 +105,26 @@ class SwitchCapability(Input):
     A second reading goes over the CVs that the rules were unsure of."""
 
 
+USAGE_DAYS = 30
+
+
+class CapabilityStatus(Result):
+    """Its counts are of the last 30 days."""
+
+    key: str
+    label: str
+    runs_on: str
+    is_available: bool
+    remark: str | None
+    is_on: bool
+    can_be_switched: bool
+    runs: int
+    failed: int
+    tokens: int
+    cost_usd: Decimal | None
+    last_run_at: datetime | None
+
+
 class Switch(Result):
     capability: str
     state: Literal["on", "off"]

@@ -1,3 +1,4 @@
+from services.ai_orchestration.availability import capability_statuses
 from services.ai_orchestration.embedder import EMBEDDING_MODEL, Embedder, Vectors, is_downloaded, load_embedder
 from services.ai_orchestration.guards import switch_capability
 from services.ai_orchestration.language_model import LanguageModel
@@ -12,6 +13,7 @@ __all__ = [
     "LanguageModel",
     "ModelSettings",
     "Vectors",
+    "capability_statuses",
     "forget_old_prompts",
     "is_downloaded",
     "list_misses",

@@ -1,6 +1,6 @@
 from sqlalchemy.orm import Mapped, mapped_column
 
-from services.kernel.orm import Base, Row, in_schema
+from services.kernel.orm import Base, Row, by_database, in_schema
 
 
 class Reference(Row):
@@ -9,6 +9,7 @@ class Reference(Row):
 
     key: Mapped[str]
     label: Mapped[str]
+    is_retired: Mapped[bool] = by_database()
 
 
 class Brand(Reference):
@@ -21,6 +22,12 @@ class Department(Reference):
 
 class RejectionReason(Reference):
     __tablename__ = "rejection_reason"
+
+    cooling_off_days: Mapped[int | None]
+
+
+class Source(Reference):
+    __tablename__ = "source_channel"
 
 
 class Currency(Base):

@@ -1,10 +1,17 @@
-from typing import Literal
-
-from sqlalchemy import select
-
-from services.config.keys import key_of
-from services.config.models import Brand, Currency, Department, RejectionReason, TimeZone
+from services.config.lists import LISTS as LISTS
+from services.config.lists import OTHER as OTHER
+from services.config.lists import ListName as ListName
+from services.config.lists import add_entry as add_entry
+from services.config.lists import entries_of as entries_of
+from services.config.lists import entry_called as entry_called
+from services.config.lists import rejection_reason_id as rejection_reason_id
+from services.config.lists import rejection_reasons as rejection_reasons
+from services.config.lists import unit_id as unit_id
+from services.config.models import Currency, TimeZone
+from services.config.models import Reference as Reference
+from services.config.models import RejectionReason as RejectionReason
 from services.config.taxonomies import MAX_FILE_BYTES as MAX_FILE_BYTES
+from services.config.taxonomies import Entry as Entry
 from services.config.taxonomies import Taxonomy as Taxonomy
 from services.config.taxonomies import read_taxonomy as read_taxonomy
 from services.config.vocabularies import ImportSkills as ImportSkills
@@ -15,28 +22,6 @@ from services.config.vocabularies import preview_skills_import as preview_skills
 from services.config.vocabularies import stored_vocabulary as stored_vocabulary
 from services.kernel.context import Context
 from services.kernel.errors import Invalid
-
-
-def unit_id(ctx: Context, kind: Literal["brand", "department"], name: str, *, may_create: bool) -> int:
-    model = Brand if kind == "brand" else Department
-    if unit := ctx.session.scalar(select(model.id).where(model.key == key_of(name))):
-        return unit
-    if not may_create:
-        known = ctx.session.scalars(select(model.label).order_by(model.label))
-        raise Invalid(kind, f"There is no {kind} called {name}.", {label: label for label in known})
-    return ctx.add(model(key=key_of(name), label=name)).id
-
-
-def rejection_reasons(ctx: Context) -> list[str]:
-    listed = select(RejectionReason.label).where(RejectionReason.key != "other").order_by(RejectionReason.id)
-    return list(ctx.session.scalars(listed))
-
-
-def rejection_reason_id(ctx: Context, words: str) -> int:
-    """A reason in someone's own words is filed under Other."""
-    reasons = ctx.all(select(RejectionReason))
-    ids = {name: reason.id for reason in reasons for name in (reason.key, key_of(reason.label))}
-    return ids.get(key_of(words), ids["other"])
 
 
 def check_currency(ctx: Context, code: str) -> None:

@@ -40,6 +40,8 @@ class EntraAccount(BaseModel):
 class Company(Result):
     name: str
     is_demo: bool
+    colour: str | None = None
+    has_logo: bool = False
 
 
 class _InScope(Input):

@@ -1,7 +1,7 @@
 from datetime import datetime
 from uuid import UUID
 
-from sqlalchemy.orm import Mapped
+from sqlalchemy.orm import Mapped, column_property, mapped_column
 
 from services.kernel.orm import Row, by_database, in_schema
 
@@ -11,6 +11,9 @@ class CompanyRow(Row):
 
     name: Mapped[str]
     is_demo: Mapped[bool]
+    colour: Mapped[str | None]
+    logo: Mapped[bytes | None] = mapped_column(deferred=True)
+    has_logo: Mapped[bool] = column_property(logo.is_not(None))
 
 
 class User(Row):

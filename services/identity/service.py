@@ -15,6 +15,7 @@ from services.identity.diagnosis import diagnose_sign_in, sign_in_summary
 from services.identity.entra import CALLBACK_PATH, Attempt, Entra
 from services.identity.linking import admit
 from services.identity.links import holder_of_link, redeem_sign_in
+from services.identity.models import CompanyRow
 from services.identity.settings import sign_in_settings
 from services.identity.staff import (
     company,
@@ -33,6 +34,7 @@ __all__ = [
     "LIFETIMES",
     "Allowance",
     "Attempt",
+    "CompanyRow",
     "EndedTokens",
     "Entra",
     "add_credential",
