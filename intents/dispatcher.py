@@ -11,6 +11,7 @@ from intents.reply import Reply
 from intents.wording import Viewer
 from intents.writing import write_or_preview
 from services.kernel.context import Caller
+from services.kernel.detours import Rerouted
 from services.kernel.dto import Input
 from services.kernel.errors import NotFound, Refusal
 
@@ -22,6 +23,8 @@ def run(caller: Caller, name: str, arguments: Mapping[str, Any], *, preview: boo
         intent = _permitted(caller, name)
         args = validate(intent.input_model, arguments)
         return perform(caller, intent, intent.prepare(caller, args) if intent.prepare else args, preview=preview)
+    except Rerouted as other:
+        return run(caller, other.intent, other.arguments, preview=preview)
     except Refusal as refusal:
         return refusal_reply(caller, name if name in INTENTS else None, arguments, refusal)
 

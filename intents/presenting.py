@@ -9,6 +9,7 @@ from intents.registry import INTENTS, Drawn, Intent
 from intents.reply import Outcome, Reply
 from intents.wording import lead
 from services.kernel.context import Caller
+from services.kernel.detours import Detour
 from services.kernel.dto import Input, Result
 from services.kernel.errors import Invalid, Refusal
 from services.kernel.results import records_in
@@ -57,6 +58,9 @@ def refusal_reply(caller: Caller, name: str | None, arguments: Mapping[str, Any]
             else filled_form(caller, INTENTS[name], given, refusal)
         )
         blocks += filter(None, [link_to_form(INTENTS[name], given)])
+    if isinstance(refusal, Detour):
+        instead = Action(label=refusal.label, intent=refusal.intent, arguments=refusal.arguments)
+        blocks += [Choice(options=[instead], answers_question=True)] if _may_press(caller, instead) else []
     return Reply(
         conversation=caller.conversation,
         intent=name,
