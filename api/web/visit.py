@@ -13,6 +13,7 @@ from api.bodies import read_fields
 from api.callers import require_csrf_token, require_same_origin, session_caller, signature
 from api.web import notices
 from api.web.drawing import render
+from api.web.navigation import NAVIGATION
 from intents import dispatcher
 from intents.registry import INTENTS
 from intents.reply import Reply
@@ -67,6 +68,7 @@ class Visit:
             "viewer": Viewer(self.caller.actor),
             "provenance_of": partial(Provenance, viewer=Viewer(self.caller.actor)),
             "may": self.may,
+            "navigation": [entry for entry in NAVIGATION if entry[3] in INTENTS],
             "unread": self.unread(),
             "csrf": signature(self.request, "csrf"),
             "address": self.request.url.path,

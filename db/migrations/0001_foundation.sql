@@ -38,8 +38,7 @@ RETURN (lpad(to_hex((extract(epoch FROM clock_timestamp()) * 1000)::bigint), 12,
 CREATE FUNCTION app.normalise(value text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN lower(public.unaccent('public.unaccent'::regdictionary, value));
 
-CREATE DOMAIN app.actor_kind AS text NOT NULL
-    CHECK (VALUE IN ('user', 'system', 'integration', 'ai_agent', 'candidate'));
+CREATE DOMAIN app.actor_kind AS text NOT NULL CHECK (VALUE IN ('user', 'system', 'integration', 'ai_agent'));
 
 -- Who acts and why reaches triggers through transaction-local settings, which read '' on a reused connection.
 CREATE FUNCTION app.told(name text) RETURNS text LANGUAGE sql STABLE

@@ -18,8 +18,6 @@ class ActorKind(StrEnum):
     SYSTEM = "system"
     INTEGRATION = "integration"
     AI_AGENT = "ai_agent"
-    CANDIDATE = "candidate"
-    """Whoever holds a link that was mailed to one."""
 
 
 class Subject(StrEnum):
