@@ -11,6 +11,7 @@ from assistant.words.marking import ORDINALS
 from assistant.words.message import Kind, Mention, Message
 from assistant.words.names import MOST_OPTIONS
 from intents.blocks import Table
+from intents.confirmations import as_asked
 from intents.reply import Reply
 
 CODE = re.compile(r"\b(?:CAN|JOB|IN)-\d+\b")
@@ -84,7 +85,7 @@ class Focus(BaseModel):
             setattr(self, subject, None)
 
     def observe(self, reply: Reply) -> None:
-        self.slots_for = reply.arguments if reply.intent == "interview.find_slots" else None
+        self.slots_for = as_asked(reply.arguments) if reply.intent == "interview.find_slots" else None
         if (reply.intent or "").startswith("report.") and reply.outcome == "answered":
             self.report = str(reply.intent), reply.arguments
         if reply.intent == "candidate.search" and reply.outcome == "answered":

@@ -8,7 +8,7 @@ from uuid import UUID
 from sqlalchemy import delete, func, select
 
 from intents.blocks import Confirmation
-from intents.dispatcher import perform
+from intents.dispatcher import perform, run
 from intents.models import StoredPreview, UndoStep
 from intents.presenting import refusal_reply
 from intents.registry import INTENTS, Write
@@ -18,10 +18,11 @@ from intents.writing import finish
 from services.kernel.access import ActorKind
 from services.kernel.context import Caller, Context
 from services.kernel.dto import Input
-from services.kernel.errors import Changed, Conflict, Forbidden, NotFound, Refusal
+from services.kernel.errors import Changed, Conflict, Forbidden, Invalid, NotFound, Refusal
 from services.kernel.queue import task
 
 KEPT_FOR = timedelta(days=30)
+_OUTSIDE = "outside"
 _SETTLED = {
     "confirmed": "That was already confirmed, so I did not do it again.",
     "cancelled": "That preview was cancelled, so nothing changed.",
@@ -40,8 +41,9 @@ def confirm(caller: Caller, id: UUID | str) -> Reply:
             outcome = _carry_out(replace(ctx, caller=caller, action=stored.intent), stored)
         if isinstance(outcome, Reply):
             return outcome
-        fresh = perform(caller, *_call_of(stored), preview=True)
-        fresh.blocks.insert(0, warning(f"{outcome} Nothing was done. Here it is again, as things stand now."))
+        fresh = _afresh(caller, stored)
+        again = " Here it is again, as things stand now." * bool(fresh.confirmation)
+        fresh.blocks.insert(0, warning(f"{outcome} Nothing was done.{again}"))
         return fresh
     except Refusal as refusal:
         return refusal_reply(caller, None, {}, refusal)
@@ -79,6 +81,26 @@ def review(caller: Caller, id: UUID | str) -> Reply:
     )
 
 
+def renew(caller: Caller, id: UUID | str) -> Reply:
+    """Replaces a waiting preview with one of how things stand now."""
+    try:
+        with caller.transaction("confirmation.renew") as ctx:
+            stored = _pending(ctx, id)
+            stored.state = "replaced"
+        return _afresh(caller, stored)
+    except Refusal as refusal:
+        return refusal_reply(caller, None, {}, refusal)
+
+
+def rests_on_outside(intent: str) -> bool:
+    """Its `prepare` step adds what calendars said, which soon goes stale."""
+    return _OUTSIDE in INTENTS[intent].command.input_model.model_fields
+
+
+def as_asked(arguments: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in arguments.items() if name != _OUTSIDE}
+
+
 @task("maintenance", cron="17 3 * * *")
 def forget_old_previews(caller: Caller) -> None:
     with caller.transaction("confirmation.forget") as ctx:
@@ -112,10 +134,21 @@ def _carry_out(ctx: Context, stored: StoredPreview) -> Reply | str:
             with ctx.session.begin_nested():
                 stored.state = "confirmed"
                 return finish(ctx, intent, args, intent.command(ctx, args))
-        except Changed:
+        except (Changed, Invalid):
             why = "Something changed after that preview."
     stored.state = "replaced"
     return why
+
+
+def _afresh(caller: Caller, stored: StoredPreview) -> Reply:
+    """What it was told of the world outside is asked again. It may end in a question, such as for another time."""
+    intent, args = _call_of(stored)
+    if rests_on_outside(stored.intent):
+        return run(caller, stored.intent, as_asked(stored.arguments), preview=True)
+    try:
+        return perform(caller, intent, args, preview=True)
+    except Invalid as question:
+        return refusal_reply(caller, stored.intent, stored.arguments, question)
 
 
 def _call_of(stored: StoredPreview) -> tuple[Write[Any], Input]:

@@ -63,7 +63,7 @@ class Performer:
         if reply.intent is None:
             return reply
         request = (request or Request(intent=reply.intent)).model_copy(
-            update={"arguments": reply.arguments, "unread": []}
+            update={"arguments": confirmations.as_asked(reply.arguments), "unread": []}
         )
         if reply.intent == DRAFT and reply.outcome in _WAITING:
             state.focus.job = None  # "It" is now the job that does not exist yet.
@@ -78,9 +78,12 @@ class Performer:
             changes = reply.data.changes if isinstance(reply.data, Transition) else []
             stages = {change.application.candidate.code: change.from_stage for change in changes}
             undo = next((_request(each) for each in _buttons(reply) if each.intent == UNDO), None)
-            state.change, state.last_read = Change(request=request, undo=undo, stages_before=stages), None
+            state.change = Change(request=request, undo=undo, stages_before=stages, told=str(reply.blocks[0]))
+            state.last_read = None
         elif isinstance(INTENTS.get(reply.intent), Read):
             state.last_read = request
+            if offers := _buttons(reply, answers=True):
+                state.question = Question(options=[Option(label=each.label, request=_request(each)) for each in offers])
             state.more = next((_request(each) for each in _buttons(reply) if each.label == "More"), None)
         return reply
 
@@ -123,7 +126,9 @@ class Performer:
             return None
         if step.how == "cancel":
             return confirmations.cancel(self.caller, step.preview)
-        reply = (confirmations.confirm if step.how == "confirm" else confirmations.review)(self.caller, step.preview)
+        is_stale = pending and confirmations.rests_on_outside(pending.request.intent)
+        show_again = confirmations.renew if is_stale else confirmations.review
+        reply = (confirmations.confirm if step.how == "confirm" else show_again)(self.caller, step.preview)
         if step.how == "review" and reply.confirmation:
             reply.blocks.insert(0, note("Here it is again, so that you confirm the right thing."))
         return self.observe(reply, pending.request if pending else None)

@@ -81,7 +81,8 @@ class Dialogue:
         is_plain_yes = yes and not any(map(str.isalnum, rest.text))
         if preview is None:
             if is_plain_yes and "?" not in rest.text:
-                return [Say("Nothing is waiting for a yes, so I have changed nothing.")]
+                done = f"That is already done. {self.state.change.told} " if self.state.change else ""
+                return [Say(f"{done}Nothing is waiting for a yes, so I have changed nothing.")]
             is_plain_no = message.find(cues.NO) and not (
                 self.state.change and message.find(r"\b(?:cancel|scrap) that\b")
             )

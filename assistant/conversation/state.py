@@ -38,6 +38,8 @@ class Change(BaseModel):
     request: Request
     undo: Request | None
     stages_before: dict[str, str]
+    told: str = ""
+    """How its reply began."""
 
 
 class State(BaseModel):

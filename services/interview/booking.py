@@ -6,10 +6,9 @@ from datetime import datetime
 from uuid import uuid4
 
 import psycopg
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete
 from sqlalchemy.exc import DBAPIError
 
-from services.application.dto import ApplicationsDecided
 from services.interview.clocks import Span, minutes, wall_of
 from services.interview.dto import (
     Clash,
@@ -20,7 +19,7 @@ from services.interview.dto import (
     Part,
     Plan,
 )
-from services.interview.models import APPLICATION, Interview, InterviewRow, Participant
+from services.interview.models import Interview, Participant
 from services.interview.reading import view_interviews
 from services.interview.slots import timed_parts
 from services.kernel.context import Context
@@ -79,21 +78,6 @@ def cancel(
         row.status_key = "cancelled"
         row.revision += 1
     ctx.emit(InterviewsCancelled(list(interview_ids), application_ended))
-
-
-def cancel_for_ended(ctx: Context, event: ApplicationsDecided) -> None:
-    if ids := upcoming_of_ended(ctx, event.application_ids):
-        cancel(ctx, ids, application_ended=True)
-
-
-def upcoming_of_ended(ctx: Context, application_ids: Sequence[int]) -> list[int]:
-    ended = select(APPLICATION.c.candidate_id, APPLICATION.c.id).where(
-        APPLICATION.c.id.in_(application_ids), APPLICATION.c.status_key != "active"
-    )
-    theirs = ended.subquery()
-    same = (InterviewRow.candidate_id == theirs.c.candidate_id) & (InterviewRow.job_application_id == theirs.c.id)
-    upcoming = select(InterviewRow.id).where(InterviewRow.status == "scheduled", InterviewRow.starts_at > func.now())
-    return list(ctx.session.scalars(upcoming.join(theirs, same).order_by(InterviewRow.starts_at)))
 
 
 def plan_of(interviews: Sequence[InterviewView], length: int | None = None) -> Plan:

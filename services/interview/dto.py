@@ -365,6 +365,7 @@ class Interviews(Page):
     candidate: CandidateName | None
     job: JobName | None
     user: Person | None
+    is_own: bool
     show: str | None
     first_day: date | None
     last_day: date | None

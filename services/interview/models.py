@@ -1,7 +1,7 @@
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from uuid import UUID
 
-from sqlalchemy import ARRAY, BigInteger, DateTime, column, table
+from sqlalchemy import ARRAY, BigInteger, ColumnElement, DateTime, column, func, table
 from sqlalchemy.orm import Mapped, mapped_column
 
 from services.kernel.orm import Row, by_database
@@ -56,6 +56,11 @@ class InterviewRow(_Interview):
     job_code: Mapped[str]
     job_title: Mapped[str]
     panel_user_ids: Mapped[list[int]] = mapped_column(ARRAY(BigInteger))
+
+    @classmethod
+    def is_upcoming(cls) -> ColumnElement[bool]:
+        """Or under way. No interview lasts a day, and that bound lets the index do the work."""
+        return (cls.status == "scheduled") & (cls.starts_at > func.now() - timedelta(days=1))
 
 
 class Participant(Row):

@@ -102,7 +102,9 @@ class Timetable:
     def cautions(self, start: datetime) -> list[str]:
         late = (id for id, span in self._seats_from(start) if not _within(span, self._hours[id]))
         found = [f"That is outside {self._name(id)}'s working hours." for id in dict.fromkeys(late)]
-        if not _within((start, start + minutes(self.plan.minutes)), self._candidates_hours):
+        if self.plan.application_id and not _within(
+            (start, start + minutes(self.plan.minutes)), self._candidates_hours
+        ):
             found.append(f"It would start at {wall_of(start, self.plan.candidate_time_zone):%H:%M} for the candidate.")
         return found
 

@@ -1,0 +1,78 @@
+from datetime import timedelta
+
+from sqlalchemy import ColumnElement, exists, select, true
+
+from services.application.service import view_applications
+from services.candidate.service import find_candidate
+from services.identity.service import user_id_of
+from services.interview.dto import Interviews, ListInterviews, Unbooked
+from services.interview.models import APPLICATION, InterviewRow, PanelMember
+from services.interview.reading import people, sits_in, views_of, visible_interviews
+from services.kernel.access import Subject
+from services.kernel.command import query
+from services.kernel.context import Context
+from services.kernel.dto import MAX_ROWS
+from services.kernel.permissions import Permission
+from services.requisition.service import find_job
+
+_SHOWN: dict[str | None, ColumnElement[bool]] = {
+    "upcoming": InterviewRow.is_upcoming(),
+    "past": InterviewRow.status.in_(("held", "no_show")),
+    "cancelled": InterviewRow.status == "cancelled",
+    "no_show": InterviewRow.status == "no_show",
+    "all": true(),
+    None: InterviewRow.status != "cancelled",
+}
+
+
+@query(Permission.READ_INTERVIEWS)
+def list_interviews(ctx: Context, args: ListInterviews) -> Interviews:
+    """List interviews: those to come, or those of a candidate, a job, a colleague or some days."""
+    person = find_candidate(ctx, args.candidate) if args.candidate else None
+    job = find_job(ctx, args.job) if args.job else None
+    user_id = user_id_of(ctx, args.user) if args.user else None
+    show = args.show or (None if args.first_day or args.last_day else "all" if person else "upcoming")
+    rows = visible_interviews(ctx).where(_SHOWN[show])
+    if person:
+        rows = rows.where(InterviewRow.candidate_id == person.pk)
+    if job:
+        rows = rows.where(InterviewRow.job_id == job.pk)
+    if user_id:
+        rows = rows.where(sits_in(user_id))
+    if args.mine:
+        rows = rows.where(sits_in(ctx.actor.user_id) | (InterviewRow.organiser_user_id == ctx.actor.user_id))
+    if args.first_day:
+        rows = rows.where(InterviewRow.starts_at >= ctx.actor.start_of(args.first_day))
+    if args.last_day:
+        rows = rows.where(InterviewRow.starts_at < ctx.actor.start_of(args.last_day + timedelta(1)))
+    is_backward = show in ("past", "cancelled", "no_show") and not args.first_day
+    order = InterviewRow.starts_at.desc() if is_backward else InterviewRow.starts_at.asc()
+    is_own_list = (args.mine or not ctx.actor.can(Permission.READ_PIPELINE)) and not user_id
+    return Interviews(
+        total=ctx.count(rows),
+        offset=args.offset,
+        candidate=person,
+        job=job,
+        user=people(ctx, [user_id])[user_id] if user_id else None,
+        is_own=is_own_list,
+        show=show,
+        first_day=args.first_day,
+        last_day=args.last_day,
+        interviews=views_of(ctx, rows.order_by(order, InterviewRow.id).limit(args.limit).offset(args.offset)),
+        unbooked=_unbooked(ctx) if is_own_list and show == "upcoming" and not (job or person) else [],
+    )
+
+
+def _unbooked(ctx: Context) -> list[Unbooked]:
+    me, application = ctx.actor.user_id, APPLICATION.c
+    is_booked = exists().where(
+        InterviewRow.job_application_id == application.id, InterviewRow.status != "cancelled", sits_in(me)
+    )
+    standing = select(application.id).where(
+        application.id.in_(select(PanelMember.job_application_id).filter_by(user_id=me)),
+        application.status_key == "active",
+        ctx.visible(Subject.APPLICATION, application.id),
+        ~is_booked,
+    )
+    ids = ctx.session.scalars(standing.order_by(application.id).limit(MAX_ROWS)).all()
+    return [Unbooked(candidate=each.candidate, job=each.job) for each in view_applications(ctx, ids)]
