@@ -8,6 +8,7 @@ from assistant.conversation.chains import with_whole_chain
 from assistant.conversation.drafts import DRAFT, with_weights
 from assistant.conversation.plan import Say, Settle, Step
 from assistant.conversation.state import Change, Option, Preview, Question, State
+from assistant.conversation.triage import follow_card
 from assistant.request import Doubt, Request
 from intents import confirmations, dispatcher
 from intents.blocks import Action, Block, Choice, Confirmation, Form
@@ -60,6 +61,7 @@ class Performer:
         if reply.outcome == "refused":
             return reply
         state.focus.observe(reply)
+        follow_card(state, reply)
         if reply.intent is None:
             return reply
         request = (request or Request(intent=reply.intent)).model_copy(

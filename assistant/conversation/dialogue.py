@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import reduce
+from functools import partial, reduce
 
 from assistant.conversation.answers import answer
 from assistant.conversation.drafts import DRAFT, EDIT, amended_draft, is_for_the_draft
 from assistant.conversation.plan import Plan, Say, Settle, Step
 from assistant.conversation.requests import Interpreter
 from assistant.conversation.state import Change, Option, Preview, State
+from assistant.conversation.triage import read_verdicts
 from assistant.focus import Focus
 from assistant.request import Doubt, Request
 from assistant.slots.search import changes_the_search
@@ -36,7 +37,8 @@ class Dialogue:
 
     def plan(self, message: Message) -> Plan:
         self.state.focus.point(message)
-        for reading in (self._answer, self._about_mail, self._settlement, self._correction, self._follow_up):
+        verdicts = partial(read_verdicts, self.state, self.interpreter.actor)
+        for reading in (self._answer, verdicts, self._about_mail, self._settlement, self._correction, self._follow_up):
             if steps := reading(message):
                 return steps if isinstance(steps, Plan) else Plan(steps)
         return self.interpreter.plan(message)

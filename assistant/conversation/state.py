@@ -47,6 +47,8 @@ class State(BaseModel):
     page: PageContext = PageContext()
     question: Question | None = None
     preview: Preview | None = None
+    card: Request | None = None
+    """The verdict that an applicant's open card waits for."""
     change: Change | None = None
     last_read: Request | None = None
     more: Request | None = None
