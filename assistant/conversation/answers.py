@@ -6,6 +6,7 @@ from assistant.conversation.requests import Interpreter
 from assistant.conversation.state import Option, Question
 from assistant.focus import ordinal
 from assistant.request import Request
+from assistant.slots.moments import as_moment, when_in
 from assistant.words import cues
 from assistant.words.marking import ORDINALS
 from assistant.words.message import Kind, Message, pattern
@@ -15,11 +16,13 @@ from intents.registry import INTENTS
 from services.kernel.dto import Slot
 
 _PLACE = (
-    r"^\W*(?:the |number |option |no\.? ?)?(?:\d\d?(?:st|nd|rd|th)?"
-    rf"|{'|'.join(ORDINALS)}|last|former|latter)(?: one)?(?: please| pls)?\W*$"
+    r"^\W*(?:(?:ok|okay|yes|let'?s|i'?ll|book|take|pick|use|do|go (?:with|for))\b\W*)*(?:the |number |option |no\.? ?)?"
+    rf"(?:\d\d?(?:st|nd|rd|th)?|{'|'.join(ORDINALS)}|last|former|latter|(?:late|earlie)(?:r|st))"
+    r"(?: one| option| slot| time)?(?: please| pls| then| works| is fine)?\W*$"
 )
 _FILLER = "the one in on at for from to please pls i mean meant its it is who whos job role stage"
 _RECORDS = (Slot.CANDIDATE, Slot.JOB, Slot.INTAKE, Slot.USER)
+_NEVER_AS_TYPED = ("start", "interview", "booked_for", "panel", "add", "first_day", "last_day", "weekdays")
 _LEAD_IN = r"^(?:because|(?:the )?reason(?: is)?:?|it'?s(?: called)?|it is|call it)\s+"
 
 
@@ -33,6 +36,8 @@ def answer(question: Question, message: Message, interpreter: Interpreter) -> Re
     field = INTENTS[request.intent].input_model.model_fields.get(name)
     if field is None or name == "files":
         return None
+    if name == "interview" and (when := when_in(message.text, interpreter.actor)) and cues.is_fragment(message):
+        return request.answered("booked_for", as_moment(when.day, when.at))
     slot = slot_of(field)
     if slot is Slot.PROSE:
         return request.answered(name, message.text.strip())
@@ -55,23 +60,30 @@ def answer(question: Question, message: Message, interpreter: Interpreter) -> Re
         read.is_exact &= request.is_exact
         return read
     is_about_a_record = any(each.options for each in message.unread(Kind.JOB, Kind.ITEM))
-    if slot in _RECORDS or (is_about_a_record and interpreter.plan(message).requests):
+    if slot in _RECORDS or name in _NEVER_AS_TYPED or (is_about_a_record and interpreter.plan(message).requests):
         return None
     return _as_typed(request, name, message)
 
 
 def _chosen(options: list[Option], message: Message) -> Option | None:
     text = message.text.lower()
+    if options and all(option.request.arguments.keys() & {"start", "interview"} for option in options):
+        text = re.sub(r"\bearlie(?:r|st)\b", "first", re.sub(r"\blate(?:r|st)\b", "last", text))  # They are in order.
     if pattern(_PLACE).match(text) and (place := ordinal(text)) is not None:
         return options[place - 1] if options and place <= len(options) else None
     if len(options) == 1 and message.find(cues.YES + "$"):
         return options[0]
     said = _words(text) - _words(_FILLER)
-    fitting = [option for option in options if said and said <= _words(option.label)]
+    fitting = [option for option in options if said and said <= _words(_own_label(option))]
     if not fitting and cues.is_fragment(message):
         labels = {label.split(" (")[0] for job in message.unread(Kind.JOB) for label in job.options.values()}
         fitting = [option for option in options if any(label in option.label for label in labels)]
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _own_label(option: Option) -> str:
+    """A time's label goes on to give it in other people's zones, which is not what the reader types."""
+    return option.label.partition(" (")[0] if "start" in option.request.arguments else option.label
 
 
 def _is_new_request(message: Message, asked: Request, interpreter: Interpreter) -> bool:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial, reduce
 
 from assistant.conversation.answers import answer
+from assistant.conversation.bookings import amend_booking
 from assistant.conversation.drafts import DRAFT, EDIT, amended_draft, is_for_the_draft
 from assistant.conversation.plan import Plan, Say, Settle, Step
 from assistant.conversation.requests import Interpreter
@@ -38,7 +39,15 @@ class Dialogue:
     def plan(self, message: Message) -> Plan:
         self.state.focus.point(message)
         verdicts = partial(read_verdicts, self.state, self.interpreter.actor)
-        for reading in (self._answer, verdicts, self._about_mail, self._settlement, self._correction, self._follow_up):
+        for reading in (
+            self._answer,
+            verdicts,
+            partial(amend_booking, self.state, self.interpreter),
+            self._about_mail,
+            self._settlement,
+            self._correction,
+            self._follow_up,
+        ):
             if steps := reading(message):
                 return steps if isinstance(steps, Plan) else Plan(steps)
         return self.interpreter.plan(message)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 
 from services.identity.service import user_id_of
 from services.interview.booking import hold_diaries
@@ -25,10 +25,11 @@ from services.interview.planning import checked_zone
 from services.interview.reading import sits_in, views_of, visible_interviews
 from services.interview.timing import midnight
 from services.kernel.command import command
-from services.kernel.context import Context
+from services.kernel.context import AnyRow, Context
 from services.kernel.dto import Undone
-from services.kernel.errors import Conflict, Forbidden, Invalid
+from services.kernel.errors import Changed, Conflict, Forbidden, Invalid
 from services.kernel.permissions import Permission
+from services.kernel.row_versions import version_of
 
 _LONGEST_ABSENCE = timedelta(days=731)
 
@@ -75,14 +76,20 @@ def restore_availability(ctx: Context, args: RestoreAvailability) -> Undone:
 
 
 def _held(ctx: Context, user_id: int) -> tuple[list[WorkingHours], list[TimeOff]]:
-    """All of their rows are locked, so that a preview or an undo notices any that is new."""
+    """All of their rows are read, so that a preview or an undo notices any that is new."""
     if user_id != ctx.actor.user_id and not ctx.actor.can(Permission.SCHEDULE):
         raise Forbidden("Your role lets you set only your own availability. A recruiter can set a colleague's.")
     hold_diaries(ctx, [user_id])
-    rule_ids = ctx.session.scalars(select(WorkingHours.id).filter_by(user_id=user_id)).all()
-    absence_ids = ctx.session.scalars(select(TimeOff.id).filter_by(user_id=user_id).where(TimeOff.ends_at > func.now()))
-    rules = [ctx.lock(WorkingHours, id) for id in rule_ids]
-    return rules, [ctx.lock(TimeOff, id) for id in absence_ids.all()]
+    rules = _unchanged(ctx, WorkingHours, WorkingHours.user_id == user_id)
+    return rules, _unchanged(ctx, TimeOff, (TimeOff.user_id == user_id) & (TimeOff.ends_at > func.now()))
+
+
+def _unchanged(ctx: Context, model: type[AnyRow], which: ColumnElement[bool]) -> list[AnyRow]:
+    """`ctx.lock` needs the right to update, and these rows are only ever added and deleted."""
+    rows = ctx.session.execute(select(model, version_of(model)).where(which)).all()
+    if not all(ctx.versions.loaded(row, version) for row, version in rows):
+        raise Changed
+    return [row for row, _ in rows]
 
 
 def _new_hours(args: SetAvailability, now: list[Hours], zone: str) -> list[Hours]:

@@ -34,7 +34,7 @@ def cancel_for_ended(ctx: Context, ended: ApplicationsEnded) -> None:
     times += "; …" * (len(rows) > _MOST_NAMED)
     count, was = ("1 interview", "was") if len(rows) == 1 else (f"{len(rows):,} interviews", "were")
     ended.tell(
-        will=f"{count} will be cancelled, and those invited told at once: {times}.",
+        will=f"{count} will be cancelled: {times}. The candidate and the panel are told that much at once.",
         did=f"{count} {was} cancelled: {times}.",
     )
     cancel(ctx, [row.id for row in rows], application_ended=True)
