@@ -50,6 +50,8 @@ class Focus(BaseModel):
     """The intent and the arguments of the latest report."""
     slots_for: dict[str, Any] | None = None
     """The arguments of the search for interview times that the latest reply answered."""
+    is_on_an_offer: bool = False
+    """The latest reply was about one."""
     pronouns: dict[str, str] = {}
     """Whom the user has called he, and whom she. Nothing is ever inferred from a name."""
 
@@ -85,6 +87,7 @@ class Focus(BaseModel):
             setattr(self, subject, None)
 
     def observe(self, reply: Reply) -> None:
+        self.is_on_an_offer = getattr(reply.data, "is_about_an_offer", False)
         self.slots_for = as_asked(reply.arguments) if reply.intent == "interview.find_slots" else None
         if (reply.intent or "").startswith("report.") and reply.outcome == "answered":
             self.report = str(reply.intent), reply.arguments
