@@ -144,7 +144,7 @@ def _change(change: VocabularyChange, *, is_done: bool) -> str:
 def _entry(change: VocabularyChange, viewer: Viewer) -> Drawn:
     yield facts({"Cooling-off": _days(change.after.cooling_off_days), "Also called": ", ".join(change.also_called)})
     if change.vocabulary == "skill":
-        yield note("It is found in CVs read from now on. No score moves until a backfill, and it cannot be removed.")
+        yield note("Search knows it at once, and scores after a backfill. It cannot be removed.")
 
 
 def _noun(vocabulary: str) -> str:

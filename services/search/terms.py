@@ -8,7 +8,7 @@ from anyascii import anyascii
 from sqlalchemy import text
 
 from services.candidate.dto import EducationLevel
-from services.config.dto import Skill, Vocabulary, alternatives, languages_meeting
+from services.config.dto import Skill, Vocabulary, alternatives, bundled_vocabulary, languages_meeting
 from services.kernel.context import Context
 from services.kernel.errors import Invalid
 from services.requisition.service import read_language
@@ -19,6 +19,7 @@ from services.search.wordlists import SAME_PLACE
 ANYONE = "'=anyone'"
 _NOBODY = "'=nobody'"
 _LONGEST_SKILL = 5
+_MOST_NAMES = 10
 _SHORTEST_PREFIX = 3
 _IN_WORDS = ("title", "place", "employer")
 _STEMS = text("""
@@ -118,6 +119,9 @@ def _place(words: str) -> Node:
 
 
 def _having(skill: Skill, vocabulary: Vocabulary) -> AnyOf:
+    if not bundled_vocabulary().get(skill.label):
+        # A profile lists only our own skills, so one that the company added is looked for in the words.
+        return AnyOf((Trait("skill", skill.label), *map(Phrase, skill.names[:_MOST_NAMES])))
     return AnyOf(tuple(Trait("skill", each.label) for each in (skill, *vocabulary.implying(skill))))
 
 

@@ -64,7 +64,7 @@ def test_a_renamed_department_keeps_its_jobs_and_its_old_name_can_be_used_again(
     assert "is retired" in helen.ask("job.draft", title="Clerk", department=old).text
 
 
-def test_an_added_skill_is_read_from_the_next_cv(company, helen, maya):
+def test_an_added_skill_is_found_under_its_other_name(company, helen, maya):
     assert "a skill already" in helen.ask("vocabulary.edit", vocabulary="skill", name="postgres").text
     helen.do("vocabulary.edit", vocabulary="skill", name="Peat surveying", also_called=["bog mapping"])
     maya.upload("Dana Reyes\ndana@example.org\n\nExperience\nSurveyor, Moor Ltd, 2019 - 2023\nLed bog mapping.")
