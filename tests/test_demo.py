@@ -20,9 +20,10 @@ from hypothesis import strategies as st
 from cli.checks import verification
 from cli.demo import crowd
 from cli.demo.database import claim
-from cli.demo.generator import applicant, trades, words
+from cli.demo.generator import applicant
 from cli.demo.run import load
 from cli.demo.sample import link_to_entra, read_data
+from cli.demo.words import trades, words
 from cli.installation import connected
 from db.errors import SetupError
 from services.document_parsing.reader import read_cv
@@ -185,7 +186,7 @@ def test_the_company_looks_lived_in(company, maya):
     assert first.applied_at < first.stage_entered_at < datetime.now(UTC) - timedelta(days=1)
     assert [item.state for item in maya.do("intake.list").data.items] == ["needs_review"] * 3
     statuses = {status for (status,) in company.sql("SELECT status_key FROM app.job_application")}
-    assert statuses == {"active", "rejected", "withdrawn"}
+    assert statuses == {"active", "rejected", "withdrawn", "hired"}
     impossible = """SELECT count(*) FROM app.v_timeline t JOIN app.job j ON j.id = t.job_id
                     WHERE occurred_at NOT BETWEEN j.created_at AND now()"""
     assert company.value(impossible) == 0
@@ -216,7 +217,7 @@ def test_search_finds_in_a_crowd_exactly_what_a_plain_scan_does(company, who, jo
               WHERE job_code SIMILAR TO %s AND document @@ websearch_to_tsquery('app.cv', %s)"""
     expected = sorted(code for (code,) in company.sql(scan, jobs, query))
     search = partial(company.staff(who).do, "candidate.search", query=query, limit=100)
-    pages = [search(offset=offset).data for offset in (0, 100, 200)]
+    pages = [search(offset=offset).data for offset in range(0, len(expected) + 100, 100)]
     assert expected
     assert sorted(hit.candidate.code for page in pages for hit in page.hits) == expected
     assert {page.total for page in pages} == {len(expected)}
