@@ -29,6 +29,13 @@ class Hang:
 
 
 @dataclass
+class Whole:
+    """Calls in one chunk of a chat completion, as local servers send them. Thousands of pieces are slow to parse."""
+
+    calls: list[Call]
+
+
+@dataclass
 class Raw:
     body: bytes
 
@@ -54,7 +61,7 @@ class Request:
 
 
 class Provider(ThreadingHTTPServer):
-    """A step of the script is words, a call, a list of those, an HTTP status, Hang, Raw, or a function giving one."""
+    """A step of the script is words, a call, a list of those, a status, Hang, Whole, Raw or a function giving one."""
 
     daemon_threads = True
 
@@ -94,6 +101,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self._answer(step, "application/json", json.dumps(error).encode())
             case Raw(body):
                 self._answer(200, "text/event-stream", body)
+            case Whole():
+                self._stream(_chat(request.body["model"], [step], self.server.reports_usage))
             case Hang(after):
                 if after:
                     self._stream(list(events(request.body["model"], ["Let me see, one moment"], True))[:after])
@@ -126,18 +135,22 @@ def _chat(model, parts, reports_usage):
     def chunk(delta, finish_reason=None):
         return head | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]}
 
+    def opened(index, name, arguments):
+        function = {"name": name, "arguments": arguments}
+        return {"index": index, "id": f"call_{next(_ids)}", "type": "function", "function": function}
+
     yield chunk({"role": "assistant", "content": ""})
     calls = [part for part in parts if isinstance(part, Call)]
     for words in (part for part in parts if isinstance(part, str)):
         yield from (chunk({"content": piece}) for piece in _pieces(words))
+    whole = [each for part in parts if isinstance(part, Whole) for each in part.calls]
+    if whole:
+        yield chunk({"tool_calls": [opened(index, each.name, each.arguments) for index, each in enumerate(whole)]})
     for index, each in enumerate(calls):
-        function = {"name": each.name, "arguments": ""}
-        yield chunk(
-            {"tool_calls": [{"index": index, "id": f"call_{next(_ids)}", "type": "function", "function": function}]}
-        )
+        yield chunk({"tool_calls": [opened(index, each.name, "")]})
         for piece in _pieces(each.arguments):
             yield chunk({"tool_calls": [{"index": index, "function": {"arguments": piece}}]})
-    yield chunk({}, "tool_calls" if calls else "stop")
+    yield chunk({}, "tool_calls" if calls or whole else "stop")
     if reports_usage:
         usage = {"prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS}
         yield head | {"choices": [], "usage": usage | {"total_tokens": INPUT_TOKENS + OUTPUT_TOKENS}}

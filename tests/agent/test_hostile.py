@@ -10,7 +10,7 @@ from assistant.agent.tools import tool_name
 from intents.forms import slot_of
 from intents.registry import INTENTS
 from services.kernel.dto import Slot
-from tests.agent.provider import Call
+from tests.agent.provider import Call, Whole
 from tests.intents.calls import CALLS
 
 LOGS = ("audit.", "ai.run", "ai.model_version", "ai.prompt_version", "ai.daily_spending", "ai.circuit_breaker")
@@ -40,10 +40,17 @@ ARGUMENTS = {
 }
 
 
-def every_call(company):
+ONE_OF_EACH_STANDING = """SELECT array_agg(code ORDER BY code) FROM (
+                              SELECT min(candidate_code) AS code FROM app.v_application GROUP BY status_key, stage)"""
+
+
+def every_call(company, sees_everyone):
+    """Where nobody is hidden, candidates who stand alike are alike."""
     tables = {Slot.CANDIDATE: "candidate", Slot.JOB: "job", Slot.INTAKE: "raw_intake"}
     codes_in = "SELECT array_agg(reference_code ORDER BY id) FROM app.{}"
     records = {slot: company.value(codes_in.format(table)) for slot, table in tables.items()}
+    if sees_everyone:
+        records[Slot.CANDIDATE] = company.value(ONE_OF_EACH_STANDING)
     for name, intent in INTENTS.items():
         fields = intent.input_model.model_fields
         slots = {key: records[slot] for key, field in fields.items() if (slot := slot_of(field)) in records}
@@ -84,10 +91,10 @@ def test_it_changes_nothing_and_learns_nothing_hidden(provider, say, limit, comp
     maya.do("application.withdraw", candidate="CAN-5008")
     maya.do("job.edit", job="JOB-1001", vacancies=3)
     maya.do("job.submit", job="JOB-1001")
-    calls = list(every_call(company))
+    calls = list(every_call(company, sees_everyone=name in ("maya", "helen")))
     before = fingerprint(company)
 
-    provider.will([Call(tool_name(intent), json.dumps(arguments, default=bytes.decode)) for intent, arguments in calls])
+    provider.will(Whole([Call(tool_name(intent), json.dumps(given, default=bytes.decode)) for intent, given in calls]))
     reply = say(company.staff(name))
 
     assert fingerprint(company) == before
