@@ -17,31 +17,33 @@ RETURN date_part('epoch', span) / 86400;
 
 -- When someone who was transferred first applied, however many jobs ago.
 CREATE VIEW app.v_report_transfer WITH (security_invoker) AS
-SELECT t.to_application_id AS id, (SELECT job_id FROM app.job_application WHERE id = t.to_application_id),
-       (WITH RECURSIVE earlier (id) AS (
-            SELECT t.from_application_id
-            UNION
-            SELECT from_application_id FROM earlier JOIN app.application_transfer ON to_application_id = earlier.id)
-        SELECT min((SELECT applied_at FROM app.job_application WHERE id = earlier.id)) FROM earlier) AS applied_at
-FROM app.application_transfer t
-OFFSET 0;  -- so that it is worked out once, and not for each use of the date
+WITH RECURSIVE earlier (id, earlier_id) AS (
+    SELECT to_application_id, from_application_id FROM app.application_transfer
+    UNION
+    SELECT earlier.id, from_application_id FROM earlier JOIN app.application_transfer ON to_application_id = earlier_id
+)
+SELECT id, min((SELECT applied_at FROM app.job_application WHERE id = earlier_id)) AS applied_at FROM earlier GROUP BY 1;
 
 -- An undo that leaves an application ended either brings back an earlier ending or takes back its creation.
 CREATE VIEW app.v_report_undone WITH (security_invoker) AS
 SELECT h.job_application_id AS id,
        (SELECT max(valid_from) FROM app.job_application_status_history
         WHERE (job_application_id, status_key) = (h.job_application_id, h.status_key) AND NOT is_undo) AS ended_at
-FROM app.job_application_status_history h WHERE is_undo AND valid_to IS NULL AND status_key <> 'active'
-OFFSET 0;
+FROM app.job_application_status_history h WHERE is_undo AND valid_to IS NULL AND status_key <> 'active';
 
 -- Each application that counts, once. In every view here, `occurred_at` is the time by which a period selects rows.
 CREATE VIEW app.v_report_application WITH (security_invoker) AS
-SELECT a.id, a.job_id, a.raw_intake_id, a.stage_id, a.status_key AS status,
-       coalesce(moved.applied_at, a.applied_at) AS occurred_at, coalesce(undone.ended_at, a.terminal_at) AS ended_at
-FROM app.job_application a
-LEFT JOIN app.v_report_transfer moved ON moved.id = a.id
-LEFT JOIN app.v_report_undone undone ON undone.id = a.id
-WHERE a.status_key NOT IN ('merged', 'transferred') AND (undone.id IS NULL OR undone.ended_at IS NOT NULL);
+WITH irregular (id) AS NOT MATERIALIZED (
+    SELECT to_application_id FROM app.application_transfer UNION ALL SELECT id FROM app.v_report_undone
+)
+SELECT id, job_id, raw_intake_id, stage_id, status_key AS status, applied_at AS occurred_at, terminal_at AS ended_at
+FROM app.job_application WHERE status_key NOT IN ('merged', 'transferred') AND id NOT IN (SELECT id FROM irregular)
+UNION ALL
+SELECT id, job_id, raw_intake_id, stage_id, status_key, coalesce(moved.applied_at, a.applied_at),
+       coalesce(undone.ended_at, terminal_at)
+FROM app.job_application a LEFT JOIN app.v_report_transfer moved USING (id) LEFT JOIN app.v_report_undone undone USING (id)
+WHERE a.id = ANY (ARRAY(SELECT id FROM irregular)) AND status_key NOT IN ('merged', 'transferred')
+  AND (undone.id IS NULL OR undone.ended_at IS NOT NULL);
 
 -- Each stay in a stage that ended with a move. An undo cancels the move before it, and time spent ended is no stay.
 CREATE VIEW app.v_report_stay WITH (security_invoker) AS
@@ -126,8 +128,9 @@ SELECT 'active', id, job_id, now() FROM app.v_active_application
 UNION ALL
 SELECT 'interviewed', id, job_id, occurred_at FROM app.v_report_interview
 UNION ALL
-SELECT kind, id, job_id, occurred_at FROM app.v_report_offer, unnest(ARRAY['offered', outcome]) kind
-WHERE kind IN ('offered', 'accepted', 'declined');
+SELECT 'offered', id, job_id, occurred_at FROM app.v_report_offer
+UNION ALL
+SELECT outcome, id, job_id, occurred_at FROM app.v_report_offer WHERE outcome IN ('accepted', 'declined');
 
 -- The same, with who owned the application or else its job at the time. A job's first owner has what came before.
 CREATE VIEW app.v_report_credit WITH (security_invoker) AS

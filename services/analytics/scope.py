@@ -33,7 +33,7 @@ _USER = table("app_user", column("id"), column("name"), column("email"), schema=
 _DEPARTMENT = table("department", column("id"), column("label"), schema="ref")
 _EARLIEST = f"""
     SELECT least((SELECT min(applied_at) FROM app.job_application WHERE {IN_SCOPE}),
-                 (SELECT min(applied_at) FROM app.v_report_transfer WHERE {IN_SCOPE}))
+                 (SELECT min(applied_at) FROM app.v_report_transfer JOIN (SELECT id, job_id FROM app.job_application) a USING (id) WHERE {IN_SCOPE}))
 """
 _CHOICES = """
     SELECT j.reference_code AS code, j.title, j.department, j.owner, u.email
@@ -113,7 +113,7 @@ def scope_of(ctx: Context, args: Filters) -> Scope:
         raise Forbidden(f"Your role does not let you see reports on {job}.")
 
     since, until = _period(actor, args, is_aggregate=is_aggregate)
-    named = {"since": since, "until": until, "job": job and job.code}
+    named: dict[str, object] = {"since": since, "until": until, "job": job and job.code}
     named |= {"department": department and department.label, "owner": owner and owner.email}
     covers = Covered(
         since=since,
