@@ -6,6 +6,7 @@ from calendar import day_name
 from assistant.request import Doubt
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words import quantities
+from assistant.words.jobs import ANY_JOB
 from assistant.words.marking import JOB_NOUN, STANDARD_STAGES
 from assistant.words.message import HEAD, READ, Kind, Message
 from services.analytics.dto import PERIOD, TITLES, ExportReport, Filters, Group, ListPeople, ScheduleReport
@@ -59,6 +60,11 @@ _DEPARTMENT = (
     r"\b(?!(?:my|our|the|each|every|by|per|whole|which|a) )([\w&]+) (?:department|dept)\b",
     rf"\b({_FUNCTIONS}|(?:(?<=\bin )|(?<=\bfor ))data)\b(?! {JOB_NOUN}\b)",
 )
+_NARROWING = (
+    r"(?:(?:ok|and|now|just|only|same|what about|how about|for|in|over),? ){0,4}"
+    rf"(?:{PERIOD}|my jobs|all jobs|(?:the )?(?:whole company|(?:{_FUNCTIONS}|data)(?: department| team)?))"
+    r"(?: only| instead)?"
+)
 
 
 def read_schedule(sheet: Sheet) -> None:
@@ -105,6 +111,7 @@ def read_group(sheet: Sheet) -> None:
             sheet.put("reached", label)
     sheet.put("who", next((who for who, words in _WHO.items() if message.take(rf"\b(?:{words})\b")), None))
     _read_period(sheet)
+    _read_department(sheet)
     word = r"(?!(?:in|on|for|to|as|since|last|this|and|who)\b)[a-z][\w-]*"
     if found := message.find(rf"\b(?:via|through|from) (?:the |an? |our )?({word}(?: {word})?)"):
         sheet.put("source", message.typed(found.span(1)))
@@ -122,9 +129,15 @@ def read_filters(sheet: Sheet) -> None:
     ):
         sheet.put("owner", None if sheet.has("stop") else "me")
     _read_department(sheet)
+    _read_the_unknown(sheet)
     is_for_all = message.take(r"\b(?:company[ -]?wide|whole company|all (?:jobs|roles|departments))\b")
     if is_for_all or sheet.has("department") or message.unread(Kind.JOB):
-        _forget(sheet, "job", "department")
+        _forget(sheet, "job", "department", *["owner"] * bool(is_for_all))
+
+
+def only_narrows_a_report(message: Message) -> bool:
+    """As in "what about Q3?" or "and in finance", where nothing is marked as a day or a job."""
+    return bool(re.fullmatch(_NARROWING, message.text[:HEAD].strip(" ?.!"), re.I))
 
 
 def _read_report(sheet: Sheet) -> None:
@@ -178,14 +191,17 @@ def _read_department(sheet: Sheet) -> None:
             message.read(min([start, *(job.start for job in jobs)]), found.end())
             sheet.put("department", found[1])
             return
-    # Asked about, so that figures for everyone are not taken for those of something that we do not know.
-    unknown = message.find(r"\b(?:in|for) (?:the )?([a-z]{3,}|{candidate})(?: (?:jobs|roles))?\W*$")
-    if (
-        unknown
-        and not sheet.lexicon.is_everyday((word := message.typed(unknown.span(1))).lower())
-        and word.lower() not in sheet.lexicon
-    ):
-        sheet.put("department", message.read(*unknown.span(1)))
+
+
+def _read_the_unknown(sheet: Sheet) -> None:
+    """Passed on to be asked about, so that everyone's figures are not taken for those of something that we lack."""
+    message, lexicon = sheet.message, sheet.lexicon
+    job = message.find(rf"\b(?:for|on|fill) (?:the|our) ((?:[\w-]+ ){{1,3}}?){JOB_NOUN}\b")
+    place = message.find(r"\b(?:in|for) (?:the )?([a-z]{3,}|{candidate})(?: (?:jobs|roles))?\W*$")
+    if job and not any(word.lower() in (*ANY_JOB, "average", "typical") for word in job[1].split()):
+        sheet.put("job", message.read(*job.span(1)))
+    elif place and not sheet.has("department") and message.typed(place.span(1)).lower() not in lexicon:
+        sheet.put("department", message.read(*place.span(1)))
 
 
 def _read_rhythm(sheet: Sheet) -> None:

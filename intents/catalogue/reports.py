@@ -42,7 +42,7 @@ def _declare(name: str, draw: Callable[[Any, Viewer], Drawn], title: str, exampl
 
 def _people(found: People, viewer: Viewer) -> Drawn:
     shown = shown_of(len(found.people), found.total, found.offset)
-    yield lead(f"{found.described[0].upper()}{found.described[1:]} ({found.covers.words}): {found.total:,}.{shown}")
+    yield lead(f"{found.described[0].upper()}{found.described[1:]} for {found.covers.words}: {found.total:,}.{shown}")
     rows = (
         Row(
             cells=[
@@ -138,8 +138,8 @@ Confirm(
     export_report,
     title="Export",
     example="export the sources report to Excel",
-    ask=lambda export: f"Export {export.what} ({export.covers.words})?",
-    done=lambda export: f"Here is the export of {export.what} ({export.covers.words}).",
+    ask=lambda export: f"Export {export.what} for {export.covers.words}?",
+    done=lambda export: f"Here is the export of {export.what} for {export.covers.words}.",
     show=_export,
 )
 Write(

@@ -33,7 +33,7 @@ def export_report(ctx: Context, args: ExportReport) -> Export:
         chosen = _people(ctx, args)
         covers, what, ids = chosen.scope.covers, chosen.described, chosen.ids()
         if not ids:
-            raise Conflict(f"There are no {what} to export ({covers.words}).")
+            raise Conflict(f"There are no {what} to export for {covers.words}.")
         if len(ids) > MAX_PEOPLE:
             raise TooLarge(f"That is {len(ids):,} people. Export at most {MAX_PEOPLE:,}, such as a year at a time.")
     else:

@@ -33,7 +33,8 @@ _USER = table("app_user", column("id"), column("name"), column("email"), schema=
 _DEPARTMENT = table("department", column("id"), column("label"), schema="ref")
 _EARLIEST = f"""
     SELECT least((SELECT min(applied_at) FROM app.job_application WHERE {IN_SCOPE}),
-                 (SELECT min(applied_at) FROM app.v_report_transfer JOIN (SELECT id, job_id FROM app.job_application) a USING (id) WHERE {IN_SCOPE}))
+                 (SELECT min(moved.applied_at) FROM app.v_report_transfer moved JOIN app.job_application USING (id)
+                  WHERE {IN_SCOPE}))
 """
 _CHOICES = """
     SELECT j.reference_code AS code, j.title, j.department, j.owner, u.email
