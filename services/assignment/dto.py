@@ -1,6 +1,6 @@
 from datetime import date, datetime
 from enum import StrEnum
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
 
@@ -169,3 +169,53 @@ class Workload(Result):
     until: date
     loads: list[Load]
     orphans: list[Orphan]
+
+
+class ArrangeCover(Input):
+    user: UserRef | None = None
+    """Who covers."""
+    absent: UserRef | None = None
+    """Who is away. Left out, you."""
+    first_day: Day | None = None
+    """Left out, it starts now."""
+    last_day: Day | None = None
+    end: bool = False
+    """End the cover now, or call off the next one."""
+
+
+class ShowCover(Input):
+    user: UserRef | None = None
+    """Only cover for or by this colleague, with what has ended in the past year."""
+
+
+class CoverView(Result):
+    absent: Colleague
+    covering: Colleague
+    arranged_by: str
+    starts_at: datetime
+    ends_at: datetime
+    first_day: date
+    """These are the days of the person who is away."""
+    last_day: date
+    state: Literal["upcoming", "in_force", "ended"]
+
+
+class CoverChange(Result):
+    cover: CoverView
+    is_ended: bool = False
+    jobs: list[JobName] = []
+    """The open jobs whose work passes to whoever covers."""
+    lent: list[JobName] = []
+    """Those that they can reach only while they cover."""
+    left: list[JobName] = []
+    """Those that their role does not let them take on."""
+    approvals: Literal["none", "covered", "not_covered"] = "none"
+    also_covers: list[str] = []
+    """Those whom the absent person was to cover for in that time."""
+
+    def audit_detail(self) -> str:
+        return f"{self.cover.covering.name} {'no longer ' * self.is_ended}covers for {self.cover.absent.name}"
+
+
+class Covers(Result):
+    covers: list[CoverView]

@@ -48,3 +48,13 @@ class AssignmentRow(Base):
     """Its job is not closed, and its application has not ended."""
     assigned_by: Mapped[str | None]
     reason: Mapped[str | None]
+
+
+class Cover(Row):
+    __tablename__ = "cover"
+
+    absent_user_id: Mapped[int]
+    covering_user_id: Mapped[int]
+    starts_at: Mapped[datetime]
+    ends_at: Mapped[datetime]
+    arranged_by_user_id: Mapped[int] = by_database()

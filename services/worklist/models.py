@@ -1,0 +1,48 @@
+from datetime import datetime
+
+from sqlalchemy.orm import Mapped
+
+from services.kernel.orm import Row, by_database
+
+
+class _Task(Row):
+    __abstract__ = True
+
+    code: Mapped[str] = by_database()
+    title: Mapped[str]
+    user_id: Mapped[int]
+    candidate_id: Mapped[int | None]
+    job_id: Mapped[int | None]
+    due_at: Mapped[datetime | None]
+    unless: Mapped[str | None]
+    created_by_user_id: Mapped[int | None]
+    created_at: Mapped[datetime] = by_database()
+    told_at: Mapped[datetime | None]
+    done_at: Mapped[datetime | None]
+
+
+class Task(_Task):
+    __tablename__ = "task"
+
+    rule_key: Mapped[str | None]
+    cause_id: Mapped[int | None]
+    ai_run_id: Mapped[int | None]
+    done_by_user_id: Mapped[int | None]
+    deleted_at: Mapped[datetime | None]
+
+
+class TaskRow(_Task):
+    __tablename__ = "v_task"
+
+    origin: Mapped[str]
+    status: Mapped[str]
+    assignee: Mapped[str]
+    created_by: Mapped[str | None]
+    done_by: Mapped[str | None]
+
+
+class TaskRule(Row):
+    __tablename__ = "task_rule"
+
+    key: Mapped[str]
+    on_since: Mapped[datetime | None]

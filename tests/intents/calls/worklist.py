@@ -1,0 +1,23 @@
+from datetime import date, timedelta
+
+from tests.intents.cast import EVERYONE
+
+_NEXT_MONTH = date.today() + timedelta(days=30)
+
+CALLS = {
+    "task.create": (EVERYONE, {"title": "Book the room", "due": str(_NEXT_MONTH)}),
+    "task.list": (EVERYONE, {}),
+    "task.complete": (EVERYONE, {"task": "agency"}),
+    "task.snooze": (EVERYONE, {"task": "agency"}),
+    "assignment.cover": (
+        EVERYONE,
+        {"user": "jonas@example.com", "first_day": str(_NEXT_MONTH), "last_day": str(_NEXT_MONTH)},
+    ),
+    "assignment.away": (EVERYONE, {}),
+}
+SEEN = [("task.list", {})]
+
+
+def set_the_scene(company):
+    for name in sorted(EVERYONE):
+        company.staff(name).do("task.create", title="Call the agency")
