@@ -25,7 +25,7 @@ _TOPIC_WORDS = {
     "offers": r"offers?(?! approvals?)",
     "shortlists": r"shortlists?|opinions?",
     "tasks": r"(?:tasks?|to-?dos?)(?: reminders?)?",
-    "agenda": r"(?:(?:morning|daily) )?agenda",
+    "agenda": r"(?:(?:morning|daily) )?(?:agenda|briefing)|my day",
     "reports": r"(?:scheduled )?reports?",
 }
 _DIGEST = (
@@ -65,6 +65,8 @@ def read_preferences(sheet: Sheet) -> None:
     if is_for_now or message.unread(Kind.JOB, Kind.CANDIDATE):
         # These settings are lasting, and cover every job, so the preview must say what would really be done.
         sheet.is_exact = False
+    if _read_agenda_time(sheet, said):
+        said = ""
     _read_digest_time(sheet)
     has_hours = _read_quiet_hours(sheet, said)
     _read_modes(sheet, said, has_hours=has_hours)
@@ -73,6 +75,19 @@ def read_preferences(sheet: Sheet) -> None:
         sheet.arguments.setdefault(name, sheet.given.get(name, []))
     while message.take(rf"\b(?:{_STOP}|{_AT_ONCE}|{_DIGEST}|not|except)\b"):
         pass
+
+
+def _read_agenda_time(sheet: Sheet, said: str) -> bool:
+    """Says whether the message asks for the agenda to be sent."""
+    if _has(said, _STOP) or not sheet.message.take(rf"\b(?:{_TOPIC_WORDS['agenda']})\b"):
+        return False
+    while sheet.message.take(rf"\b(?:{_DIGEST}|(?:each|every) (?:morning|day|weekday))\b"):
+        pass
+    if found := sheet.message.take(rf"\b({_HOUR})"):
+        _put_time(sheet, "agenda_at", found[1], is_late=False if _has(said, "mornings?") else None)
+    else:
+        sheet.put("agenda_at", f"{MORNING:%H:%M}")
+    return True
 
 
 def _read_digest_time(sheet: Sheet) -> None:

@@ -28,13 +28,14 @@ CREATE TABLE app.notification_preference (
     user_id        bigint NOT NULL UNIQUE REFERENCES app.app_user,
     modes          jsonb NOT NULL,  -- by topic; one that is left out is sent at once
     digest_at      time NOT NULL,
+    agenda_at      time,  -- when they want their agenda each day
     quiet_from     time,
     quiet_until    time,
     quiet_weekends boolean NOT NULL,
     time_zone      text REFERENCES ref.timezone,  -- if not that of their account
     CHECK ((quiet_from IS NULL) = (quiet_until IS NULL) AND quiet_from <> quiet_until)
 );
-GRANT INSERT, UPDATE (modes, digest_at, quiet_from, quiet_until, quiet_weekends, time_zone)
+GRANT INSERT, UPDATE (modes, digest_at, agenda_at, quiet_from, quiet_until, quiet_weekends, time_zone)
     ON app.notification_preference TO talentflow_app;
 CALL audit.watch('app.notification_preference');
 

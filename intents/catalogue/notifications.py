@@ -49,8 +49,8 @@ def _after_notifications(found: Notifications) -> Iterator[Action]:
 
 def _settings(settings: NotificationSettings, viewer: Viewer) -> Drawn:
     by_mode: dict[str, object] = {words.capitalize(): _topics(settings, mode) for mode, words in _MODES.items()}
-    times = {"Daily digest": _digest(settings), "Quiet hours": _quiet(settings), "Time zone": settings.time_zone}
-    yield facts(by_mode | times)
+    times = {"Daily digest": _digest(settings), "Agenda": _agenda(settings), "Quiet hours": _quiet(settings)}
+    yield facts(by_mode | times | {"Time zone": settings.time_zone})
 
 
 def _own_settings(settings: NotificationSettings, viewer: Viewer) -> Drawn:
@@ -66,7 +66,7 @@ def _configured(settings: NotificationSettings, viewer: Viewer) -> Drawn:
 
 
 def _form(settings: NotificationSettings) -> Form:
-    clocks = {name: getattr(settings, name) for name in ("digest_at", "quiet_from", "quiet_until")}
+    clocks = {name: getattr(settings, name) for name in ("digest_at", "agenda_at", "quiet_from", "quiet_until")}
     typed = {name: f"{clock:%H:%M}" for name, clock in clocks.items() if clock is not None}
     others = {"weekends": "quiet" if settings.quiet_weekends else "as_usual", "time_zone": settings.time_zone}
     form = form_for(INTENTS["notification.configure"], {**settings.modes, **typed, **others})
@@ -84,6 +84,11 @@ def _digest(settings: NotificationSettings) -> str:
     return f"At {settings.digest_at:%H:%M}" if "digest" in settings.modes.values() else "None"
 
 
+def _agenda(settings: NotificationSettings) -> str:
+    is_sent = settings.agenda_at is not None and settings.modes["agenda"] != "off"
+    return f"Each day at {settings.agenda_at:%H:%M}" if is_sent else ""
+
+
 def _quiet(settings: NotificationSettings) -> str:
     nightly = "" if settings.quiet_from is None else f"{settings.quiet_from:%H:%M} to {settings.quiet_until:%H:%M}"
     return ", and ".join(filter(None, [nightly, "weekends" * settings.quiet_weekends])).capitalize() or "None"
@@ -94,6 +99,8 @@ def _changes(settings: NotificationSettings) -> str:
     said = [f"{topics} {words}" for mode, words in _MODES.items() if (topics := _topics(settings, mode, changed))]
     if "digest_at" in changed or _topics(settings, "digest", changed):
         said.append(f"digest at {settings.digest_at:%H:%M}")
+    if "agenda_at" in changed:
+        said.append(f"agenda {_agenda(settings)}")
     if any(name.startswith("quiet") for name in changed):
         said.append("no quiet hours" if _quiet(settings) == "None" else f"quiet {_quiet(settings)}")
     return "; ".join([each.lower() for each in said] + [f"times in {settings.time_zone}"] * ("time_zone" in changed))

@@ -31,6 +31,9 @@ def due_batch(ctx: Context) -> Batch | None:
         if row.read_at or not may_see or mode == "off":
             row.due_at = None
             continue
+        if row.kind == "agenda":  # It was asked for at this very time.
+            due.append(row)
+            continue
         if mode == "digest":
             send_at = when_in_digest(preferences, zone, row.created_at, now)
         else:

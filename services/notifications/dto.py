@@ -171,6 +171,8 @@ class ConfigureNotifications(Input):
     digest_at: Clock | None = None
     """Such as 8:00."""
     no_digest: bool = False
+    agenda_at: Clock | None = None
+    """When to send your agenda each day. To stop it, turn the agenda topic off."""
     quiet_from: Clock | None = None
     """Such as 18:00. Nothing is sent from then until the quiet hours end."""
     quiet_until: Clock | None = None
@@ -183,6 +185,7 @@ class ConfigureNotifications(Input):
 class Preferences(Input):
     modes: dict[str, Mode] = {}
     digest_at: time = MORNING
+    agenda_at: time | None = None
     quiet_from: time | None = None
     quiet_until: time | None = None
     quiet_weekends: bool = False
@@ -195,6 +198,7 @@ class Preferences(Input):
 class NotificationSettings(Result):
     modes: dict[str, Mode]
     digest_at: time
+    agenda_at: time | None
     quiet_from: time | None
     quiet_until: time | None
     quiet_weekends: bool

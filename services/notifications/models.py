@@ -31,6 +31,7 @@ class Preference(Row):
     user_id: Mapped[int]
     modes: Mapped[Json]
     digest_at: Mapped[time]
+    agenda_at: Mapped[time | None]
     quiet_from: Mapped[time | None]
     quiet_until: Mapped[time | None]
     quiet_weekends: Mapped[bool]

@@ -28,6 +28,9 @@ def configure_notifications(ctx: Context, args: ConfigureNotifications) -> Notif
     after = before.model_copy(update={"modes": _modes(before, args), **_quiet_hours(before, args)})
     if args.digest_at is not None:
         after.digest_at = args.digest_at
+    if args.agenda_at is not None and args.agenda != "off":
+        after.agenda_at = args.agenda_at
+        after.modes.pop("agenda", None)
     if args.time_zone:
         check_time_zone(ctx, args.time_zone)
         after.time_zone = None if args.time_zone == ctx.actor.time_zone else args.time_zone

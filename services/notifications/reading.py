@@ -1,7 +1,7 @@
 """A person's own notifications."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from sqlalchemy import ColumnElement, delete, exists, func, select, update
@@ -66,6 +66,11 @@ def mark_read(ctx: Context, ids: Sequence[UUID]) -> list[UUID]:
     """With none given, all. Returns those that were unread."""
     unread = update(Notification).where(is_own(ctx), _IS_UNREAD, *[Notification.public_id.in_(ids)] * bool(ids))
     return list(ctx.session.scalars(unread.values(read_at=func.now()).returning(Notification.public_id)))
+
+
+def notifications_since(ctx: Context, since: datetime, limit: int) -> list[NotificationView]:
+    news = select(Notification).where(is_own(ctx), Notification.created_at >= since, Notification.kind != "agenda")
+    return list(map(view_of, ctx.all(news.order_by(Notification.created_at.desc()).limit(limit))))
 
 
 def unread_count(ctx: Context) -> int:

@@ -1,4 +1,5 @@
 from datetime import datetime
+from enum import StrEnum
 from typing import Annotated, Literal
 from uuid import UUID
 
@@ -19,6 +20,7 @@ from services.kernel.dto import (
     Result,
     UserRef,
 )
+from services.notifications.dto import NotificationView
 
 Condition = Literal["booked", "replied"]
 
@@ -105,3 +107,135 @@ class TaskChange(Result):
 class Tasks(Page):
     tasks: list[TaskView]
     show: str | None
+
+
+class Urgency(StrEnum):
+    URGENT = "urgent"
+    TODAY = "today"
+    BACKLOG = "backlog"
+    COMING = "coming"
+
+
+Section = Literal[
+    "interviews", "approvals", "offers", "replies", "feedback", "tasks", "inbox", "new_applicants", "waiting", "unheard"
+]
+
+
+class ShowAgenda(Input):
+    missed: bool = False
+    """Also say what has happened since you were last here."""
+    since: Day | None = None
+    """The same, from the start of this day."""
+    only: Section | None = None
+    """One part of it, in full."""
+    job: JobRef | None = None
+    suggest: bool = True
+    """Whether to suggest next steps."""
+
+
+class AgendaItem(Result):
+    kind: str
+    section: Section
+    urgency: Urgency
+    job: JobName | None
+    candidate: CandidateName | None
+    number: int
+    """How many things it stands for. For a suggestion to look at someone, their score."""
+    at: datetime | None
+    """When it is due, or since when it has waited."""
+    label: str | None
+    """The name of its stage, interview or assessment, the offer's state, or the colleague concerned."""
+    limit_days: int | None = None
+    late: int | None = None
+    """How many of them are past that limit."""
+    covering_for: str | None = None
+    task: TaskView | None = None
+
+
+class Suggestion(Result):
+    kind: str
+    job: JobName
+    candidate: CandidateName
+    step: str
+    why: str
+    run: UUID
+    """The AI run that made it."""
+
+
+class JobNews(Result):
+    job: JobName
+    applied: int
+    moved: int
+    booked: int
+    hired: int
+    rejected: int
+    withdrawn: int
+
+
+class News(Result):
+    since: datetime
+    is_since_last_here: bool
+    jobs: list[JobNews]
+    more_jobs: int
+    notifications: list[NotificationView]
+
+
+class Agenda(Result):
+    items: list[AgendaItem]
+    """The most urgent first."""
+    more: dict[Section, int]
+    """How many lines of each part are left out."""
+    suggestions: list[Suggestion] = []
+    news: News | None = None
+    only: Section | None = None
+
+    @property
+    def total(self) -> int:
+        return len(self.items) + sum(self.more.values())
+
+
+Switch = Literal["on", "off"]
+Days = Annotated[int, Field(ge=0, le=365, description="Days. 0 is no limit.")]
+
+
+class ConfigureAgenda(Input):
+    """What is left out stays as it is."""
+
+    applied_days: Days | None = None
+    screening_days: Days | None = None
+    assessment_days: Days | None = None
+    interview_days: Days | None = None
+    offer_days: Days | None = None
+    silence_days: Days | None = None
+    no_shows: Switch | None = None
+    """A task to rebook, when an interview is missed."""
+    bounced_mail: Switch | None = None
+    """A task to find another way to reach an applicant whose mail bounces."""
+    references: Switch | None = None
+    """A task to check references, when someone reaches the offer stage."""
+    onboarding: Switch | None = None
+    """A task to hand over to onboarding, when someone is hired."""
+
+
+class AgendaSettings(Result):
+    settings: dict[str, int | str]
+    changed: list[str]
+
+
+class RemindApprovers(Input):
+    job: JobRef | None = None
+    candidate: CandidateRef | None = None
+    """For their offer."""
+    user: UserRef | None = None
+    """Only what waits for this colleague."""
+
+
+class Chased(Result):
+    job: JobName
+    candidate: CandidateName | None
+    approvers: list[str]
+    since: datetime
+
+
+class Reminded(Result):
+    chased: list[Chased]

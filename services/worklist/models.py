@@ -46,3 +46,27 @@ class TaskRule(Row):
 
     key: Mapped[str]
     on_since: Mapped[datetime | None]
+
+
+class WaitingLimit(Row):
+    __tablename__ = "waiting_limit"
+
+    key: Mapped[str]
+    days: Mapped[int]
+
+
+class ApprovalReminder(Row):
+    __tablename__ = "approval_reminder"
+
+    step_id: Mapped[int]
+
+
+class WaitingStep(Row):
+    __tablename__ = "v_waiting_step"
+
+    job_id: Mapped[int]
+    application_id: Mapped[int | None]
+    candidate_id: Mapped[int | None]
+    submitted_by_user_id: Mapped[int]
+    since: Mapped[datetime]
+    reminded_at: Mapped[datetime | None]

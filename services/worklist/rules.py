@@ -13,16 +13,15 @@ from services.worklist.tasks import tell_of
 
 @dataclass(frozen=True)
 class Rule:
-    when: str
     title: str
     days: int
 
 
 RULES = {
-    "no_shows": Rule("An interview is missed", "Rebook the missed interview, or close the application", 1),
-    "bounced_mail": Rule("A mail to an applicant bounces", "A mail bounced: find another way to reach them", 1),
-    "references": Rule("Someone reaches the offer stage", "Check references", 3),
-    "onboarding": Rule("Someone is hired", "Hand over to onboarding", 2),
+    "no_shows": Rule("Rebook the missed interview, or close the application", 1),
+    "bounced_mail": Rule("A mail bounced: find another way to reach them", 1),
+    "references": Rule("Check references", 3),
+    "onboarding": Rule("Hand over to onboarding", 2),
 }
 _NEW_CAUSES = text("""
     SELECT DISTINCT c.rule_key, c.cause_id, c.user_id, c.candidate_id, c.job_id

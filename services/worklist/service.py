@@ -1,13 +1,22 @@
+from services.worklist.agenda import show_agenda
+from services.worklist.chasing import remind_approvers
+from services.worklist.configuring import configure_agenda, restore_agenda
 from services.worklist.finding import list_tasks
+from services.worklist.morning import send_morning_agendas
 from services.worklist.rules import apply_task_rules
 from services.worklist.tasks import complete_task, create_task, restore_task, snooze_task, tell_of_due_tasks
 
 __all__ = [
     "apply_task_rules",
     "complete_task",
+    "configure_agenda",
     "create_task",
     "list_tasks",
+    "remind_approvers",
+    "restore_agenda",
     "restore_task",
+    "send_morning_agendas",
+    "show_agenda",
     "snooze_task",
     "tell_of_due_tasks",
 ]
