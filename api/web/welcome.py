@@ -3,11 +3,15 @@
 from dataclasses import dataclass
 
 from api.web.visit import Visit
-from intents.blocks import Action, action
+from intents.agenda_lines import row_of
+from intents.blocks import Action, Row, action
+from intents.catalogue.agenda import headline
+from intents.wording import Viewer
 from services.kernel.dto import MAX_ROWS, JobName
 from services.requisition.dto import Jobs, JobSummary
+from services.worklist.dto import Agenda
 
-_SUGGESTIONS = 4
+_SUGGESTIONS, _AGENDA_LINES = 4, 3
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,9 @@ class Welcome:
     suggestions: list[Action]
     open_jobs: list[JobName]
     """To pick from when sending CVs."""
+    headline: str
+    agenda: list[tuple[str, Row]]
+    """Its most urgent lines, each with the part that it is from."""
 
 
 def welcome_for(visit: Visit) -> Welcome:
@@ -30,7 +37,13 @@ def welcome_for(visit: Visit) -> Welcome:
         action("Which jobs are open?", "job.list", status="open") if open_jobs else action("Draft a job", "job.draft"),
         action("What can you do?", "help.show"),
     ]
-    return Welcome([idea for idea in ideas if visit.may(idea.intent)][:_SUGGESTIONS], open_jobs)
+    agenda, viewer = visit.read(Agenda, "me.agenda", suggest=False), Viewer(visit.caller.actor)
+    return Welcome(
+        suggestions=[idea for idea in ideas if visit.may(idea.intent)][:_SUGGESTIONS],
+        open_jobs=open_jobs,
+        headline=headline(agenda),
+        agenda=[(item.section, row_of(item, viewer)) for item in agenda.items[:_AGENDA_LINES]],
+    )
 
 
 def _to_approve(jobs: list[JobSummary]) -> list[Action]:

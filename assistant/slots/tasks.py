@@ -5,7 +5,9 @@ from datetime import datetime, time
 from zoneinfo import ZoneInfo
 
 from assistant.request import Doubt
+from assistant.slots import agenda
 from assistant.slots.sheet import Readers, Sheet
+from assistant.words import quantities
 from assistant.words.marking import POLITE, WISH
 from assistant.words.message import READ, Kind, pattern
 from assistant.words.times import When, read_when
@@ -56,13 +58,11 @@ def read_which(sheet: Sheet) -> None:
 
 
 def read_snooze(sheet: Sheet) -> None:
-    message, now = sheet.message, _now(sheet)
-    if length := message.find(r"(?<!\bin ){duration}"):
-        when = read_when(f"in {message.read(*length.span())}", now, sheet.actor.date_order)
-    elif when := _when(sheet, "until", message.text):
-        # "Until Friday" is one day here, not the days up to it.
-        when = read_when(re.sub(r"(?i)\b(?:until|till?)\b", "on", message.text), now, sheet.actor.date_order) or when
-    if when:
+    message = sheet.message
+    if (length := message.find(r"{duration}")) and not message.find(r"\bin {duration}"):
+        sheet.put("hours", quantities.duration(message.read(*length.span())).total_seconds() / 3600)
+    # "Until Friday" is one day here, and not the days up to it.
+    elif when := _when(sheet, "until", re.sub(r"(?i)\b(?:until|till?)\b", lambda word: "at".rjust(len(word[0])), message.text)):
         sheet.put("until", _due(sheet, when))
 
 
@@ -138,4 +138,5 @@ READERS: Readers = [
     (SnoozeTask, read_snooze),
     (PickTask, read_which),
     (ListTasks, read_listing),
+    *agenda.READERS,
 ]

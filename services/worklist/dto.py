@@ -59,6 +59,8 @@ class PickTask(Input):
 
 class SnoozeTask(PickTask):
     until: Due | None = None
+    hours: Annotated[float, Field(gt=0, le=24 * 366)] | None = None
+    """Or by this many, from when it is due or, if that has passed, from now."""
 
 
 class ListTasks(PickTask, Paged):

@@ -64,8 +64,9 @@ def snooze_task(ctx: Context, args: SnoozeTask) -> TaskChange:
     """Put a task off until another time. With none given, it is the morning after it was due, or tomorrow's."""
     task, is_guess = _load(ctx, args)
     now = datetime.now(UTC)
-    day = max(now, task.due_at or now).astimezone(ZoneInfo(ctx.actor.time_zone)).date() + timedelta(days=1)
-    until = _instant(ctx.actor, args.until or datetime.combine(day, time.min))
+    due = max(now, task.due_at or now).astimezone(ZoneInfo(ctx.actor.time_zone))
+    next_day = datetime.combine(due.date() + timedelta(days=1), time.min)
+    until = _instant(ctx.actor, args.until or (due + timedelta(hours=args.hours) if args.hours else next_day))
     if until <= now:
         raise Invalid("until", "That time has passed. When should it come up again?")
     task.due_at, task.told_at = until, None

@@ -1,12 +1,15 @@
 from datetime import date, timedelta
 
-from tests.intents.cast import EVERYONE
+from tests.intents.cast import EDITORS, EVERYONE
 
 _NEXT_MONTH = date.today() + timedelta(days=30)
 
 CALLS = {
     "task.create": (EVERYONE, {"title": "Book the room", "due": str(_NEXT_MONTH)}),
     "task.list": (EVERYONE, {}),
+    "me.agenda": (EVERYONE, {"missed": True}),
+    "agenda.configure": ({"helen"}, {"screening_days": 3, "references": "on"}),
+    "approval.remind": (EDITORS, {"user": "grace@example.com"}),
     "task.complete": (EVERYONE, {"task": "agency"}),
     "task.snooze": (EVERYONE, {"task": "agency"}),
     "assignment.cover": (
