@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Response
 
+from api.streaming import assistant_of
 from api.web import notices
 from api.web.visit import Posted, SignedIn
 from assistant.turn import Turn
@@ -41,6 +42,6 @@ def today(visit: SignedIn) -> Response:
 def add_task(visit: SignedIn, fields: Posted) -> Response:
     """The assistant reads the due time and the names. After the colon, nothing is a command."""
     words = str(fields.get("words", ""))[:_LONGEST_TASK]
-    reply = visit.request.app.state.assistant.respond(visit.caller, Turn(text=f"create a task: {words}"))
+    reply = assistant_of(visit.request).respond(visit.caller, Turn(text=f"create a task: {words}"))
     returning = notices.redirect_with(visit.request, PAGE, reply.blocks) if reply.outcome == "done" else None
     return returning or visit.page("reply", intent=INTENTS["task.create"], reply=reply, forms=[], back=PAGE)
