@@ -53,7 +53,12 @@ _LINES: dict[str, tuple[str, str, str, dict[str, Any]]] = {
     "assessment": ("Mark {label}, handed in by {who}", "Open", "assessment.list", {}),
     "inbox": ("{items} to review", "Review", "intake.list", {"show": "needs_review"}),
     "new_applicants": ("{new} for {job}", "Triage", "application.triage", {}),
-    "noes": ("{applicants} you said no to, not yet rejected", "Preview", "application.reject", {"matching": {"noes": True}}),
+    "noes": (
+        "{applicants} you said no to, not yet rejected",
+        "Preview",
+        "application.reject",
+        {"matching": {"noes": True}},
+    ),
     "waiting": ("{applicants} in {label} for over {limit}", "Show", "application.list", {"order": "longest_waiting"}),
     "unheard": ("{applicants} with no word from us for {limit}", "Show", "me.agenda", {"only": "unheard"}),
 }
@@ -72,7 +77,9 @@ def row_of(item: AgendaItem, viewer: Viewer) -> Row:
     words, label, intent, more = _ONE_UNHEARD if item.kind == "unheard" and item.candidate else _LINES[item.kind]
     if item.kind == "waiting":
         more = more | {"stage": item.label, "waiting_days": item.limit_days, "mine": not item.covering_for}
-    button = action(label, intent, candidate=item.candidate and item.candidate.code, job=item.job and item.job.code, **more)
+    button = action(
+        label, intent, candidate=item.candidate and item.candidate.code, job=item.job and item.job.code, **more
+    )
     covered = item.covering_for or (item.label if item.kind.endswith("_approval") else None)
     details = [_when(item, viewer), None if "{job}" in words else item.job, covered and f"for {covered}"]
     return Row(cells=[words.format_map(_parts(item))], detail=_joined(details), action=button)
@@ -97,7 +104,11 @@ def news_row(news: JobNews) -> Row:
         news.applied and counted(news.applied, "new applicant"),
         news.moved and f"{news.moved:,} changed stage",
         news.booked and f"{counted(news.booked, 'interview')} booked",
-        *(number and f"{number:,} {how}" for how in ("hired", "rejected", "withdrawn") for number in [getattr(news, how)]),
+        *(
+            number and f"{number:,} {how}"
+            for how in ("hired", "rejected", "withdrawn")
+            for number in [getattr(news, how)]
+        ),
     ]
     button = action("Pipeline", "pipeline.show", job=news.job.code)
     return Row(cells=[str(news.job)], detail=_joined(happened), action=button)

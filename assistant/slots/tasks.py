@@ -62,7 +62,9 @@ def read_snooze(sheet: Sheet) -> None:
     if (length := message.find(r"{duration}")) and not message.find(r"\bin {duration}"):
         sheet.put("hours", quantities.duration(message.read(*length.span())).total_seconds() / 3600)
     # "Until Friday" is one day here, and not the days up to it.
-    elif when := _when(sheet, "until", re.sub(r"(?i)\b(?:until|till?)\b", lambda word: "at".rjust(len(word[0])), message.text)):
+    elif when := _when(
+        sheet, "until", re.sub(r"(?i)\b(?:until|till?)\b", lambda word: "at".rjust(len(word[0])), message.text)
+    ):
         sheet.put("until", _due(sheet, when))
 
 
@@ -102,7 +104,9 @@ def _read_subjects(sheet: Sheet) -> None:
     """The task's words may name people who are nobody's record, so only a sure name links it to one."""
     message = sheet.message
     for name, kind in (("candidate", Kind.CANDIDATE), ("job", Kind.JOB)):
-        named = [each for each in message.unread(kind) if each.options and not each.is_group and not each.is_also_a_word]
+        named = [
+            each for each in message.unread(kind) if each.options and not each.is_group and not each.is_also_a_word
+        ]
         named = [each for each in named if each.value or not each.is_pointer]
         if named:
             sheet.put_record(name, named[0])

@@ -54,7 +54,10 @@ def _news(news: News, viewer: Viewer) -> Drawn:
     yield lead(f"Since {since}." if news.jobs or news.notifications else f"Nothing new since {since}.")
     yield table(["Job"], map(news_row, news.jobs))
     yield note(f"And {counted(news.more_jobs, 'quieter job')}.") if news.more_jobs else None
-    told = (Row(cells=[each.text], detail=viewer.time(each.created_at), action=button_of(each)) for each in news.notifications)
+    told = (
+        Row(cells=[each.text], detail=viewer.time(each.created_at), action=button_of(each))
+        for each in news.notifications
+    )
     yield table(["Notification"], told)
 
 
@@ -100,7 +103,9 @@ def _reminded(reminded: Reminded, viewer: Viewer) -> Drawn:
     yield table(["Waiting", "For", "Since"], rows) if len(reminded.chased) > 1 else None
 
 
-Read("me.agenda", show_agenda, title="Show your agenda", example="what needs me?", show=_agenda, next_steps=_after_agenda)
+Read(
+    "me.agenda", show_agenda, title="Show your agenda", example="what needs me?", show=_agenda, next_steps=_after_agenda
+)
 Write(
     "agenda.configure",
     configure_agenda,

@@ -42,7 +42,9 @@ def _changed(change: CoverChange, viewer: Viewer) -> Drawn:
     if change.left:
         yield warning(f"{covering} does not hold {absent}'s role, so nobody covers {_jobs(change.left)}.")
     if change.approvals == "not_covered":
-        yield warning(f"Approvals will wait for {absent}. Only someone in that role, or an HR administrator, covers them.")
+        yield warning(
+            f"Approvals will wait for {absent}. Only someone in that role, or an HR administrator, covers them."
+        )
     for other in change.also_covers:
         yield warning(f"{absent} is to cover for {other} in that time. That work does not pass on to {covering}.")
     yield note("Interviews and scorecards stay with the people on each panel.")

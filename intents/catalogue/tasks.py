@@ -48,7 +48,9 @@ def _tasks(found: Tasks, viewer: Viewer) -> Drawn:
     if found.total == 1 and tasks and tasks[0].status != "open":
         kind = _KINDS["done"]
     number = counted(found.total, kind) if found.total else f"No {kind}s"
-    yield lead(f"{number}{' given to colleagues' * (found.show == 'given')}.{shown_of(len(tasks), found.total, found.offset)}")
+    yield lead(
+        f"{number}{' given to colleagues' * (found.show == 'given')}.{shown_of(len(tasks), found.total, found.offset)}"
+    )
     yield table(["Task"], (task_row(task, viewer) for task in tasks))
 
 
@@ -67,7 +69,9 @@ def _about(task: TaskView) -> Iterator[Action]:
 def _details(change: TaskChange, viewer: Viewer) -> Drawn:
     task = change.task
     due = weekday_and_time(task.due_at, viewer) if task.due_at and task.status == "open" else None
-    yield facts({"Due": due, "For": None if task.is_mine else task.assignee, "Candidate": task.candidate, "Job": task.job})
+    yield facts(
+        {"Due": due, "For": None if task.is_mine else task.assignee, "Candidate": task.candidate, "Job": task.job}
+    )
 
 
 def _created(change: TaskChange, viewer: Viewer) -> Drawn:

@@ -56,7 +56,9 @@ def arrange_cover(ctx: Context, args: ArrangeCover) -> CoverChange:
                 f"{other.absent.name} is already away {_days(other)}, covered by {other.covering.name}. "
                 "Choose other days or another colleague, or end that cover first."
             )
-    cover = Cover(absent_user_id=absent.user_id, covering_user_id=covering.user_id, starts_at=starts_at, ends_at=ends_at)
+    cover = Cover(
+        absent_user_id=absent.user_id, covering_user_id=covering.user_id, starts_at=starts_at, ends_at=ends_at
+    )
     [view] = _views(ctx, [ctx.add(cover)])
     _tell(ctx, cover, f"{covering.name} covers for {absent.name} {_days(view)}.")
     change = _what_passes(ctx, view, absent, covering)

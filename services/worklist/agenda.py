@@ -105,6 +105,8 @@ def _name_the_unheard(ctx: Context, agenda: Agenda) -> None:
     people = candidate_names(ctx, applied)
     one_of_them = {"number": 1, "covering_for": None}
     agenda.items = [
-        line.model_copy(update=one_of_them | {"candidate": people[id], "at": at}) for id, at in applied.items() if id in people
+        line.model_copy(update=one_of_them | {"candidate": people[id], "at": at})
+        for id, at in applied.items()
+        if id in people
     ]
     agenda.more = {"unheard": total - len(agenda.items)} if total > len(agenda.items) else {}

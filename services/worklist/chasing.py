@@ -27,11 +27,17 @@ def remind_approvers(ctx: Context, args: RemindApprovers) -> Reminded:
     """Remind whoever has to approve a job or an offer. For each, they hear at most once a day, whoever asks."""
     ctx.serialise("approval reminders")
     steps = {(step.job_id, step.application_id): step for step in _steps(ctx, args)}
-    waiting = [each for each in (*waiting_jobs(ctx), *waiting_offers(ctx)) if (each.job_id, each.application_id) in steps]
+    waiting = [
+        each for each in (*waiting_jobs(ctx), *waiting_offers(ctx)) if (each.job_id, each.application_id) in steps
+    ]
     meant = [(each, steps[each.job_id, each.application_id]) for each in _meant(ctx, args, waiting)]
-    rested = [(each, step) for each, step in meant if not step.reminded_at or step.reminded_at < datetime.now(UTC) - _REST]
+    rested = [
+        (each, step) for each, step in meant if not step.reminded_at or step.reminded_at < datetime.now(UTC) - _REST
+    ]
     if not rested:
-        raise Conflict(f"{' and '.join(meant[0][0].takers.values())} already had a reminder of that within the last day.")
+        raise Conflict(
+            f"{' and '.join(meant[0][0].takers.values())} already had a reminder of that within the last day."
+        )
     chased = list(filter(None, (_remind(ctx, each, step) for each, step in rested)))
     if not chased:
         who = " and ".join(rested[0][0].takers.values())
@@ -60,7 +66,9 @@ def _meant(ctx: Context, args: RemindApprovers, waiting: list[Waiting]) -> list[
         what = "No such job or offer is" if args.job or args.candidate else "Nothing that you can see is"
         raise Conflict(f"{what} waiting for {'their ' * bool(args.user)}approval.")
     if not (others := [each for each in waiting if each.takers.keys() - {ctx.actor.user_id}]):
-        raise Conflict("That is waiting for you." if waiting[0].takers else "Nobody can take that step of its approval.")
+        raise Conflict(
+            "That is waiting for you." if waiting[0].takers else "Nobody can take that step of its approval."
+        )
     if args.job:
         others = [each for each in others if each.application_id is None] or others
     return [each for each in others if each.submitted_by_user_id == ctx.actor.user_id] or others

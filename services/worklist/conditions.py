@@ -27,7 +27,9 @@ def condition_in(title: str, candidate: str) -> Condition | None:
     they = rf"(?:she|he|they|her|him|them|CAN-\d+|(?:the )?candidate|(?:{names})(?: (?:{names}))*)"
     subject = rf"(?:(?:{they}|i|we|there|it)(?:['’](?:s|ve|re))? )?(?:(?:has|have|is|are|does|did|do|still) )*"
     for condition, happening in _HAPPENINGS.items():
-        clause = rf"(?:if {subject}{_DENIAL} (?:yet |been )?|unless {subject})(?:{happening})(?: from {they})?{_TRAILING}"
+        clause = (
+            rf"(?:if {subject}{_DENIAL} (?:yet |been )?|unless {subject})(?:{happening})(?: from {they})?{_TRAILING}"
+        )
         is_own_deed = condition == "replied" and re.search(r"\b(?:if|unless) (?:i|we)\b(?!.*\bhear)", title, re.I)
         if re.search(rf"\b{clause}\s*(?:$|[,.;!])", title, re.IGNORECASE) and not is_own_deed:
             return condition if len(_IF.findall(title)) == 1 else None

@@ -28,7 +28,8 @@ def suggestions_from(ctx: Context, signs: list[Line], now: datetime) -> list[Sug
     if not chosen:
         return []
     made = [
-        {"kind": line.kind, "job": job_of(line), "candidate": candidate_of(line), **_words(line, now)} for line in chosen
+        {"kind": line.kind, "job": job_of(line), "candidate": candidate_of(line), **_words(line, now)}
+        for line in chosen
     ]
     run = AiRun(
         capability=Capability.NEXT_STEP,

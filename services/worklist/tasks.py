@@ -129,7 +129,9 @@ def _instant(actor: Actor, due: datetime) -> datetime:
 def _suggesting_run(ctx: Context, args: CreateTask) -> int | None:
     if args.suggestion is None:
         return None
-    theirs = select(_RUN.c.id).filter_by(public_id=args.suggestion, user_id=ctx.actor.user_id, capability_key="next_step")
+    theirs = select(_RUN.c.id).filter_by(
+        public_id=args.suggestion, user_id=ctx.actor.user_id, capability_key="next_step"
+    )
     if (run_id := ctx.session.scalar(theirs)) is None:
         raise Invalid("suggestion", "That is no suggestion that was made to you.")
     return int(run_id)
