@@ -101,7 +101,7 @@ def _name_the_unheard(ctx: Context, agenda: Agenda) -> None:
     assert line.job and line.limit_days
     since = datetime.now(UTC) - timedelta(days=line.limit_days)
     wanted = {"job": line.job.pk, "since": since, "me": ctx.actor.user_id, "most": MAX_ROWS}
-    applied = dict(ctx.session.execute(_UNHEARD, wanted).tuples().all())
+    applied = dict(ctx.session.execute(_UNHEARD, wanted).all())
     people = candidate_names(ctx, applied)
     one_of_them = {"number": 1, "covering_for": None}
     agenda.items = [

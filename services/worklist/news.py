@@ -56,5 +56,5 @@ def _their_jobs(ctx: Context, job: str | None) -> list[int]:
         return list(ctx.session.scalars(jobs.filter_by(id=find_job(ctx.under(Permission.READ_JOBS), job).pk)))
     owner, me = _JOB.c.current_primary_recruiter_id, ctx.actor.user_id
     is_theirs = (owner == me) | owner.in_(select(_COVER.c.absent_user_id).filter_by(covering_user_id=me))
-    seen = dict(ctx.session.execute(jobs.add_columns(is_theirs)).tuples().all())
+    seen = dict(ctx.session.execute(jobs.add_columns(is_theirs)).all())
     return [id for id, theirs in seen.items() if theirs] or list(seen)

@@ -104,7 +104,7 @@ def test_counts_agree_with_the_lists_behind_them_whoever_owns_each_applicant(com
 
     [new] = lines(maya, "new_applicants", job="JOB-1002")
     assert new.number == maya.do("application.list", job="JOB-1002", stage="Applied").data.total
-    maya.do("application.verdict", candidate="CAN-5011", answer="no")
+    maya.do("application.verdict", candidate="CAN-5011", verdict="no")
     assert sum(item.number for item in lines(maya, "new_applicants", job="JOB-1002")) == new.number - 1
     assert [item.number for item in lines(maya, "noes")] == [1]
 

@@ -124,7 +124,7 @@ def test_a_rule_sets_one_task_for_what_happens_once_it_is_on(company, maya, hele
 
 def test_a_task_follows_a_merge_and_its_reversal(company, maya, helen):
     maya.do("task.create", title="Ring him", candidate="CAN-5011")
-    helen.do("duplicate.merge", candidate=TOM, duplicate="CAN-5011")
+    helen.do("duplicate.merge", candidate=TOM, duplicate="CAN-5011", reason="They applied twice")
     assert titles(maya, candidate=TOM) == ["Ring him"]
     helen.do("duplicate.unmerge", candidate=TOM, reason="Two people")
     assert (titles(maya, candidate=TOM), titles(maya, candidate="CAN-5011")) == ([], ["Ring him"])
