@@ -83,7 +83,9 @@ def row_of(item: AgendaItem, viewer: Viewer) -> Row:
     )
     covered = item.covering_for or (item.label if item.kind.endswith("_approval") else None)
     details = [_when(item, viewer), None if "{job}" in words else item.job, covered and f"for {covered}"]
-    return Row(cells=[words.format_map(_parts(item))], detail=_joined(details), action=button if intent in INTENTS else None)
+    return Row(
+        cells=[words.format_map(_parts(item))], detail=_joined(details), action=button if intent in INTENTS else None
+    )
 
 
 def suggestion_row(suggestion: Suggestion) -> Row:
@@ -91,7 +93,9 @@ def suggestion_row(suggestion: Suggestion) -> Row:
     return Row(
         cells=[f"{suggestion.step}: {suggestion.candidate}"],
         detail=f"{suggestion.why} {suggestion.job}",
-        action=action(label, intent, candidate=suggestion.candidate.code, job=suggestion.job.code) if intent in INTENTS else None,
+        action=action(label, intent, candidate=suggestion.candidate.code, job=suggestion.job.code)
+        if intent in INTENTS
+        else None,
     )
 
 
@@ -127,7 +131,7 @@ def _parts(item: AgendaItem) -> dict[str, object]:
 
 
 def _when(item: AgendaItem, viewer: Viewer) -> str | None:
-    if item.at is None or item.kind in ("no_owner", "unheard") and not item.candidate:
+    if item.at is None or (item.kind in ("no_owner", "unheard") and not item.candidate):
         return None
     if item.section == "interviews" or item.kind == "offer_expiring":
         return weekday_and_time(item.at, viewer)

@@ -56,6 +56,8 @@ def _read_days(sheet: Sheet) -> None:
         _put_days(sheet, first, (first or now.date()) + max(length - timedelta(days=1), timedelta()))
     elif is_return and last:
         _put_days(sheet, first if first != last else None, last - timedelta(days=1))
+    elif first == last and not is_open_ended and "first_day" in sheet.given:
+        _put_days(sheet, None, last)  # It answers the question of when it ends.
     else:
         _put_days(sheet, first, None if is_open_ended else last)
 

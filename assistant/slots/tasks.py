@@ -123,7 +123,9 @@ def _title(sheet: Sheet, when: When | None) -> str:
         for found in pattern(_ASKING).finditer(re.sub(READ, " ", _with_colleagues(sheet))):
             text = text[: found.start()] + " " * len(found[0]) + text[found.end() :]
     words = " ".join(re.sub(rf"(?i){_JOINS_A_TIME}{READ}+", " ", text[start:]).split())
-    words = re.sub(r"(?i)\s+(?=[,.])|,? (?:please|pls|thanks)\W*$", "", words).strip(' ,.:;-?"“”')
+    words = re.sub(
+        rf"(?i)\s+(?=[,.])| (?:to|on|onto) my {_NOUN}(?: list)?|,? (?:please|pls|thanks)\W*$", "", words
+    ).strip(' ,.:;-?"“”')
     words = re.sub(r"(?i)^(?=(?:if|unless|about|on|re)\b)", "Follow up ", words)
     return words[:1].upper() + words[1:]
 

@@ -28,6 +28,7 @@ CREATE TABLE app.task (
                            CASE WHEN rule_key IS NOT NULL THEN 'rule'
                                 WHEN ai_run_id IS NOT NULL THEN 'ai_suggestion' ELSE 'manual' END) STORED,
     created_at         timestamptz NOT NULL DEFAULT clock_timestamp(),
+    came_up_at         timestamptz NOT NULL DEFAULT clock_timestamp(),  -- set, due or snoozed: what "that task" means
     told_at            timestamptz,  -- that it was due
     done_at            timestamptz,
     done_by_user_id    bigint REFERENCES app.app_user,  -- nobody, if it was no longer needed
@@ -40,7 +41,7 @@ CREATE INDEX ON app.task (user_id, done_at);
 CREATE INDEX ON app.task (created_by_user_id, done_at);
 CREATE INDEX ON app.task (candidate_id);
 CREATE INDEX ON app.task (due_at) WHERE told_at IS NULL AND done_at IS NULL;
-GRANT INSERT, UPDATE (due_at, told_at, done_at, done_by_user_id, deleted_at) ON app.task TO talentflow_app;
+GRANT INSERT, UPDATE (due_at, came_up_at, told_at, done_at, done_by_user_id, deleted_at) ON app.task TO talentflow_app;
 CALL audit.watch('app.task', '{title}');
 INSERT INTO app.candidate_reference (table_name, column_name, on_merge, ended_by, noun, described_as)
 VALUES ('task', 'candidate_id', 'move', 'deleted_at', 'task', 'code');
@@ -63,7 +64,7 @@ END $$;
 
 CREATE VIEW app.v_task WITH (security_invoker) AS
 SELECT t.id, t.code, t.title, t.user_id, t.candidate_id, t.job_id, t.due_at, t.unless, t.origin, t.created_by_user_id,
-       t.created_at, t.told_at, t.done_at, u.name AS assignee, author.name AS created_by, doer.name AS done_by,
+       t.came_up_at, t.told_at, t.done_at, u.name AS assignee, author.name AS created_by, doer.name AS done_by,
        CASE WHEN t.done_by_user_id IS NOT NULL THEN 'done'
             WHEN t.done_at IS NOT NULL OR t.unless IS NOT NULL AND app.is_met(t) THEN 'not_needed'
             ELSE 'open' END AS status

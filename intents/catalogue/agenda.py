@@ -8,7 +8,13 @@ from intents.forms import form_for, label_of
 from intents.registry import INTENTS, Drawn, Read, Write
 from intents.wording import Viewer, counted, facts, heading, lead, note, table
 from services.worklist.dto import Agenda, AgendaSettings, Chased, News, Reminded, Urgency
-from services.worklist.service import configure_agenda, remind_approvers, restore_agenda, show_agenda
+from services.worklist.service import (
+    configure_agenda,
+    remind_approvers,
+    restore_agenda,
+    show_agenda,
+    show_agenda_settings,
+)
 
 PAGE = "/today"
 
@@ -85,7 +91,9 @@ def _changes(new: AgendaSettings) -> str:
 
 def _settings(new: AgendaSettings, viewer: Viewer) -> Drawn:
     yield facts(dict(_setting(*each) for each in new.settings.items()))
-    yield None if new.changed or viewer.is_preview else form_for(INTENTS["agenda.configure"], new.settings)
+    configure = INTENTS["agenda.configure"]
+    if not (new.changed or viewer.is_preview) and viewer.actor.can(configure.permission):
+        yield form_for(configure, new.settings)
 
 
 def _about(chased: Chased) -> str:
@@ -106,6 +114,13 @@ def _reminded(reminded: Reminded, viewer: Viewer) -> Drawn:
 Read(
     "me.agenda", show_agenda, title="Show your agenda", example="what needs me?", show=_agenda, next_steps=_after_agenda
 )
+Read(
+    "agenda.settings",
+    show_agenda_settings,
+    title="Show waiting limits and task rules",
+    example="what are the stage time limits?",
+    show=lambda settings, viewer: [lead("The waiting limits and task rules."), *_settings(settings, viewer)],
+)
 Write(
     "agenda.configure",
     configure_agenda,
@@ -113,7 +128,7 @@ Write(
     title="Set waiting limits and task rules",
     example="flag anyone in screening for more than 5 days",
     ask=lambda new: f"Change this for everyone, {_changes(new)}?" if new.changed else "Keep these settings?",
-    done=lambda new: f"From now on, {_changes(new)}." if new.changed else "The waiting limits and task rules.",
+    done=lambda new: f"From now on, {_changes(new)}." if new.changed else "The limits and rules are unchanged.",
     show=_settings,
 )
 Write(

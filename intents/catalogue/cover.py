@@ -33,7 +33,7 @@ def _changed(change: CoverChange, viewer: Viewer) -> Drawn:
             "Days": _days(cover),
             "Ends by itself": viewer.time(cover.ends_at),
             "Jobs": _jobs(change.jobs),
-            "Tasks": f"All that are about people and jobs that {covering} may see, and those about nobody",
+            "Tasks": f"All, except those about people or jobs that {covering} may not see",
             "Approvals": f"Yes, except of {covering}'s own jobs and offers" if change.approvals == "covered" else None,
         }
     )

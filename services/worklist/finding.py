@@ -60,8 +60,8 @@ def the_task_meant(ctx: Context, args: PickTask) -> tuple[TaskRow, bool]:
         return rows[0], False
     is_named = bool(args.task or args.candidate or args.job)
     if rows and not is_named:
-        latest = max(rows, key=lambda row: row.told_at or row.created_at)
-        if (latest.told_at or latest.created_at) > ctx.session.scalars(select(func.now())).one() - _STILL_IN_MIND:
+        latest = max(rows, key=lambda row: row.came_up_at)
+        if latest.came_up_at > ctx.session.scalars(select(func.now())).one() - _STILL_IN_MIND:
             return latest, True
     question = "Which task?" if rows else "None of your open tasks fits that. Is it one of these?"
     if not rows and args.task:

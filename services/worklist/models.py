@@ -16,7 +16,7 @@ class _Task(Row):
     due_at: Mapped[datetime | None]
     unless: Mapped[str | None]
     created_by_user_id: Mapped[int | None]
-    created_at: Mapped[datetime] = by_database()
+    came_up_at: Mapped[datetime] = by_database()
     told_at: Mapped[datetime | None]
     done_at: Mapped[datetime | None]
 

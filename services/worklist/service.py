@@ -1,6 +1,6 @@
 from services.worklist.agenda import show_agenda
 from services.worklist.chasing import remind_approvers
-from services.worklist.configuring import configure_agenda, restore_agenda
+from services.worklist.configuring import configure_agenda, restore_agenda, show_agenda_settings
 from services.worklist.finding import list_tasks
 from services.worklist.morning import send_morning_agendas
 from services.worklist.rules import apply_task_rules
@@ -17,6 +17,7 @@ __all__ = [
     "restore_task",
     "send_morning_agendas",
     "show_agenda",
+    "show_agenda_settings",
     "snooze_task",
     "tell_of_due_tasks",
 ]

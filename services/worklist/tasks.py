@@ -69,7 +69,7 @@ def snooze_task(ctx: Context, args: SnoozeTask) -> TaskChange:
     until = _instant(ctx.actor, args.until or (due + timedelta(hours=args.hours) if args.hours else next_day))
     if until <= now:
         raise Invalid("until", "That time has passed. When should it come up again?")
-    task.due_at, task.told_at = until, None
+    task.due_at, task.came_up_at, task.told_at = until, now, None
     return _change(ctx, task, is_guess=is_guess)
 
 
@@ -93,7 +93,7 @@ def tell_of_due_tasks(caller: Caller) -> None:
             if task.unless and ctx.get(TaskRow, task.id).status != "open":
                 task.done_at = datetime.now(UTC)
             else:
-                task.told_at = datetime.now(UTC)
+                task.told_at = task.came_up_at = datetime.now(UTC)
                 tell_of(ctx, task, "task_due", "A task is due")
 
 

@@ -1,6 +1,6 @@
 from datetime import date, timedelta
 
-from tests.intents.cast import EDITORS, EVERYONE
+from tests.intents.cast import EDITORS, EVERYONE, RECRUITERS
 
 _NEXT_MONTH = date.today() + timedelta(days=30)
 
@@ -8,6 +8,7 @@ CALLS = {
     "task.create": (EVERYONE, {"title": "Book the room", "due": str(_NEXT_MONTH)}),
     "task.list": (EVERYONE, {}),
     "me.agenda": (EVERYONE, {"missed": True}),
+    "agenda.settings": (RECRUITERS, {}),
     "agenda.configure": ({"helen"}, {"screening_days": 3, "references": "on"}),
     "approval.remind": (EDITORS, {"user": "grace@example.com"}),
     "task.complete": (EVERYONE, {"task": "agency"}),
@@ -18,7 +19,7 @@ CALLS = {
     ),
     "assignment.away": (EVERYONE, {}),
 }
-SEEN = [("task.list", {})]
+SEEN = [("task.list", {}), ("agenda.settings", {})]
 
 
 def set_the_scene(company):
