@@ -1,4 +1,4 @@
-"""How each line of an agenda reads, and what its button does. Chat, the Today page and the welcome screen share these."""
+"""How each line of an agenda reads, and what its button does. Chat and the pages share these."""
 
 from datetime import UTC, datetime
 from typing import Any

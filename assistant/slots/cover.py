@@ -10,7 +10,10 @@ from assistant.words.message import Kind
 from assistant.words.times import read_when
 from services.assignment.dto import ArrangeCover, ShowCover
 
-_ENDING = r"^\W*(?:\w+ ){0,3}?(?:end|cancel|stop|remove|call off)\b|\b(?:i'?m|am|is) back\b(?! on| in| {day})|^back\b|\boff cover\b"
+_ENDING = (
+    r"^\W*(?:\w+ ){0,3}?(?:end|cancel|stop|remove|call off)\b"
+    r"|\b(?:i'?m|am|is) back\b(?! on| in| {day})|^back\b|\boff cover\b"
+)
 _ABSENT = (
     r"\b(?:cover(?:s|ing)?|stand(?:s|ing)? in|fill(?:s|ing)? in|look(?:s|ing)? after)(?: for)? ({user})"
     r"|({user}) (?:is |will be |goes )?(?:away|off(?! cover)|out|sick|back|on (?:\w+ )?(?:holiday|leave|vacation))\b"

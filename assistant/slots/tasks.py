@@ -16,7 +16,8 @@ from services.worklist.dto import CreateTask, ListTasks, PickTask, SnoozeTask
 _NOUN = r"(?:tasks?|to[- ]?dos?(?: list)?|reminders?|action items?|list)"
 _ASKING = (
     rf"^\W*{POLITE}(?:{WISH}|i (?:need|want) )?(?:(?:add|create|make|set(?: up)?|new|put|give|assign) )?"
-    rf"(?:(?:me |{{user}} )?(?:an? |the )?(?:new |follow[- ]up )?{_NOUN}\b(?: (?:for|to) (?:me\b|{{user}}))?(?: for\b)?)?"
+    rf"(?:(?:me |{{user}} )?(?:an? |the )?(?:new |follow[- ]up )?{_NOUN}\b"
+    r"(?: (?:for|to) (?:me\b|{user}))?(?: for\b)?)?"
     rf"|\b(?:to|on|onto) my {_NOUN}|\b(?:then )?remind (?:me\b|{{user}})|\b(?:please|pls)\b"
 )
 _JOINS_A_TIME = r"(?:\b(?:on|at|by|for|in|due|before|this|the)\s+)*"

@@ -28,7 +28,7 @@ _RULES = {
 
 def headline(agenda: Agenda) -> str:
     if agenda.only:
-        return f"{SECTIONS[agenda.only].capitalize()}: {f'{agenda.total:,}' if agenda.total else 'nothing'} on your agenda."
+        return f"{SECTIONS[agenda.only].capitalize()}: {agenda.total or 'nothing'} on your agenda."
     if not agenda.items:
         return "Nothing needs you right now."
     urgent = sum(item.urgency is Urgency.URGENT for item in agenda.items)

@@ -29,7 +29,8 @@ _UNHEARD = text("""
     WHERE a.job_id = :job AND a.status_key = 'active' AND a.applied_at < :since
       AND a.id NOT IN (SELECT * FROM app.in_touch(:since))
       AND (owner.user_id = :me
-           OR owner.user_id IN (SELECT absent_user_id FROM app.v_covered_job WHERE (covering_user_id, job_id) = (:me, :job)))
+           OR owner.user_id IN (SELECT absent_user_id FROM app.v_covered_job
+                                WHERE (covering_user_id, job_id) = (:me, :job)))
     ORDER BY a.applied_at LIMIT :most
 """)
 
@@ -98,10 +99,11 @@ def _place(item: AgendaItem) -> tuple[float, ...]:
 def _name_the_unheard(ctx: Context, agenda: Agenda) -> None:
     """One job's count becomes the people behind it, the longest waiting first."""
     line, total = agenda.items[0], sum(item.number for item in agenda.items)
-    assert line.job and line.limit_days
+    assert line.job
+    assert line.limit_days
     since = datetime.now(UTC) - timedelta(days=line.limit_days)
     wanted = {"job": line.job.pk, "since": since, "me": ctx.actor.user_id, "most": MAX_ROWS}
-    applied = dict(ctx.session.execute(_UNHEARD, wanted).all())
+    applied = {row.candidate_id: row.applied_at for row in ctx.session.execute(_UNHEARD, wanted)}
     people = candidate_names(ctx, applied)
     one_of_them = {"number": 1, "covering_for": None}
     agenda.items = [

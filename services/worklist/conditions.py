@@ -12,8 +12,8 @@ _HAPPENINGS: dict[Condition, str] = {
 }
 _DENIAL = r"(?:\w+n['’]t|(?:has|have|did|does|do|is)nt|not|no|never)"
 _TRAILING = (
-    r"(?: (?:an?|the|her|his|their|my|our|to|in|yet|by|then|me|us|it|still|anything|interview|slot|time|call|e-?mail|mail"
-    r"|message))*"
+    r"(?: (?:an?|the|her|his|their|my|our|to|in|yet|by|then|me|us|it|still|anything|interview|slot|time|call"
+    r"|e?-?mail|message))*"
 )
 
 

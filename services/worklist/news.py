@@ -16,10 +16,15 @@ _MOST_JOBS, _MOST_NOTIFICATIONS = 8, 10
 _JOB = table("job", column("id"), column("current_primary_recruiter_id"), schema="app")
 _COVER = table("v_cover", column("absent_user_id"), column("covering_user_id"), schema="app")
 _COUNTS = text("""
-    SELECT job_id, count(*) FILTER (WHERE what = 'applied') AS applied, count(*) FILTER (WHERE what = 'moved') AS moved,
-           count(*) FILTER (WHERE what = 'booked') AS booked, count(*) FILTER (WHERE what = 'hired') AS hired,
-           count(*) FILTER (WHERE what = 'rejected') AS rejected, count(*) FILTER (WHERE what = 'withdrawn') AS withdrawn
-    FROM (SELECT job_id, 'applied' AS what FROM app.job_application WHERE applied_at >= :since AND status_key <> 'merged'
+    SELECT job_id,
+           count(*) FILTER (WHERE what = 'applied') AS applied,
+           count(*) FILTER (WHERE what = 'moved') AS moved,
+           count(*) FILTER (WHERE what = 'booked') AS booked,
+           count(*) FILTER (WHERE what = 'hired') AS hired,
+           count(*) FILTER (WHERE what = 'rejected') AS rejected,
+           count(*) FILTER (WHERE what = 'withdrawn') AS withdrawn
+    FROM (SELECT job_id, 'applied' AS what FROM app.job_application
+          WHERE applied_at >= :since AND status_key <> 'merged'
           UNION ALL
           SELECT job_id, 'moved' FROM app.job_application a JOIN ref.pipeline_stage s ON s.id = a.stage_id
           WHERE status_key = 'active' AND stage_entered_at >= :since AND s.kind <> 'applied'
@@ -56,5 +61,5 @@ def _their_jobs(ctx: Context, job: str | None) -> list[int]:
         return list(ctx.session.scalars(jobs.filter_by(id=find_job(ctx.under(Permission.READ_JOBS), job).pk)))
     owner, me = _JOB.c.current_primary_recruiter_id, ctx.actor.user_id
     is_theirs = (owner == me) | owner.in_(select(_COVER.c.absent_user_id).filter_by(covering_user_id=me))
-    seen = dict(ctx.session.execute(jobs.add_columns(is_theirs)).all())
-    return [id for id, theirs in seen.items() if theirs] or list(seen)
+    seen = ctx.session.execute(jobs.add_columns(is_theirs)).all()
+    return [id for id, theirs in seen if theirs] or [id for id, _ in seen]

@@ -1,4 +1,4 @@
-from datetime import date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from intents import dispatcher
@@ -14,7 +14,8 @@ def age(company, days, *candidates):
     """Only these have waited."""
     company.sql(
         """UPDATE app.job_application a SET (applied_at, stage_entered_at) = (
-               SELECT since, since FROM (SELECT now() - (c.reference_code = ANY (%s))::int * %s * interval '1 day') t (since))
+               SELECT since, since
+               FROM (SELECT now() - (c.reference_code = ANY (%s))::int * %s * interval '1 day') t (since))
            FROM app.candidate c WHERE c.id = a.candidate_id""",
         list(candidates),
         days,
@@ -126,14 +127,15 @@ def test_what_was_missed_counts_from_the_last_visit_or_from_a_day(company, maya)
     age(company, 9, *(code for (code,) in company.sql("SELECT reference_code FROM app.candidate")))
     jonas.do("application.move", candidate=WEI, stage="Interview")
     jonas.do("application.withdraw", candidate=TOM)
-    yesterday = date.today() - timedelta(days=1)
+    yesterday = datetime.now(UTC).date() - timedelta(days=1)
     news = {each.job.code: each for each in maya.do("me.agenda", since=yesterday).data.news.jobs}["JOB-1001"]
     assert (news.applied, news.moved, news.withdrawn) == (0, 1, 1)
     assert "JOB-1001" not in lucia.do("me.agenda", since=yesterday).text
 
     for minutes in (300, 200, 70, 20):
         company.sql(
-            """INSERT INTO audit.audit_event (occurred_at, kind, outcome, actor_kind, actor_user_id, actor_unknown, subjects)
+            """INSERT INTO audit.audit_event
+                   (occurred_at, kind, outcome, actor_kind, actor_user_id, actor_unknown, subjects)
                VALUES (now() - %s * interval '1 minute', 'access', 'success', 'user', %s, false, '{}')""",
             minutes,
             lucia.caller.actor.user_id,

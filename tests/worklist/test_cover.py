@@ -1,11 +1,11 @@
-from datetime import date, timedelta
+from datetime import UTC, datetime, timedelta
 
 from services.notifications.dto import Notice
 from services.notifications.service import notify
 from tests.assistant.chat import PRIYA, WEI, Chat
 from tests.worklist.scenes import lines, notices, receive_reply
 
-SOON = date.today() + timedelta(days=5)
+SOON = datetime.now(UTC).date() + timedelta(days=5)
 
 
 def run_out(company):

@@ -1,8 +1,8 @@
-from datetime import date, timedelta
+from datetime import UTC, datetime, timedelta
 
 from tests.intents.cast import EDITORS, EVERYONE, RECRUITERS
 
-_NEXT_MONTH = date.today() + timedelta(days=30)
+_NEXT_MONTH = datetime.now(UTC).date() + timedelta(days=30)
 
 CALLS = {
     "task.create": (EVERYONE, {"title": "Book the room", "due": str(_NEXT_MONTH)}),
