@@ -92,7 +92,7 @@ def suggestion_row(suggestion: Suggestion) -> Row:
     label, intent = _STEPS[suggestion.kind]
     return Row(
         cells=[f"{suggestion.step}: {suggestion.candidate}"],
-        detail=f"{suggestion.why} {suggestion.job}",
+        detail=f"{suggestion.job} · {suggestion.why}",
         action=action(label, intent, candidate=suggestion.candidate.code, job=suggestion.job.code)
         if intent in INTENTS
         else None,

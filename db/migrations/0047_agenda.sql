@@ -29,7 +29,8 @@ CREATE INDEX ON app.approval_reminder (step_id);
 GRANT INSERT ON app.approval_reminder TO talentflow_app;
 CALL audit.watch('app.approval_reminder');
 
-CREATE INDEX ON app.job_application (job_id, stage_id, stage_entered_at) INCLUDE (applied_at) WHERE status_key = 'active';
+CREATE INDEX ON app.job_application (job_id, stage_id, stage_entered_at) INCLUDE (id, applied_at) WHERE status_key = 'active';
+CREATE INDEX ON app.verdict (job_application_id) WHERE answer <> 'yes' AND NOT is_opinion;
 CREATE INDEX ON app.mail_message (due_at) INCLUDE (job_application_id, state) WHERE job_application_id IS NOT NULL;
 CREATE INDEX ON app.mail_message (created_at) WHERE state = 'received';
 
@@ -52,7 +53,7 @@ CREATE FUNCTION app.in_touch(since timestamptz) RETURNS TABLE (application_id bi
 BEGIN ATOMIC
     SELECT job_application_id FROM app.mail_message
     WHERE due_at >= since AND job_application_id IS NOT NULL AND state IN ('waiting', 'sending', 'sent', 'captured')
-    UNION
+    UNION ALL
     SELECT job_application_id FROM app.interview WHERE starts_at >= since AND status_key = 'scheduled';
 END;
 
@@ -62,58 +63,65 @@ CREATE TYPE app.agenda_line AS (
 );
 
 -- The functions below say whose each line is, and the caller keeps those within that person's permissions. They are in
--- PL/pgSQL, with one plan for everyone, because planning them takes longer than running them.
+-- PL/pgSQL, with one plan for everyone, because planning them takes longer than running them. `people` is the person
+-- who asks, and then those whom they cover.
 
--- One line a job or a stage, however many applicants it has. Whole stages are counted from an index, for the job's
--- owner; the few applicants with an owner of their own are then taken from that count and given to theirs.
+-- One line a job or a stage, however many applicants it has. They are read from an index alone, and each IN is a hash
+-- that is built once, so no applicant is looked up unless they have an owner of their own, or a no or a maybe.
 CREATE FUNCTION app.agenda_of_applicants(people bigint[]) RETURNS SETOF app.agenda_line
-LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan AS $$
+LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan SET work_mem = '64MB' AS $$
 DECLARE
     silence     integer := (SELECT nullif(days, 0) FROM app.waiting_limit WHERE key = 'silence');
     quiet_since timestamptz := now() - silence * interval '1 day';
 BEGIN
     RETURN QUERY
-    WITH stage AS MATERIALIZED (
-        SELECT j.id AS job_id, j.current_primary_recruiter_id AS owner_id, s.stage_id, s.kind, s.label, l.days,
-               now() - nullif(l.days, 0) * interval '1 day' AS late_before
-        FROM app.job j JOIN app.v_job_stage s ON s.job_id = j.id JOIN app.waiting_limit l ON l.key = s.kind
-        WHERE j.status_key = 'open' AND (j.current_primary_recruiter_id = ANY (people) OR j.id IN (
-            SELECT a.job_id FROM app.v_own_owner own JOIN app.job_application a USING (id) WHERE own.user_id = ANY (people)))
-    ), singled_out AS (
-        SELECT id, bool_or(what = 'sorted') AS is_sorted, bool_or(what = 'in touch') AS is_in_touch, max(user_id) AS own_id
-        FROM (SELECT id, 'owned' AS what, user_id FROM app.v_own_owner
-              UNION ALL
-              SELECT job_application_id, 'sorted', NULL FROM app.v_standing_verdict WHERE answer <> 'yes' AND NOT is_opinion
-              UNION ALL
-              SELECT application_id, 'in touch', NULL FROM app.in_touch(quiet_since)) each_one
-        GROUP BY id
-    ), part (job_id, stage_id, user_id, unsorted, late, unheard, oldest) AS (
-        SELECT s.job_id, s.stage_id, s.owner_id, n.* FROM stage s, LATERAL (
-            SELECT count(*), count(*) FILTER (WHERE stage_entered_at <= s.late_before),
-                   count(*) FILTER (WHERE applied_at < quiet_since), min(stage_entered_at)
-            FROM app.job_application a WHERE (a.job_id, a.stage_id) = (s.job_id, s.stage_id) AND a.status_key = 'active') n
-        WHERE s.owner_id = ANY (people)
-        UNION ALL
-        SELECT s.job_id, s.stage_id, side.user_id, side.sign * counts::int,
-               side.sign * ((counts OR s.kind <> 'applied') AND a.stage_entered_at <= s.late_before)::int,
-               side.sign * (is_unheard AND a.applied_at < quiet_since)::int, a.stage_entered_at
-        FROM singled_out o
-        JOIN app.job_application a ON a.id = o.id AND a.status_key = 'active'
-        JOIN stage s ON (s.job_id, s.stage_id) = (a.job_id, a.stage_id)
-        CROSS JOIN LATERAL (VALUES (s.owner_id, -1, true, true), (coalesce(o.own_id, s.owner_id), 1, NOT o.is_sorted, NOT o.is_in_touch))
-             side (user_id, sign, counts, is_unheard)
-        WHERE side.user_id = ANY (people)
+    WITH own AS MATERIALIZED (
+        SELECT a.id, a.job_id, a.stage_id, a.stage_entered_at, a.applied_at, o.user_id
+        FROM app.v_own_owner o JOIN app.job_application a USING (id) WHERE o.user_id = ANY (people) AND a.status_key = 'active'
+    ), desk AS (
+        SELECT id AS job_id, current_primary_recruiter_id AS user_id, true AS is_whole FROM app.job
+        WHERE status_key = 'open' AND current_primary_recruiter_id = ANY (people)
+        UNION
+        SELECT job_id, user_id, false FROM own JOIN app.job j ON j.id = job_id WHERE j.status_key = 'open'
+    ), stage AS MATERIALIZED (
+        SELECT d.user_id, d.job_id, s.kind, s.label, l.days, t.late_before, n.*
+        FROM desk d JOIN app.v_job_stage s USING (job_id) JOIN app.waiting_limit l ON l.key = s.kind,
+        LATERAL (SELECT now() - nullif(l.days, 0) * interval '1 day' AS late_before OFFSET 0) t,
+        LATERAL (
+            SELECT count(*) AS number, count(*) FILTER (WHERE stage_entered_at <= t.late_before) AS late,
+                   count(*) FILTER (WHERE applied_at < quiet_since
+                                      AND id NOT IN (SELECT * FROM app.in_touch(quiet_since))) AS unheard,
+                   min(stage_entered_at) AS oldest,
+                   array_agg(id) FILTER (WHERE id IN (SELECT job_application_id FROM app.verdict
+                                                      WHERE answer <> 'yes' AND NOT is_opinion)) AS doubted
+            FROM (SELECT id, stage_entered_at, applied_at FROM app.job_application a
+                  WHERE d.is_whole AND (a.job_id, a.stage_id) = (s.job_id, s.stage_id) AND a.status_key = 'active'
+                    AND id NOT IN (SELECT id FROM app.v_own_owner)
+                  UNION ALL
+                  SELECT id, stage_entered_at, applied_at FROM own
+                  WHERE NOT d.is_whole AND (own.job_id, own.stage_id, own.user_id) = (s.job_id, s.stage_id, d.user_id)) a) n
     ), total AS MATERIALIZED (
-        SELECT p.user_id, s.job_id, s.kind, s.label, s.days, sum(p.unsorted)::bigint AS unsorted,
-               sum(p.late)::bigint AS late, sum(p.unheard) AS unheard, min(p.oldest) AS oldest
-        FROM part p JOIN stage s USING (job_id, stage_id) GROUP BY 1, 2, 3, 4, 5
+        SELECT s.user_id, s.job_id, s.kind, s.label, s.days, min(s.oldest) AS oldest, sum(s.unheard) AS unheard,
+               sum(sorted.noes) AS noes, sum(s.number - sorted.number)::bigint AS unsorted,
+               sum(s.late - CASE s.kind WHEN 'applied' THEN sorted.late ELSE 0 END)::bigint AS late
+        FROM stage s, LATERAL (
+            SELECT count(DISTINCT a.id) AS number,
+                   count(DISTINCT a.id) FILTER (WHERE a.stage_entered_at <= s.late_before) AS late,
+                   count(*) FILTER (WHERE v.answer = 'no' AND v.user_id = people[1]) AS noes
+            FROM app.v_standing_verdict v JOIN app.job_application a ON a.id = v.job_application_id
+            WHERE s.doubted IS NOT NULL AND v.job_application_id = ANY (s.doubted) AND v.answer <> 'yes' AND NOT v.is_opinion
+        ) sorted
+        GROUP BY 1, 2, 3, 4, 5
     )
     SELECT CASE kind WHEN 'applied' THEN 'new_applicants' ELSE 'waiting' END, user_id, job_id, NULL::bigint, NULL::bigint,
            CASE kind WHEN 'applied' THEN unsorted ELSE late END, oldest, label, days, late
     FROM total WHERE CASE kind WHEN 'applied' THEN unsorted ELSE late END > 0
     UNION ALL
     SELECT 'unheard', user_id, job_id, NULL, NULL, sum(unheard)::bigint, min(oldest), NULL, silence, NULL
-    FROM total GROUP BY user_id, job_id HAVING sum(unheard) > 0;
+    FROM total GROUP BY user_id, job_id HAVING sum(unheard) > 0
+    UNION ALL
+    SELECT 'noes', people[1], job_id, NULL, NULL, sum(noes)::bigint, NULL, NULL, NULL, NULL
+    FROM total GROUP BY job_id HAVING sum(noes) > 0;
 END $$;
 
 -- These stay with the person, whoever covers for them. An approval names its own stand-ins.
@@ -141,8 +149,6 @@ BEGIN
     UNION ALL
     SELECT 'opinions', me, job_id, NULL, NULL, count(*), min(asked_at), string_agg(DISTINCT asked_by, ' and '), NULL, NULL
     FROM app.v_opinion_owed WHERE user_id = me GROUP BY job_id
-    UNION ALL
-    SELECT 'noes', me, job_id, NULL, NULL, count(*), NULL, NULL, NULL, NULL FROM app.v_triage_no WHERE user_id = me GROUP BY job_id
     UNION ALL
     SELECT 'no_owner', me, j.id, NULL, NULL, 1, j.created_at, NULL, NULL, NULL FROM app.job j
     WHERE j.status_key = 'open' AND NOT EXISTS (

@@ -93,7 +93,9 @@ def _task_item(task: TaskView, now: datetime, day_ends: datetime) -> AgendaItem:
 def _place(item: AgendaItem) -> tuple[float, ...]:
     """What is still to come is in order of time."""
     at = item.at.timestamp() if item.at else float("inf")
-    return _ORDER[item.urgency], 0 if item.urgency is Urgency.COMING else _ORDER[item.kind], at
+    if item.urgency is Urgency.COMING:
+        return _ORDER[item.urgency], at
+    return _ORDER[item.urgency], _ORDER[item.kind], -item.number, at
 
 
 def _name_the_unheard(ctx: Context, agenda: Agenda) -> None:

@@ -68,7 +68,9 @@ _PATIENCE = timedelta(days=1)
 def lines_of(ctx: Context, job: JobName | None, *, with_signs: bool, most: int) -> list[Line]:
     """At most so many of each kind, each with how many there are of it."""
     line = func.app.agenda(ctx.actor.user_id, with_signs).table_valued(*_COLUMNS)
-    place = func.row_number().over(partition_by=line.c.kind, order_by=(line.c.at, line.c.job_id, line.c.label))
+    place = func.row_number().over(
+        partition_by=line.c.kind, order_by=(line.c.number.desc(), line.c.at, line.c.job_id, line.c.label)
+    )
     ranked = select(line, place.label("place"), func.count().over(partition_by=line.c.kind).label("of_its_kind"))
     seen = ranked.where(_may_see(ctx, line.c), line.c.job_id == job.pk if job else true()).subquery()
     named = (
