@@ -59,13 +59,14 @@ class Performer:
     def observe(self, reply: Reply, request: Request | None = None) -> Reply:
         state = self.state
         if reply.outcome == "refused":
+            state.question = _offered(reply) or state.question
             return reply
         state.focus.observe(reply)
         follow_card(state, reply)
         if reply.intent is None:
             return reply
         request = (request or Request(intent=reply.intent)).model_copy(
-            update={"arguments": confirmations.as_asked(reply.arguments), "unread": []}
+            update={"intent": reply.intent, "arguments": confirmations.as_asked(reply.arguments), "unread": []}
         )
         if reply.intent == DRAFT and reply.outcome in _WAITING:
             state.focus.job = None  # "It" is now the job that does not exist yet.
@@ -84,8 +85,7 @@ class Performer:
             state.last_read = None
         elif isinstance(INTENTS.get(reply.intent), Read):
             state.last_read = request
-            if offers := _buttons(reply, answers=True):
-                state.question = Question(options=[Option(label=each.label, request=_request(each)) for each in offers])
+            state.question = _offered(reply) or state.question
             state.more = next((_request(each) for each in _buttons(reply) if each.label == "More"), None)
         return reply
 
@@ -201,6 +201,12 @@ def _joined(replies: Sequence[Reply]) -> Reply:
 def _buttons(reply: Reply, *, answers: bool = False) -> list[Action]:
     choices = (block for block in reply.blocks if isinstance(block, Choice) and block.answers_question == answers)
     return [option for choice in choices for option in choice.options]
+
+
+def _offered(reply: Reply) -> Question | None:
+    """An answer or a refusal may end with numbered things to do, which the next message can pick from."""
+    options = [Option(label=each.label, request=_request(each)) for each in _buttons(reply, answers=True)]
+    return Question(options=options) if options else None
 
 
 def _choice(options: Sequence[Option]) -> list[Block]:

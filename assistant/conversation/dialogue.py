@@ -8,6 +8,7 @@ from functools import partial, reduce
 from assistant.conversation.answers import answer
 from assistant.conversation.bookings import amend_booking
 from assistant.conversation.drafts import DRAFT, EDIT, amended_draft, is_for_the_draft
+from assistant.conversation.offers import about_the_offer
 from assistant.conversation.plan import Plan, Say, Settle, Step
 from assistant.conversation.requests import Interpreter
 from assistant.conversation.state import Change, Option, Preview, State
@@ -47,6 +48,7 @@ class Dialogue:
             self._settlement,
             self._correction,
             self._follow_up,
+            partial(about_the_offer, self.interpreter),
         ):
             if steps := reading(message):
                 return steps if isinstance(steps, Plan) else Plan(steps)
