@@ -30,9 +30,7 @@ def triage_page(arguments: dict[str, object]) -> str:
 
 def rejecting_noes(queue: Queue) -> Action:
     job = queue.job and queue.job.code
-    return action(
-        f"Reject {counted(queue.noes, 'no', 'noes')}…", "application.reject", job=job, matching={"noes": True}
-    )
+    return action(f"Reject the noes ({queue.noes:,})", "application.reject", job=job, matching={"noes": True})
 
 
 def progress_of(queue: Queue) -> str:

@@ -33,7 +33,7 @@ def test_triage_without_a_script_and_what_fetching_ahead_records(company, ranked
     refused = browser.post("/triage", data=fields | {"verdict": "no", "comment": "too old"})
     assert (card_of(refused)[0].get("data-candidate"), "protected trait" in refused.text) == (ranked[1], True)
     page = browser.post("/triage", data=fields | {"verdict": "no", "comment": "<b>thin</b>"})
-    assert (card_of(page)[0].get("data-candidate"), "Reject 1 no" in page.text) == (ranked[2], True)
+    assert (card_of(page)[0].get("data-candidate"), "Reject the noes (1)" in page.text) == (ranked[2], True)
     assert "&lt;b&gt;thin" in browser.get("/triage", params={"job": JOB, "noes": "true"}).text
     assert Site(company).browser("lucia").get(card.get("data-ahead")).status_code == 404
 

@@ -24,7 +24,7 @@ def test_a_recruiter_works_a_queue_and_rejects_the_noes_once(company, maya, rank
     reply = press(maya, reply, "Yes")
     assert (shown(reply), company.standing(second), company.standing(third)) == (None, "Applied", "Applied")
 
-    question = press(maya, reply, "Reject 2 noes")
+    question = press(maya, reply, "Reject the noes (2)")
     preview = press(maya, question, "Missing required skills")
     assert button(preview, "Mail them now")
     assert company.standing(second) == "Applied"
