@@ -6,7 +6,7 @@ from assistant.focus import Seen
 from assistant.request import Request
 from assistant.slots.triage import VERDICT_WORD, comment_in, verdict_of
 from assistant.words import cues
-from assistant.words.message import Kind, Message, pattern
+from assistant.words.message import Kind, Mention, Message, pattern
 from intents.catalogue.applications import about
 from intents.catalogue.triage import TRIAGE, VERDICT
 from intents.reply import Reply
@@ -27,6 +27,10 @@ _BY_NAME = (
     rf"|{{candidate}}(?:\s*[:=-]\s*|(?: is|'?s) an? | )(?P<after>{VERDICT_WORD})(?: from me| for me)?"
     r"(?=\s*(?:$|[,;.!-]|and\b|because\b))"
 )
+_INTO_A_PILE = (
+    r"^(?:please |pls )?(?:put|mark|add) {candidate} (?:down )?(?:as |in |into |on |to )?(?:an? |the |my )?"
+    r"(?:(maybe)(?:s| pile| list)?|(yes|no) (?:pile|list))(?: please| pls)?[\s.!]*$"
+)
 _SKIP = r"^\W*(?:skip|next)(?: (?:one|this|it|her|him|them|cv|applicant|candidate|please|pls))*\W*$"
 
 
@@ -44,9 +48,12 @@ def follow_card(state: State, reply: Reply) -> None:
 
 
 def read_verdicts(state: State, actor: Actor, message: Message) -> list[Step] | None:
-    if state.preview and state.preview.is_latest:
+    if state.question or (state.preview and state.preview.is_latest):
+        state.card = None
         return None
     if state.card and (steps := _for_the_card(state, state.card, message)):
+        return steps
+    if steps := _into_a_pile(state, message):
         return steps
     # From a recruiter who has no card open, "no to Dana" asks for a rejection.
     only_advises = actor.can(Permission.GIVE_OPINION) and not actor.can(Permission.DECIDE)
@@ -80,6 +87,13 @@ def _for_the_card(state: State, card: Request, message: Message) -> list[Step] |
     return [card.model_copy(update={"arguments": card.arguments | _said(found[1], rest.text)})]
 
 
+def _into_a_pile(state: State, message: Message) -> list[Step] | None:
+    """Anywhere else, a "maybe" means that nothing should be done."""
+    found = message.find(_INTO_A_PILE)
+    named = message.unread(Kind.CANDIDATE)
+    return [_verdict(state, named[0], found[1] or found[2], "")] if found and named and named[0].value else None
+
+
 def _by_name(state: State, message: Message) -> list[Step] | None:
     """As in "yes to Dana, no to Lee: too junior"."""
     found = list(pattern(_BY_NAME).finditer(message.shape))
@@ -92,11 +106,14 @@ def _by_name(state: State, message: Message) -> list[Step] | None:
         is_apart = pattern(_THEN_A_COMMENT).match(comment)
         if not (named and named[0].value and is_apart) or (comment.strip(" ,;.!") and not _is_a_comment(rest)):
             return None
-        is_the_card = state.card and state.card.arguments["candidate"] == named[0].value
-        about_whom = state.card.arguments if state.card and is_the_card else {"candidate": named[0].value}
-        said = _said(each["before"] or each["after"], comment)
-        steps.append(Request(intent=VERDICT, arguments=about_whom | said, is_exact=not named[0].is_guess))
+        steps.append(_verdict(state, named[0], each["before"] or each["after"], comment))
     return steps
+
+
+def _verdict(state: State, named: Mention, word: str, rest: str) -> Request:
+    is_the_card = state.card and state.card.arguments["candidate"] == named.value
+    about_whom = state.card.arguments if state.card and is_the_card else {"candidate": named.value}
+    return Request(intent=VERDICT, arguments=about_whom | _said(word, rest), is_exact=not named.is_guess)
 
 
 def _is_a_comment(rest: Message) -> bool:

@@ -2,8 +2,9 @@
 
 from assistant.request import Doubt
 from assistant.slots.applications import read_criteria
+from assistant.slots.reasons import read_reason
 from assistant.slots.sheet import Readers, Sheet
-from assistant.words.message import READ, Kind, pattern
+from assistant.words.message import Kind, pattern
 from services.application.dto import ListApplications, Selection
 from services.triage.dto import GiveVerdict, ShareApplications, TransferApplication, Triage
 
@@ -106,13 +107,20 @@ def read_shortlist(sheet: Sheet) -> None:
 
 def read_transfer(sheet: Sheet) -> None:
     message = sheet.message
+    if message.find(r"\b(?:because|reason|due to)\b"):
+        read_reason(sheet, "reason")
+    elif "reason" not in sheet.given:
+        sheet.arguments["reason"] = None  # Or the words around the job would be taken for one.
+    message.take(r"\b(?:from|(?:is|currently|now) in) {stage}")
+    if start := message.find(r"\b(?:start\w*(?: \S+)? |straight )?(?:in|at|into|to) (?:the )?{stage}"):
+        sheet.put("stage", message.within(start.span(), Kind.STAGE)[0].value)
+        message.read(*start.span())
     for name, source in (("job", _AWAY), ("to_job", _TOWARDS)):
         if (found := message.find(source)) and (jobs := message.within(found.span(), Kind.JOB)):
             sheet.put_record(name, jobs[0])
             message.read(*found.span())
     if not sheet.has("to_job") and (jobs := message.unread(Kind.JOB)):
         sheet.put_record("to_job", jobs[-1])
-    message.take(rf"\b(?:from|(?:is|currently|now) in) {{stage}}|(?<={READ}) instead\b")
 
 
 READERS: Readers = [

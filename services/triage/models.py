@@ -47,6 +47,7 @@ class OwedOpinion(Row):
     user_id: Mapped[int]
     job_application_id: Mapped[int]
     job_id: Mapped[int]
+    candidate_id: Mapped[int]
 
 
 class StandingVerdict(_Answer):

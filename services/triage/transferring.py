@@ -1,5 +1,6 @@
 from services.application.dto import ApplicationView, Selection
 from services.application.service import open_application, select_applications, view_applications
+from services.config.dto import protected_trait_in
 from services.kernel.command import command
 from services.kernel.context import Context
 from services.kernel.errors import Conflict, Invalid
@@ -21,6 +22,10 @@ def transfer_application(ctx: Context, args: TransferApplication) -> Transfer:
         others = [job for job in open_jobs(ctx) if job.pk != old.job_id]
         options = {job.code: str(job) for job in others} if len(others) <= _MOST_OFFERED else {}
         raise Invalid("to_job", "To which job?", options)
+    if trait := protected_trait_in(args.reason or ""):
+        raise Invalid(
+            "reason", f"“{trait}” is about a protected trait, so it cannot be a reason. What is it about the job?"
+        )
     job = find_job(ctx, args.to_job)
     # Histories name the other application and not its job, which their reader may not be allowed to see.
     ctx.because(f"Transferred from another job, where the application was {old.reference_code}")

@@ -12,16 +12,19 @@ from services.application.service import (
     select_applications,
     view_applications,
 )
+from services.candidate.service import find_candidate
 from services.config.dto import protected_trait_in
+from services.kernel.access import Subject
 from services.kernel.command import command
 from services.kernel.context import Context
 from services.kernel.dto import JobName, Undone
 from services.kernel.errors import Conflict, Invalid
 from services.kernel.permissions import Permission
 from services.pipeline.dto import name_key
+from services.requisition.service import job_names
 from services.triage.cards import next_stage
 from services.triage.dto import Given, GiveVerdict, RestoreVerdict, Triage
-from services.triage.models import OpinionRow, Verdict
+from services.triage.models import OpinionRow, OwedOpinion, Verdict
 from services.triage.opinions import stop_asking, tell_of_answers
 from services.triage.queue import show_queue
 from services.triage.scope import sorts
@@ -32,7 +35,8 @@ def give_verdict(ctx: Context, args: GiveVerdict) -> Given:
     """Say yes, no or maybe to an applicant. In a recruiter's triage a yes moves them on. A no rejects nobody."""
     if trait := protected_trait_in(args.comment or ""):
         raise Invalid("comment", f"“{trait}” is about a protected trait, so it cannot count. What is it about the job?")
-    [locked] = select_applications(ctx, Selection(candidate=args.candidate, job=args.job), ["active"]).rows
+    job = args.job or _job_asked_about(ctx, args.candidate)
+    [locked] = select_applications(ctx, Selection(candidate=args.candidate, job=job), ["active"]).rows
     [application] = view_applications(ctx, [locked.id])
     _require_still_there(application, args.queue)
     request = _request_answered(ctx, application, args.queue)
@@ -81,6 +85,17 @@ def restore_verdict(ctx: Context, args: RestoreVerdict) -> Undone:
     if row.is_opinion:
         _tell(ctx, row, application.job)
     return Undone(summary=summary, records=[application.candidate, application.job])
+
+
+def _job_asked_about(ctx: Context, candidate: str) -> str | None:
+    """So that someone who was asked about one of a person's applications need not say which."""
+    theirs = {"user_id": ctx.actor.user_id, "candidate_id": find_candidate(ctx, candidate).pk}
+    jobs = set(
+        ctx.session.scalars(
+            select(OwedOpinion.job_id).filter_by(**theirs).where(ctx.visible(Subject.JOB, OwedOpinion.job_id))
+        )
+    )
+    return job_names(ctx, jobs)[jobs.pop()].code if len(jobs) == 1 else None
 
 
 def _require_still_there(application: ApplicationView, queue: Triage | None) -> None:

@@ -28,11 +28,13 @@ def test_a_shortlist_is_answered_and_decides_nothing(company, maya, helen):
     assert shown(press(omar, card, "No")) == PRIYA
     assert "1 no, and 1 still to come" in notices(maya, "opinion_given")[0]
     assert "begun to answer" in maya.ask("action.undo").text
+    maya.do("application.create", candidate=PRIYA, job="JOB-1002")
     omar.do("application.verdict", candidate=PRIYA, verdict="yes", comment="Strong on databases")
     answers = maya.do("application.opinions").data
     assert [(each.answer, each.comment) for each in answers.opinions] == [("no", None), ("yes", "Strong on databases")]
     assert (answers.owed, notices(omar, "opinion_wanted")) == (0, [])
-    assert (company.standing(TOM), company.standing(PRIYA)) == ("Screening", "Interview")
+    stages = [each.stage for each in maya.do("application.list", job=JOB, order="longest_waiting").data.applications]
+    assert (company.standing(TOM), stages.count("Interview"), "Offer" in stages) == ("Screening", 1, False)
     assert company.staff("lucia").do("application.opinions", user=OMAR).data.total == 0
 
     maya.do("application.share", candidate=WEI, user="jonas@example.com")

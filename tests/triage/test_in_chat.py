@@ -23,6 +23,9 @@ def test_yes_no_and_maybe_answer_the_card_and_never_a_preview(company, maya, ran
 
     assert shown(chat.say("resume triage")) == second
     assert chat.say("no, I meant the other one").outcome != "done"
+    assert chat.say("reject Sara").outcome == "needs_input"
+    assert chat.say("yes").outcome != "done", "Our question has closed the card."
+    assert chat.say(f"put {fourth} in the maybe pile").data.verdict == "maybe"
     preview = chat.say("reject the noes, not enough experience")
     assert [each.application.candidate.code for each in preview.data.changes] == [third]
     chat.say("yes")
@@ -48,3 +51,5 @@ def test_shortlists_and_transfers_in_words(company, maya):
     preview = chat.say("move Wei Chen off the backend role and onto the data analyst job")
     assert (preview.arguments["job"], preview.arguments["to_job"]) == (JOB, "JOB-1002")
     assert chat.say("transfer Will Mayer to product designer").data.application.job.code == "JOB-1003"
+    said = chat.say("switch Tom Becker over to data analyst, start him in screening").arguments
+    assert said == {"candidate": TOM, "to_job": "JOB-1002", "stage": "Screening"}
