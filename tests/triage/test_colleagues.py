@@ -1,3 +1,4 @@
+from tests.intents.calls.interviews import DAY
 from tests.triage.cast import JOB, OMAR, PRIYA, TOM, WEI, press, shown
 
 
@@ -63,8 +64,10 @@ def test_a_transfer_is_no_rejection(company, maya):
     maya.do("job.hold", job="JOB-1004", reason="Budget")
     assert "on hold" in maya.ask("application.transfer", candidate=TOM, to_job="JOB-1004").text
 
+    maya.do("interview.schedule", candidate=TOM, panel=[OMAR], start=f"{DAY}T10:00")
     preview = maya.ask("application.transfer", candidate=TOM, to_job="JOB-1002", stage="Screening")
     assert "does not count as a rejection" in preview.text
+    assert "will be cancelled" in preview.text
     new = maya.confirm(preview).data.application
     assert (new.job.code, new.stage, new.score is not None) == ("JOB-1002", "Screening", True)
     assert company.sql("""
@@ -73,7 +76,7 @@ def test_a_transfer_is_no_rejection(company, maya):
         JOIN app.job_application new ON new.id = to_application_id""") == [("transferred", None, True, new.code)]
     [pipeline] = maya.do("pipeline.show", job=JOB).data.pipelines
     assert (pipeline.rejected, pipeline.withdrawn, pipeline.transferred) == (0, 0, 1)
-    assert company.value("SELECT count(*) FROM app.mail_message") == 0
+    assert company.value("SELECT count(*) FROM app.mail_message WHERE is_rejection") == 0
     assert "Transferred from another job" in maya.do("candidate.timeline", candidate=TOM).text
 
     back = maya.do("application.transfer", candidate=TOM, to_job=JOB).data.application

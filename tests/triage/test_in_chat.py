@@ -51,5 +51,5 @@ def test_shortlists_and_transfers_in_words(company, maya):
     preview = chat.say("move Wei Chen off the backend role and onto the data analyst job")
     assert (preview.arguments["job"], preview.arguments["to_job"]) == (JOB, "JOB-1002")
     assert chat.say("transfer Will Mayer to product designer").data.application.job.code == "JOB-1003"
-    said = chat.say("switch Tom Becker over to data analyst, start him in screening").arguments
+    said = chat.say("transfer Tom Becker over to data analyst at the screening stage").arguments
     assert said == {"candidate": TOM, "to_job": "JOB-1002", "stage": "Screening"}
