@@ -2,4 +2,7 @@
 
 from typing import Any
 
-PORTS: dict[type, Any] = {}
+from channels.outlook.calendar import OutlookCalendar
+from services.interview.calendar.port import Calendar
+
+PORTS: dict[type, Any] = {Calendar: OutlookCalendar()}

@@ -4,12 +4,16 @@ import base64
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
 
-from channels.outlook.graph import Busy, Graph, GraphError, NoAnswer, explain, open_graph
-from channels.outlook.settings import sending_address
+from channels.outlook.calendar import ROLE, OutlookCalendar
+from channels.outlook.graph import Busy, Graph, GraphError, NoAnswer, explain, open_graph, raw_request
+from channels.outlook.settings import calendar_address, sending_address
 from db.errors import SetupError
+from services.identity.service import staff
 from services.integrations_inbound.dto import OUTLOOK_CREDENTIALS, ConnectionStatus
 from services.integrations_inbound.service import active_connections, connection_statuses
+from services.interview.calendar.port import CalendarTrouble
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller, Runtime
 
@@ -22,6 +26,7 @@ def diagnose(runtime: Runtime) -> Iterator[Finding]:
     with Caller(runtime, SYSTEM).transaction("doctor") as ctx:
         credentials = {each.address: each.credential_ref for each in active_connections(ctx, "outlook")}
         statuses = connection_statuses(ctx, with_details=True)
+        colleagues = [each.email for each in staff(ctx)]
     if not statuses:
         yield "Mailbox", True, "none is connected"
     for status in statuses:
@@ -31,6 +36,11 @@ def diagnose(runtime: Runtime) -> Iterator[Finding]:
             yield f"Sending as {sender}", *_outgoing(sender)
     except SetupError as error:
         yield "Sending", False, str(error)
+    try:
+        if organiser := calendar_address():
+            yield f"Calendar of {organiser}", *_calendar(organiser, colleagues)
+    except (SetupError, CalendarTrouble) as error:
+        yield "Calendar", False, str(error)
 
 
 def _incoming(status: ConnectionStatus, credentials: str | None) -> tuple[bool, str]:
@@ -50,13 +60,25 @@ def _outgoing(sender: str) -> tuple[bool, str]:
     return not problem, problem or "drafts and sending are allowed"
 
 
+def _calendar(address: str, colleagues: list[str]) -> tuple[bool, str]:
+    if problem := _problem(OUTLOOK_CREDENTIALS, address, {ROLE: _delete_no_event}):
+        return False, problem
+    calendar, now, tried = OutlookCalendar(), datetime.now(UTC), colleagues[:100]
+    if not calendar.offers_teams():
+        return False, "it cannot hold Teams meetings. Give the mailbox's account a Teams licence"
+    readable = calendar.busy(tried, now, now + timedelta(hours=1))
+    unread = [each for each in tried if each not in readable]
+    but = f", but not for {', '.join(unread[:5])}" * bool(unread)
+    return bool(readable), f"events and Teams meetings are allowed; free/busy answers for {len(readable)} people{but}"
+
+
 def _problem(credentials: str, address: str, probes: dict[str, Callable[[Graph, str], None]]) -> str | None:
     role = ""
     try:
         with open_graph(credentials) as graph:
             for role in probes:
                 probes[role](graph, address)
-            everywhere = [granted for granted in _roles(graph.token()) if granted.startswith("Mail.")]
+            everywhere = [granted for granted in _roles(graph.token()) if granted.startswith(("Mail.", "Calendars."))]
     except (Busy, GraphError, NoAnswer, SetupError) as error:
         return explain(error, address, role)
     if everywhere:
@@ -84,6 +106,11 @@ def _write_nothing(graph: Graph, address: str) -> None:
 def _send_nothing(graph: Graph, address: str) -> None:
     with _unless_forbidden():
         graph.call(graph.user(address).messages.by_message_id(_NO_MESSAGE).send.to_post_request_information())
+
+
+def _delete_no_event(graph: Graph, address: str) -> None:
+    with _unless_forbidden():
+        graph.call(raw_request("DELETE", address, f"events/{_NO_MESSAGE}"))
 
 
 @contextmanager

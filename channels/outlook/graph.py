@@ -50,13 +50,15 @@ class NoAnswer(Exception):
 
 
 @contextmanager
-def open_graph(credentials: str = OUTLOOK_CREDENTIALS) -> Iterator["Graph"]:
+def open_graph(credentials: str = OUTLOOK_CREDENTIALS, timeout: float | None = None) -> Iterator["Graph"]:
     """Every method raises SetupError while the settings are missing or Entra ID gives no token."""
     import httpx
 
     with asyncio.Runner() as runner:
         # Without the SDK's middleware, whose retries would send a mail again after a 504.
-        http = httpx.AsyncClient(timeout=httpx.Timeout(TIMEOUT_SECONDS, connect=10), verify=_trusted_authorities())
+        http = httpx.AsyncClient(
+            timeout=httpx.Timeout(timeout or TIMEOUT_SECONDS, connect=timeout or 10), verify=_trusted_authorities()
+        )
         try:
             yield Graph(credentials, runner, http)
         finally:
@@ -123,6 +125,20 @@ class Graph:
         except httpx.HTTPError as error:
             never_sent = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError)
             raise NoAnswer(may_have_acted=not never_sent) from None
+
+
+def raw_request(
+    method: str, mailbox: str, path: str, content: bytes | None = None, media_type: str = "application/json"
+) -> "RequestInformation":
+    """The SDK's own builders take only its models, and no MIME. `path` must be quoted already."""
+    from kiota_abstractions.method import Method
+    from kiota_abstractions.request_information import RequestInformation
+
+    request = RequestInformation(Method(method), f"{{+baseurl}}/users/{{user%2Did}}/{path}", {"user%2Did": mailbox})
+    if content is not None:
+        request.headers.add("Content-Type", media_type)
+        request.content = content
+    return request
 
 
 def explain(error: Exception, address: str, role: str) -> str:

@@ -8,15 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from email.message import Message
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from channels.outlook.graph import Busy, Graph, GraphError, NoAnswer, explain, open_graph
+from channels.outlook.graph import Busy, Graph, GraphError, NoAnswer, explain, open_graph, raw_request
 from channels.outlook.settings import sending_address
 from db.errors import SetupError
 from services.mail.dto import Outgoing, Staged, TryLater, Undeliverable
-
-if TYPE_CHECKING:
-    from kiota_abstractions.request_information import RequestInformation
 
 
 def graph_transport() -> "GraphTransport | None":
@@ -37,7 +34,7 @@ class GraphTransport:
             return Staged("", mail.message_id)
         try:
             with _graph(mail.sender, "Mail.ReadWrite") as graph:
-                request = _post(mail.sender, "messages", "text/plain", base64.b64encode(mail.mime))
+                request = raw_request("POST", mail.sender, "messages", base64.b64encode(mail.mime), "text/plain")
                 draft = graph.json(request)
         except (GraphError, NoAnswer) as error:  # At worst it leaves a draft that nobody sends.
             raise TryLater(str(error)) from error
@@ -46,7 +43,7 @@ class GraphTransport:
     def send(self, mail: Outgoing, reference: str) -> None:
         with _graph(mail.sender, "Mail.Send") as graph:
             if mail.is_secret:
-                graph.call(_post(mail.sender, "sendMail", "application/json", _without_a_copy(mail)))
+                graph.call(raw_request("POST", mail.sender, "sendMail", _without_a_copy(mail)))
             else:
                 graph.call(graph.user(mail.sender).messages.by_message_id(reference).send.to_post_request_information())
 
@@ -86,17 +83,6 @@ def _graph(sender: str, role: str) -> Iterator[Graph]:
         if error.status == 413 or error.code in ("ErrorInvalidRecipients", "ErrorMimeContentInvalid"):
             raise Undeliverable(str(error)) from error
         raise
-
-
-def _post(sender: str, path: str, media_type: str, content: bytes) -> "RequestInformation":
-    """The SDK's own builders take only its models, and no MIME."""
-    from kiota_abstractions.method import Method
-    from kiota_abstractions.request_information import RequestInformation
-
-    request = RequestInformation(Method.POST, f"{{+baseurl}}/users/{{user%2Did}}/{path}", {"user%2Did": sender})
-    request.headers.add("Content-Type", media_type)
-    request.content = content
-    return request
 
 
 def _without_a_copy(mail: Outgoing) -> bytes:

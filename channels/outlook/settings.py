@@ -1,7 +1,7 @@
 from pathlib import Path
 from uuid import UUID
 
-from pydantic import SecretStr, ValidationError
+from pydantic import SecretStr, TypeAdapter, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from db.errors import SetupError
@@ -39,15 +39,25 @@ def load_outlook_settings(prefix: str = OUTLOOK_CREDENTIALS) -> OutlookSettings:
     return settings
 
 
-class _Sending(BaseSettings):
+class _Mailboxes(BaseSettings):
     model_config = SettingsConfigDict(env_prefix=f"{OUTLOOK_CREDENTIALS}_", env_ignore_empty=True)
 
-    sender: Email | None = None
+    sender: str | None = None
+    calendar: str | None = None
 
 
 def sending_address() -> str | None:
     """Mail goes out through Graph only if this is set."""
+    return _an_address(_Mailboxes().sender, "SENDER")
+
+
+def calendar_address() -> str | None:
+    """The mailbox that organises interviews. Calendars are used only if this is set."""
+    return _an_address(_Mailboxes().calendar, "CALENDAR")
+
+
+def _an_address(value: str | None, name: str) -> str | None:
     try:
-        return _Sending().sender
+        return value and TypeAdapter(Email).validate_python(value)
     except ValidationError:
-        raise SetupError(f"{OUTLOOK_CREDENTIALS}_SENDER must be a mailbox's address.") from None
+        raise SetupError(f"{OUTLOOK_CREDENTIALS}_{name} must be a mailbox's address.") from None

@@ -198,7 +198,8 @@ CREATE FUNCTION app.require_mail_policy() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF NEW.is_rejection OR NOT EXISTS (
         SELECT FROM app.mail_policy p, app.job_application a
-        WHERE p.id = NEW.under_policy_id AND p.ended_at IS NULL AND a.id = coalesce(p.job_application_id, a.id)
+        WHERE p.id = NEW.under_policy_id AND p.ended_at IS NULL
+          AND (p.job_application_id IS NULL OR a.id IN (p.job_application_id, app.surviving_application(p.job_application_id)))
           AND (a.id, a.candidate_id) = (NEW.job_application_id, NEW.candidate_id)) THEN
         RAISE insufficient_privilege USING MESSAGE = 'That policy does not cover this mail.';
     END IF;

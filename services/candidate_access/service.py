@@ -6,9 +6,10 @@ from services.candidate_access.links import (
     open_links,
     revoke_links,
 )
-from services.candidate_access.tokens import admit_holder, as_holder, burn_tokens_in, burn_tokens_of, mint_path
+from services.candidate_access.tokens import HOLDER, admit_holder, as_holder, burn_tokens_in, burn_tokens_of, mint_path
 
 __all__ = [
+    "HOLDER",
     "admit_holder",
     "as_holder",
     "burn_tokens_in",

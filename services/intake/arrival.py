@@ -2,9 +2,11 @@
 
 import hashlib
 from collections.abc import Callable
+from functools import partial
 
 from sqlalchemy import select
 
+from services.candidate_access.dto import TOKEN
 from services.files.service import store
 from services.intake.dto import (
     MAX_FILE_BYTES,
@@ -83,6 +85,8 @@ def send_for_reading(ctx: Context, intake: RawIntake, *, for_sender: bool = Fals
 
 def _keep(ctx: Context, file: Unpacked, originals: dict[bytes, int]) -> KeptFile:
     """`originals` remembers the latest mail, so that it is stored once for all its files."""
+    if file.mail and TOKEN.search(file.mail.envelope.text):  # A reply quotes the private link that it was sent.
+        file = without_original(file, partial(TOKEN.sub, "[private link]"))
     if file.mail and file.original not in originals:
         originals.clear()
         originals[file.original] = store(ctx, file.original)

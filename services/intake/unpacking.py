@@ -4,7 +4,7 @@ import hashlib
 import io
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -146,10 +146,10 @@ class _Unpacker:
             raise TooLarge(f"One upload may unpack to {MAX_FILES:,} files and 1 GB. Split it, and send the parts.")
 
 
-def without_original(file: Unpacked) -> Unpacked:
+def without_original(file: Unpacked, clean: Callable[[str], str] = without_links) -> Unpacked:
     """Of the mail around a file, only its text is left, and that without its links."""
     assert file.mail
-    envelope = file.mail.envelope.model_copy(update={"text": without_links(file.mail.envelope.text)})
+    envelope = file.mail.envelope.model_copy(update={"text": clean(file.mail.envelope.text)})
     text = f"Message-ID: {envelope.message_id}\nSubject: {envelope.subject}\n\n{envelope.text}".encode()
     mail = file.mail.model_copy(update={"envelope": envelope})
     return Unpacked(file.filename, file.content if mail.is_document else text, mail, text)

@@ -103,9 +103,7 @@ def _set_aside_the_stale(ctx: Context) -> bool:
     stale = stale.where(Message.state == "waiting", is_stale).limit(_BATCH)
     found = ctx.session.execute(stale.with_for_update(of=Message, key_share=True, skip_locked=True)).all()
     for message, problem in found:
-        settle(
-            ctx, message, "held" if message.author_user_id else "cancelled", problem or "It could not leave in time."
-        )
+        settle(ctx, message, "held" if message.candidate_id else "cancelled", problem or "It could not leave in time.")
     return len(found) == _BATCH
 
 

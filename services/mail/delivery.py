@@ -89,6 +89,8 @@ def _obstacle_to(ctx: Context, message: Message, words: Content | None) -> str |
         return None if has_access else "They no longer have access."
     if not ctx.first(select(AddressRow).filter_by(candidate_id=message.candidate_id, address=words.address)):
         return "That address is no longer on their record."
+    if message.under_policy_id:  # Someone who is rejected must still hear that their interview is off.
+        return None
     status = select(APPLICATION.c.status_key).where(APPLICATION.c.id == message.job_application_id)
     if message.is_rejection != (ctx.session.scalar(status) == "rejected"):
         return "They are no longer rejected." if message.is_rejection else "They were rejected after it was written."
@@ -125,8 +127,7 @@ def _cleared(ctx: Context, message: Message) -> Content | None:
         settle(ctx, message, "cancelled", overtaken)
         return None
     if obstacle := _obstacle_to(ctx, message, words):
-        is_for_a_person = words and message.author_user_id
-        settle(ctx, message, "held" if is_for_a_person else "cancelled", obstacle)
+        settle(ctx, message, "cancelled" if message.staff_user_id or not words else "held", obstacle)
         return None
     return words
 

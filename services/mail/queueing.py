@@ -51,14 +51,26 @@ def queue(
 
 def follow_up(ctx: Context, draft: Draft, topic: str, subject_id: int | None) -> bool:
     """Mail that nobody previews. Says whether it was queued: it needs a policy that covers it, and an address."""
+    return queue_follow_up(ctx, draft, topic, subject_id) is not None
+
+
+def queue_follow_up(
+    ctx: Context, draft: Draft, topic: str, subject_id: int | None, wait: timedelta = timedelta()
+) -> int | None:
+    """Returns the mail's id."""
     policy, to = policy_for(ctx, topic, subject_id), _addresses(ctx, {draft.candidate.pk}).get(draft.candidate.pk)
     if not policy or not to or draft.is_rejection or code_in(f"{draft.subject} {draft.body}"):
-        return False
-    _store(ctx, [(draft, _letter(draft, to))], datetime.now(UTC), policy.id)
+        return None
+    [id] = _store(ctx, [(draft, _letter(draft, to))], datetime.now(UTC) + wait, policy.id)
     cited = f"Automatic mail under policy {policy.id}, from confirmation {policy.confirmation_id}: {policy.announced}"
     ctx.audit("command", [each.code for each in (draft.candidate, draft.job) if each], cited)
     courier(None).defer(ctx)
-    return True
+    return id
+
+
+def address_of(ctx: Context, candidate_id: int) -> str | None:
+    found = _addresses(ctx, {candidate_id}).get(candidate_id)
+    return found.address if found else None
 
 
 def require_someone(mailing: Mailing) -> Mailing:

@@ -26,11 +26,22 @@ def mail_staff(
     lifetime: timedelta = timedelta(days=1),
     attachments: Sequence[Attachment] = (),
     holds_pay: bool = False,
+    application_id: int | None = None,
 ) -> None:
-    """A secret takes the place of `SECRET` in the text as the mail leaves, and is then deleted. Name no candidate."""
+    """A secret takes the place of `SECRET` in the text as the mail leaves, and is then deleted.
+
+    A mail that names a candidate must give their application, by which erasure finds it.
+    """
     assert SECRET in text or not secret, "Write SECRET in the text where the secret goes."
     address = ctx.session.scalars(select(STAFF.c.email).where(STAFF.c.id == user_id)).one()
-    message = ctx.add(Message(staff_user_id=user_id, holds_pay=holds_pay, expires_at=datetime.now(UTC) + lifetime))
+    message = ctx.add(
+        Message(
+            staff_user_id=user_id,
+            job_application_id=application_id,
+            holds_pay=holds_pay,
+            expires_at=datetime.now(UTC) + lifetime,
+        )
+    )
     ctx.add(Content(id=message.id, address=address, subject=subject, body=text))
     attach(ctx, message.id, attachments)
     if secret and not route(ctx).is_demo:

@@ -99,6 +99,16 @@ def stop_mail_about(ctx: Context, topic: str, subject_ids: Sequence[int]) -> Non
     stop(ctx, is_about)
 
 
+def stop_mail(ctx: Context, id: int) -> bool:
+    """Says whether it was in time."""
+    return bool(stop(ctx, (Message.id == id) & ~Message.is_dealt_with))
+
+
+def was_stopped(ctx: Context, id: int) -> bool:
+    message = ctx.get(Message, id)
+    return message.state == "cancelled" and not message.is_dealt_with
+
+
 def stop(ctx: Context, which: ColumnElement[bool]) -> list[Message]:
     waiting = select(Message).where(which, Message.state.in_(STOPPABLE)).order_by(Message.id)
     rows = ctx.all(waiting.with_for_update(key_share=True))

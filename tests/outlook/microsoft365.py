@@ -19,6 +19,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
+from tests.outlook import calendars
+
 TENANT = "0a1b2c3d-0000-4000-8000-00000000aaaa"
 APP = "0a1b2c3d-0000-4000-8000-00000000bbbb"
 SECRET = "a~secret~that~must~never~be~shown"
@@ -35,6 +37,16 @@ class Refusal(Exception):
 
 def throttled(seconds):
     return Refusal(429, "ApplicationThrottled", Retry_After=seconds)
+
+
+def _on_calendars(handler):
+    def handle(microsoft, request, address, *ids):
+        try:
+            return handler(microsoft.calendars, request, *ids)
+        except calendars.Unacceptable as refusal:
+            raise Refusal(*refusal.args) from None
+
+    return handle
 
 
 @dataclass
@@ -65,7 +77,7 @@ class Request:
 
 @dataclass
 class Mailbox:
-    roles: set = field(default_factory=lambda: {"Mail.Read", "Mail.ReadWrite", "Mail.Send"})
+    roles: set = field(default_factory=lambda: {"Mail.Read", "Mail.ReadWrite", "Mail.Send", "Calendars.ReadWrite"})
     """What Exchange's RBAC gives the app on this mailbox."""
     messages: dict = field(default_factory=dict)
     changes: list = field(default_factory=list)
@@ -105,7 +117,7 @@ class Microsoft365:
 
     def reset(self):
         self.mailboxes = {MAILBOX: Mailbox()}
-        self.requests, self.delivered = [], []
+        self.requests, self.delivered, self.calendars = [], [], calendars.Calendars()
         self.before = self.after = lambda request: None
         self.entra_roles, self.largest_page, self.is_slow_to_file = [], 50, False
 
@@ -158,6 +170,8 @@ class Microsoft365:
         if request.headers.get("Authorization", "").removeprefix("Bearer ") not in self.tokens:
             raise Refusal(401, "InvalidAuthenticationToken")
         self.before(request)
+        if len(request.body) > 4 * 2**20:
+            raise Refusal(413, "RequestEntityTooLarge")
         address, path = re.fullmatch(r"/v1\.0/users/([^/]+)/(.*)", request.path).groups()
         if address not in self.mailboxes:
             raise Refusal(404, "ErrorInvalidUser")
@@ -242,6 +256,7 @@ class Microsoft365:
         ("POST", r"messages", "Mail.ReadWrite", _draft),
         ("POST", r"messages/([^/]+)/send", "Mail.Send", _send),
         ("POST", r"sendMail", "Mail.Send", _send_at_once),
+        *((method, path, "Calendars.ReadWrite", _on_calendars(each)) for method, path, each in calendars.ROUTES),
     )
 
 
@@ -294,7 +309,7 @@ def _serving(answer, tls=None):
             self.end_headers()
             self.wfile.write(body)
 
-        do_GET = do_POST = do_DELETE = respond
+        do_GET = do_POST = do_PATCH = do_DELETE = respond
 
         def log_message(self, *_):
             pass

@@ -51,9 +51,13 @@ class Calendar(Protocol):
     def busy(self, addresses: Sequence[str], start: datetime, end: datetime) -> dict[str, list[Span]]:
         """Leaves out those whose calendar cannot be read."""
 
+    def find(self, key: str) -> Placed | None:
+        """For after an attempt to create it that got no answer."""
+
     def create(self, meeting: Meeting) -> Placed: ...
 
-    def update(self, placed: Placed, meeting: Meeting) -> Placed: ...
+    def update(self, placed: Placed, meeting: Meeting, *, only_attendees: bool) -> Placed:
+        """It keeps the text that it was created with."""
 
     def cancel(self, placed: Placed) -> None: ...
 

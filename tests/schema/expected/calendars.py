@@ -1,6 +1,12 @@
 INSERT = "app.candidate_access app.candidate_access_token app.mail_policy app.mail_attachment"
+INSERT += " app.booking_invite app.interview_calendar"
 DELETE = "app.candidate_access_token"
-UPDATE = {"app.candidate_access": "expires_at consumed_at revoked_at", "app.mail_policy": "ended_at"}
+UPDATE = {
+    "app.candidate_access": "expires_at consumed_at revoked_at",
+    "app.mail_policy": "ended_at",
+    "app.booking_invite": "times_chosen none_suited_at is_closed",
+    "app.interview_calendar": "*",
+}
 
 REHEARSING = "SET LOCAL app.rehearsal = on;"
 POLICY = "INSERT INTO app.mail_policy (topic, subject_id, job_application_id, announced) VALUES ('t', 1, 1, 'a');"

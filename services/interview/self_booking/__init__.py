@@ -1,0 +1,1 @@
+"""Letting a candidate choose the time of an interview."""

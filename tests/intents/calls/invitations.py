@@ -1,0 +1,10 @@
+from tests.intents.cast import RECRUITERS
+
+CALLS = {
+    "interview.invite": (RECRUITERS, {"candidate": "CAN-5002", "panel": ["omar@example.com"]}),
+    "interview.revoke_link": (RECRUITERS, {"candidate": "CAN-5007"}),
+}
+
+
+def set_the_scene(company):
+    company.staff("maya").do("interview.invite", candidate="CAN-5007")
