@@ -29,7 +29,8 @@ def candidate_router(scope: Scope) -> APIRouter:
 
 def outside_page(request: Request, template: str, status_code: int = 200, /, **values: Any) -> HTMLResponse:
     found = company(runtime_of(request))
-    return HTMLResponse(render(f"outside/{template}.html", company=found.name if found else "", **values), status_code)
+    around = {"company": found.name if found else "", "has_logo": bool(found and found.has_logo)}
+    return HTMLResponse(render(f"outside/{template}.html", **around | values), status_code)
 
 
 @dataclass(frozen=True)

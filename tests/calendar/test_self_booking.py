@@ -76,16 +76,16 @@ def test_a_candidate_books_moves_and_cancels_within_limits(company, maya, site):
 
 def test_twenty_bookings_of_one_time_at_once_give_one_interview(company, maya, site):
     paths = [invite(maya, code) for code in ("CAN-5001", "CAN-5002", "CAN-5004", "CAN-5007", "CAN-5003")]
-    start = next_week(12).isoformat()
+    start = offered(site.client().get(paths[0], params={"zone": "UTC"}))[0]
     with ThreadPoolExecutor(20) as pool:
-        pages = list(pool.map(lambda path: site.client().post(path, data={"start": start}), paths * 4))
-    assert booked(company) == [next_week(12)]
+        pages = list(pool.map(lambda path: site.client().post(path, data={"start": start, "zone": "UTC"}), paths * 4))
+    assert booked(company) == [datetime.fromisoformat(start)]
     assert sorted(page.status_code for page in pages) == [200] * 4 + [409] * 16
     for page in pages:
         if page.status_code == 409:
             assert "just been taken" in page.text
             assert offered(page)
-            assert next_week(12) not in map(datetime.fromisoformat, offered(page))
+            assert start not in offered(page)
 
 
 def test_a_link_ends_when_it_is_replaced_withdrawn_overtaken_or_out_of_date(company, maya, site):
