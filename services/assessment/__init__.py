@@ -1,1 +1,1 @@
-"""Tests that candidates take, and their results."""
+"""Exercises that candidates are set, what they hand in, and the results."""
