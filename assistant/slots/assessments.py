@@ -41,6 +41,9 @@ _SHOWN = {
     "all": r"all|every",
 }
 _FIGURE = r"(\d{1,5}(?:\.\d\d?)?)"
+_SHARE = rf"(?<![\w.]){_FIGURE} ?(?:(?:/|out of|of) ?{_FIGURE}|%|percent)"
+_BEFORE_A_SCORE = r"\b(?:scored?|got|mark|as|result|with|to)(?: of| is| was| an?)?|[,:]"
+_ONLY_A_RESULT = rf"(?:(?:{'|'.join(_OUTCOMES.values())}|{_SHARE}|{_FIGURE})(?:\s*$|\s*[,;.-] | with (?=\d)))+"
 
 
 def read_deadline(sheet: Sheet) -> None:
@@ -90,25 +93,28 @@ def read_which(sheet: Sheet) -> None:
 
 
 def read_result(sheet: Sheet) -> None:
+    """Of the notes only the first words count: "failed to handle nulls" is no result."""
     message = sheet.message
     # 8/10 was taken for a date.
     for day in [each for each in message.unread(Kind.DAY) if re.fullmatch(r"\d+/\d+", each.value or "")]:
         if not re.search(r"\bon $", message.shape[: day.start]):
             message.unmark(day)
-    body = message.text[message.body_at :] if message.body_at is not None else ""
-    outcomes = [name for name, words in _OUTCOMES.items() if message.take(rf"\b(?:{words})\b")]
+    opening = pattern(_ONLY_A_RESULT).match(message.shape, len(message.head))
+    end = opening.end() if opening else len(message.head)
+
+    def take(source: str) -> re.Match[str] | None:
+        found = pattern(source).search(message.shape, 0, end)
+        return found if found and message.read(*found.span()) else None
+
+    outcomes = [name for name, words in _OUTCOMES.items() if take(rf"\b(?:{words})\b")]
     sheet.put("result", outcomes[0] if len(outcomes) == 1 else None)
-    if found := message.take(rf"(?<![\w.]){_FIGURE} ?(?:(?:/|out of|of) ?{_FIGURE}|(%|percent))"):
+    if found := take(_SHARE):
         sheet.put("score", found[1])
         sheet.put("out_of", found[2] or "100")
-    elif found := message.take(
-        rf"(?:\b(?:scored?|got|mark|as|result)(?: of| is| was| an?)?|[,:]) {_FIGURE}(?: points)?(?![\w.]| [a-z]+s\b)"
-    ):
+    elif found := take(rf"(?:{_BEFORE_A_SCORE}) {_FIGURE}(?: points)?(?!\w|\.\d| [a-z]+s\b)"):
         sheet.put("score", found[1])
-    # Words in the notes may be about something else: "failed to handle nulls".
-    sheet.is_exact &= len(outcomes) < 2 and not (body and any(message.words()) and outcomes)
-    if body and not any(word.start() >= len(message.head) for word in message.words()):
-        message.body_at = None
+    if opening:
+        message.body_at = end if message.text[end:].strip() else None
 
 
 def read_quietly(sheet: Sheet) -> None:

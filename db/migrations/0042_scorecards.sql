@@ -33,7 +33,7 @@ CREATE TABLE app.scorecard (
 CREATE UNIQUE INDEX one_scorecard_each ON app.scorecard (job_application_id, user_id, interview_id)
     NULLS NOT DISTINCT WHERE amends_id IS NULL;
 CREATE INDEX ON app.scorecard (job_application_id);
-CREATE INDEX ON app.scorecard (interview_id, user_id);
+CREATE INDEX ON app.scorecard (user_id, interview_id);
 GRANT INSERT ON app.scorecard TO talentflow_app;
 CALL app.make_immutable('app.scorecard');
 CALL audit.watch('app.scorecard', '{recommendation, ratings}');

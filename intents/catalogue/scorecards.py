@@ -147,6 +147,8 @@ def _after_debrief(found: Debrief) -> Iterator[Action]:
 def _missing(found: Missing, viewer: Viewer) -> Drawn:
     count = counted(found.total, "scorecard") if found.total else "no scorecard"
     headline = f"You owe {count}." if found.is_own_only else f"We are waiting for {count}."
+    if not found.total and not found.is_own_only:
+        headline = "No scorecard is owed."
     yield lead(headline + shown_of(len(found.owed), found.total, found.offset))
     rows = (_owed(each, viewer, has_button=True) for each in found.owed)
     yield table(["Candidate", "Job", "From"], rows, found.offset + 1)

@@ -87,7 +87,7 @@ class Panel:
 
 
 def panel_meant(ctx: Context, args: OwnCandidate) -> Panel:
-    """Where the words leave it open, it is the application whose scorecard is awaited from the actor."""
+    """Where the words leave it open, it is the application whose scorecard is awaited from the actor, or else is in."""
     if args.candidate:
         try:
             return Panel(ctx, find_application(ctx, OneApplication(candidate=args.candidate, job=args.job)))
@@ -99,7 +99,7 @@ def panel_meant(ctx: Context, args: OwnCandidate) -> Panel:
                 raise
             return Panel(ctx, theirs[0])
     job = find_job(ctx, args.job) if args.job else None
-    theirs = [each for each in _awaiting(ctx) if not job or each.job.pk == job.pk]
+    theirs = [each for each in _awaiting(ctx) or _given(ctx) if not job or each.job.pk == job.pk]
     if len(theirs) != 1:
         options = {each.candidate.code: f"{each.candidate}, {each.job.title}" for each in theirs[:_MOST_OPTIONS]}
         raise Invalid("candidate", "Which candidate?", options)
@@ -110,3 +110,10 @@ def _awaiting(ctx: Context) -> list[ApplicationView]:
     theirs = select(Awaited.job_application_id).filter_by(user_id=ctx.actor.user_id, is_active=True)
     visible = theirs.where(ctx.visible(Subject.APPLICATION, Awaited.job_application_id)).order_by(Awaited.since)
     return view_applications(ctx, list(dict.fromkeys(ctx.session.scalars(visible))))
+
+
+def _given(ctx: Context) -> list[ApplicationView]:
+    theirs = select(ScorecardRow.job_application_id).filter_by(user_id=ctx.actor.user_id, amends_id=None)
+    latest = theirs.where(ctx.visible(Subject.APPLICATION, ScorecardRow.job_application_id))
+    ids = ctx.session.scalars(latest.order_by(ScorecardRow.id.desc()).limit(_MOST_OPTIONS))
+    return view_applications(ctx, list(dict.fromkeys(ids)))

@@ -47,7 +47,7 @@ def test_an_assessment_goes_from_invitation_to_result(new_company):
         assert hand_in().status_code == 422
         assert "empty.txt is empty" in hand_in(("empty.txt", b"")).text
         assert "20 files" in hand_in(*((f"{n}.txt", b"x") for n in range(21))).text
-        assert wei.post(path, content=b"x", headers={"content-length": str(27 * 2**20)}).status_code == 413
+        assert hand_in(("film.mp4", bytes(27 * 2**20))).status_code == 413
         infected = hand_in(("bad.zip", MARK.encode()), answer="Kept <b>words</b>")
         assert ("refused bad.zip" in infected.text, "Kept &lt;b&gt;words" in infected.text) == (True, True)
         assert state(maya) == "invited"

@@ -156,10 +156,10 @@ def test_feedback_follows_a_merge_and_goes_home_after_it(company, maya, helen):
         named = {"candidate": candidate, "job": "JOB-1001"}
         return len(maya.do("scorecard.show", **named).data.scorecards), maya.do("assessment.list", **named).data.total
 
-    helen.do("duplicate.merge", candidate="CAN-5002", duplicate="CAN-5011")
+    helen.do("duplicate.merge", candidate="CAN-5002", duplicate="CAN-5011", reason="They applied twice")
     assert counts("CAN-5002") == (1, 1)
     maya.do("scorecard.amend", candidate="CAN-5002", job="JOB-1001", notes="Same person.")
-    helen.do("duplicate.unmerge", candidate="CAN-5002")
+    helen.do("duplicate.unmerge", candidate="CAN-5002", reason="Two people")
     assert (counts("CAN-5002"), counts("CAN-5011")) == ((0, 0), (1, 1))
     assert "Same person." in maya.do("scorecard.show", **twin).text
 
