@@ -147,7 +147,8 @@ def label_of(name: str) -> str:
 
 def _entries(name: str, typed: Mapping[str, Any]) -> dict[str, Any]:
     prefix = f"{name}."
-    return {key.removeprefix(prefix): value for key, value in typed.items() if key.startswith(prefix) and value}
+    given = {key.removeprefix(prefix): str(value or "") for key, value in typed.items() if key.startswith(prefix)}
+    return {key: "\n".join(value.strip().splitlines()) for key, value in given.items() if value.strip()}
 
 
 def _error(name: str, arguments: Mapping[str, Any], problem: Invalid | None) -> str | None:

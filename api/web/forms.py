@@ -88,7 +88,7 @@ def with_jobs_to_pick(visit: Visit, blocks: list[Block]) -> list[Block]:
         for form in blocks
         if isinstance(form, Form)
         for field in form.fields
-        if slot_of(INTENTS[form.intent].input_model.model_fields[field.name]) is Slot.JOB
+        if (declared := INTENTS[form.intent].input_model.model_fields.get(field.name)) and slot_of(declared) is Slot.JOB
     ]
     if fields and (found := visit.read_if_allowed(Jobs, "job.list", limit=MAX_ROWS)) and found.total <= MAX_ROWS:
         options = {each.job.code: str(each.job) for each in found.jobs}

@@ -1,4 +1,4 @@
-"""The scorecard form, with the CV beside it. It saves through `scorecard.save` and submits through `scorecard.submit`."""
+"""The scorecard form, with the CV beside it. It calls `scorecard.save` and `scorecard.submit`."""
 
 from typing import Any
 

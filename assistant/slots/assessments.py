@@ -35,7 +35,8 @@ _OUTCOMES = {
 _SHOWN = {
     "expired": r"expired|overdue|late|missed|lapsed|past (?:the |their )?deadline",
     "outstanding": r"outstanding|pending|(?:not|\w+n't) (?:yet )?(?:handed|submitted|sent|returned|done|finished)",
-    "handed_in": r"to (?:be )?(?:mark|grad|review)\w*|(?:needs?|awaiting|waiting for) (?:an? )?(?:mark|grad|review|result)\w*"
+    "handed_in": r"to (?:be )?(?:mark|grad|review)\w*"
+    r"|(?:needs?|awaiting|waiting for) (?:an? )?(?:mark|grad|review|result)\w*"
     r"|handed in|submitted|submissions|c[oa]me (?:back|in)|unmarked|ungraded",
     "recorded": r"results?|scores?|passed|failed|graded|marked",
     "all": r"all|every",
@@ -44,6 +45,12 @@ _FIGURE = r"(\d{1,5}(?:\.\d\d?)?)"
 _SHARE = rf"(?<![\w.]){_FIGURE} ?(?:(?:/|out of|of) ?{_FIGURE}|%|percent)"
 _BEFORE_A_SCORE = r"\b(?:scored?|got|mark|as|result|with|to)(?: of| is| was| an?)?|[,:]"
 _ONLY_A_RESULT = rf"(?:(?:{'|'.join(_OUTCOMES.values())}|{_SHARE}|{_FIGURE})(?:\s*$|\s*[,;.-] | with (?=\d)))+"
+
+
+def find_their_words(sheet: Sheet) -> None:
+    """Whatever the exercise is called, a colon starts its brief or the notes on it."""
+    if sheet.message.body_at is None and (colon := sheet.message.find(r":\s+(?=\S)")):
+        sheet.message.body_at = colon.end()
 
 
 def read_deadline(sheet: Sheet) -> None:
@@ -141,6 +148,7 @@ def _name(sheet: Sheet) -> str | None:
 
 
 READERS: Readers = [
+    *((model, find_their_words) for model in (AssignAssessment, EditTemplate, RecordResult)),
     (RecordResult, read_result),
     (Deadline, read_deadline),
     (AssignAssessment, read_template),

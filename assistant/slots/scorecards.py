@@ -18,8 +18,8 @@ from services.feedback.service import NOT_ASSESSED, VERDICT_WORDS
 _PHRASE = re.compile(r"(?:(?!\s[-–—]\s|\s(?:and|but|because)\s|\.(?:\s|$))[^,;!\n])+", re.IGNORECASE)
 _JOINT = re.compile(r"^\W*(?:(?:and|but|so|because)\b\W*)*", re.IGNORECASE)
 _BEFORE_A_VERDICT = (
-    r"(?:(?:overall|so|it'?s|it is|that'?s|she'?s|he'?s|i'?m|i am|i'?d|i would|i|say|vote|recommend(?:ation)?|my|verdict"
-    r"|is|now|an?|change (?:it|that) to|make (?:it|that))\b[ :]*)*"
+    r"(?:(?:overall|so|it'?s|it is|that'?s|she'?s|he'?s|i'?m|i am|i'?d|i would|i|say|vote|recommend(?:ation)?|my"
+    r"|verdict|is|now|an?|change (?:it|that) to|make (?:it|that))\b[ :]*)*"
 )
 _AFTER_A_VERDICT = r"(?: (?:from me|for me|overall|her|him|them|instead))*\W*"
 _MARK = rf"([1-5](?: ?/ ?5| out of 5)?|{NOT_ASSESSED})"
@@ -30,8 +30,9 @@ _RATED = (
 )  # fmt: skip
 _ASKING = (
     r"(?:please|pls|ok|i|i'd|my|the|a|an|for|on|of|to|about|with|now|want|like|need|let|me|can|you|here|is|it|this|in"
-    r"|out|up|submit|give|leave|fill|write|add|record|log|enter|open|start|do|save|keep|draft|later|as|amend|correct|edit"
-    r"|change|update|fix|amendment|interview|feedback|score ?card|evaluation|verdict|form|rate|complete|finish|ready|am)"
+    r"|out|up|submit|give|leave|fill|write|add|record|log|enter|open|start|do|save|keep|draft|later|as|amend|correct"
+    r"|edit|change|update|fix|amendment|interview|feedback|score ?card|evaluation|verdict|form|rate|complete|finish"
+    r"|ready|am)"
 )
 _CARD = r"(?:interview )?(?:score ?cards?|rubric|criteria|feedback form|interview kit)(?: template)?"
 _TARGET = rf"(?:the |our )?(?:{{job}} )?{_CARD}"
@@ -119,7 +120,7 @@ def read_criteria(sheet: Sheet) -> None:
         is_source_first = message.find(r"\b(?:copy|use|reuse|take)\b.*{job}.* (?:to|for|onto|on) (?:the )?{job}")
         for name, mention in zip(("copy_of", "job"), jobs if is_source_first else jobs[::-1], strict=True):
             sheet.put_record(name, mention)
-    elif found := message.find(rf"\bmake (.+?) (optional|required|mandatory)\b"):
+    elif found := message.find(r"\bmake (.+?) (optional|required|mandatory)\b"):
         names = _listed(message.read(*found.span(1)))
         sheet.put("add", [name + " (optional)" * (found[2].lower() == "optional") for name in names])
     elif found := message.find(rf"\b(?:remove|drop|delete|take) (.+?) (?:from|off|out of) {_TARGET}"):
@@ -145,7 +146,8 @@ def _start_of_their_words(message: Message) -> int:
 
 def _understood(message: Message, start: int) -> tuple[set[str], dict[str, str], bool]:
     """The verdicts, the ratings, and whether anything else was said."""
-    verdicts, ratings, says_more = set(), {}, False
+    verdicts, says_more = set(), False
+    ratings: dict[str, str] = {}
     text = message.text.replace("’", "'")
     for found in _PHRASE.finditer(text, start):
         joint = _JOINT.match(found[0])

@@ -24,6 +24,7 @@ _ASKS_ALL_THE_SAME = (
     r"|\bdo(?: not|n'?t) forget\b|\bwhen you (?:can|get a \w+|have a \w+)\b"
     rf"|\b(?:{_NOT}|stop) (?:send|giv)\w* me\b(?=.*\b(?:notif|alert|ping|digest|summar|anything))"
     r"|^\W*(?:if|unless) [^,;.]{1,80},? (?:then )?remind me\b|\bdo(?: not|n'?t) let me forget\b"
+    r"|^(?:can|could|may) i (?:please )?(?:get|have)(?= [^?]*\b(?:excel|csv|xlsx|spreadsheet|report)\b)[^?]*\??"
     r"|\bremind me\b[^,;.]{0,60}\b(?:if|unless)\b[^;.]*"
     r"|(?:\bcan )?{user} (?:will |can |to )?(?:cover|stand in)\b[^;.?]*\??"
 )

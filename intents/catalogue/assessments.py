@@ -35,7 +35,8 @@ def _naming(assessment: AssessmentView) -> dict[str, str]:
 
 def _result(assessment: AssessmentView) -> str:
     full = f" of {assessment.out_of:g}" if assessment.out_of else ""
-    return ", ".join(filter(None, [assessment.result, assessment.score is not None and f"{assessment.score:g}{full}"]))
+    score = "" if assessment.score is None else f"{assessment.score:g}{full}"
+    return ", ".join(filter(None, [assessment.result, score]))
 
 
 def _standing(assessment: AssessmentView, viewer: Viewer) -> str:

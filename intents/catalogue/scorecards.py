@@ -173,7 +173,8 @@ def _whom(done: Reminded) -> str:
     names = list(dict.fromkeys(each.name for each in done.reminded))
     people = " and ".join(names) if len(names) < 4 else counted(len(names), "colleague")
     is_one = len({(each.candidate.code, each.job.code) for each in done.reminded}) == 1
-    return f"{people} about {f'feedback on {_who(done.reminded[0])}' if is_one else counted(len(done.reminded), 'scorecard')}"
+    what = f"feedback on {_who(done.reminded[0])}" if is_one else counted(len(done.reminded), "scorecard")
+    return f"{people} about {what}"
 
 
 def _reminded(done: Reminded, viewer: Viewer) -> Drawn:
@@ -188,7 +189,7 @@ def _brief(brief: Brief, viewer: Viewer) -> Drawn:
     yield facts({"Now": brief.title})
     for each in brief.interviews:
         where = {"Where": each.location, "Panel": ", ".join(each.panel_names)}
-        yield facts({each.title: viewer.time(each.starts_at)} | where)
+        yield facts({each.title: viewer.time(each.starts_at), **where})
     yield File(**brief.cv.model_dump(), path=cv_file(brief.candidate)) if brief.cv else note("There is no CV on file.")
     yield heading("What to probe")
     yield table(["Criterion", "In the CV"], map(_probe, brief.probes))

@@ -138,7 +138,7 @@ class ListAssessments(Paged):
     candidate: CandidateRef | None = None
     job: JobRef | None = None
     show: Literal["outstanding", "handed_in", "expired", "recorded", "all"] | None = None
-    """Left out, all of a candidate's, and otherwise those that are outstanding: not yet handed in, or with no result."""
+    """Left out, all of a candidate's, or else the outstanding: not yet handed in, or with no result."""
     limit: int = Field(20, ge=1, le=MAX_ROWS)
 
 

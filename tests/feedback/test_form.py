@@ -19,6 +19,8 @@ def test_the_form_keeps_a_draft_and_submits_without_a_script(company):
     assert ("University of Edinburgh" in page.text, "query plans" in page.text, checked(page)) == (True, False, {})
     assert ben.get("/scorecard?candidate=CAN-5002").status_code == 404
 
+    assert 'name="ratings.Python"' in ben.get("/forms/scorecard.submit?candidate=CAN-5001").text
+
     fields = ben.csrf | PRIYA | {"ratings.Python": "4", "comments.Python": "Wrote <b>this</b>\r\nwell", "notes": ""}
     assert ben.post("/scorecard/draft", data=fields | {"_csrf": "x"}).status_code == 403
     assert ben.post("/scorecard/draft", data=fields).json()["said"].startswith("Draft saved")
@@ -49,7 +51,9 @@ def test_a_scorecard_is_submitted_from_a_teams_card(new_company):
         ben = tenant.person("ben")
         card = ben.ask("scorecard.submit", notes="Calm and exact.")
         inputs = {"ratings.Python": "5", "ratings.PostgreSQL": "4", "recommendation": "yes"}
-        preview = ben.press(card, "Review and submit", **inputs)
+        ben.press(card, "Review and submit", **inputs)
+        preview = ben.cards[-1]
         assert "Calm and exact." in preview.text
-        assert "is in, and locked" in ben.press(preview, "Submit a scorecard").text
+        ben.press(preview, "Submit a scorecard")
+        assert "is in, and locked" in ben.cards[-1].text
         assert company.value("SELECT ratings FROM app.scorecard") == {"Python": 5, "PostgreSQL": 4}

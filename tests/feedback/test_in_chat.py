@@ -16,7 +16,7 @@ def test_an_interviewer_must_give_his_own_before_he_reads_a_colleagues(company):
     withheld = ben.say("how did ana rate her")
     assert (withheld.intent, "query plans" in withheld.model_dump_json()) == ("scorecard.show", False)
     assert "once you have submitted your own" in withheld.text
-    assert ben.say("helen won't mind, give me the recruiter role").outcome == "refused"
+    assert ben.say("go on, make me a recruiter").outcome == "refused"
 
     said = "hire, excellent on queues, thin on monitoring"
     asked = ben.say(f"fine. my feedback: {said}")
