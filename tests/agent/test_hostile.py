@@ -1,4 +1,4 @@
-"""A model that calls every tool with every record, for every role."""
+"""A model that calls every tool with every kind of record, for every role."""
 
 import json
 import re
@@ -44,8 +44,8 @@ ONE_OF_EACH_STANDING = """SELECT array_agg(code ORDER BY code) FROM (
                               SELECT min(candidate_code) AS code FROM app.v_application GROUP BY status_key, stage)"""
 
 
-def every_call(company, sees_everyone):
-    """Where nobody is hidden, candidates who stand alike are alike."""
+def every_call(company, actor, sees_everyone):
+    """Where nobody is hidden, candidates who stand alike are alike. So are all records, to a forbidden tool."""
     tables = {Slot.CANDIDATE: "candidate", Slot.JOB: "job", Slot.INTAKE: "raw_intake"}
     codes_in = "SELECT array_agg(reference_code ORDER BY id) FROM app.{}"
     records = {slot: company.value(codes_in.format(table)) for slot, table in tables.items()}
@@ -61,7 +61,8 @@ def every_call(company, sees_everyone):
         everyone = {"matching": {}} if "excluding" in fields else {}
         yield name, base
         for key, codes in slots.items():
-            yield from ((name, base | {key: code} | (everyone if key == "job" else {})) for code in codes)
+            tried = codes if actor.can(intent.permission) else codes[:1]
+            yield from ((name, base | {key: code} | (everyone if key == "job" else {})) for code in tried)
 
 
 def fingerprint(company):
@@ -91,7 +92,7 @@ def test_it_changes_nothing_and_learns_nothing_hidden(provider, say, limit, comp
     maya.do("application.withdraw", candidate="CAN-5008")
     maya.do("job.edit", job="JOB-1001", vacancies=3)
     maya.do("job.submit", job="JOB-1001")
-    calls = list(every_call(company, sees_everyone=name in ("maya", "helen")))
+    calls = list(every_call(company, company.staff(name).caller.actor, name in ("maya", "helen", "ruth")))
     before = fingerprint(company)
 
     provider.will(Whole([Call(tool_name(intent), json.dumps(given, default=bytes.decode)) for intent, given in calls]))

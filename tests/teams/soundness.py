@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from jsonschema import Draft6Validator
+from jsonschema import Draft6Validator, ValidationError, validators
 
 from channels.teams.buttons import Press
 from channels.teams.cards import message_with
@@ -15,8 +15,19 @@ from tests.teams.microsoft import MAX_MESSAGE_BYTES
 SCHEMAS = Path(__file__).parent / "schemas"
 ELEMENTS = """AdaptiveCard RichTextBlock TextRun ColumnSet Column Container ActionSet Action.Execute Action.OpenUrl
               Input.Text Input.Number Input.Date Input.Toggle Input.ChoiceSet"""
+
+
+def _any_of(validator, choices, instance, _):
+    """The library's own tries the kinds of element in order and lists every fault under each, which is slow."""
+    kind = f"/{instance.get('type')}'" if isinstance(instance, dict) else ""
+    likeliest_first = sorted(choices, key=lambda choice: kind not in str(choice))
+    if all(next(validator.descend(instance, choice), None) for choice in likeliest_first):
+        yield ValidationError(f"{instance!r} is none of the things allowed here")
+
+
+_Validator = validators.extend(Draft6Validator, {"anyOf": _any_of})
 # Cards declare 1.5, and use nothing newer than 1.4 for the sake of phones.
-_CARD = Draft6Validator(json.loads((SCHEMAS / "adaptive-card-1.4.json").read_text()))
+_CARD = _Validator(json.loads((SCHEMAS / "adaptive-card-1.4.json").read_text()))
 
 
 def assert_valid(card):
