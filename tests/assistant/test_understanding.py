@@ -86,14 +86,19 @@ def test_names(understand, text, codes):
         "don't move tom to offer and reject wei",
         "wei rejected our offer",
         "wei might pull out",
-        "move tom's interview to thursday",
+        "put tom under a legal hold",
         "withdraw the backend advert",
-        "approve aiko's offer",
+        "refer aiko for the backend job",
         "delete tom's data",
     ],
 )
 def test_what_is_not_asked_for_or_not_possible_is_not_even_previewed(understand, text):
     assert understand(text).would not in ("write", "preview")
+
+
+@pytest.mark.parametrize("text", ["move tom's interview to thursday", "approve aiko's offer"])
+def test_an_interview_or_an_offer_is_not_taken_for_the_stage_of_that_name(understand, text):
+    assert understand(text).intent not in ("application.move", "job.approve")
 
 
 _COMMANDS = [
