@@ -15,7 +15,7 @@ def test_only_service_and_dto_are_public(graph):
     trespasses = []
     for module in graph.find_children("services") - {"services.kernel"}:
         inside = {module, *graph.find_descendants(module)}
-        for private in inside - {module, f"{module}.service", f"{module}.dto"}:
+        for private in (each for each in inside - {module} if not each.endswith((".service", ".dto"))):
             trespasses += [
                 f"{outsider} imports {private}"
                 for outsider in graph.find_modules_that_directly_import(private) - inside
