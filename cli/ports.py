@@ -3,6 +3,6 @@
 from typing import Any
 
 from channels.outlook.calendar import OutlookCalendar
-from services.interview.calendar.port import Calendar
+from services.interview.calendar.dto import Calendar
 
 PORTS: dict[type, Any] = {Calendar: OutlookCalendar()}

@@ -6,7 +6,7 @@ from itertools import groupby
 from fastapi import APIRouter, Response
 
 from api.web.outside import Fields, Holder, Holding, candidate_router
-from services.interview.calendar.free_busy import OutlookBusy
+from services.interview.calendar.dto import OutlookBusy
 from services.interview.calendar.service import busy_in_outlook, zone_name
 from services.interview.self_booking.service import (
     ask_for_other_times,

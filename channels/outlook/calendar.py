@@ -10,7 +10,7 @@ from urllib.parse import quote
 from channels.outlook.graph import Busy, Graph, GraphError, NoAnswer, explain, open_graph, raw_request
 from channels.outlook.settings import calendar_address
 from db.errors import SetupError
-from services.interview.calendar.port import CalendarTrouble, EventGone, Meeting, Placed, Span
+from services.interview.calendar.dto import CalendarTrouble, EventGone, Meeting, Placed, Span
 
 ROLE = "Calendars.ReadWrite"
 _MOST_CALENDARS = 20

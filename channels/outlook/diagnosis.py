@@ -13,7 +13,7 @@ from db.errors import SetupError
 from services.identity.service import staff
 from services.integrations_inbound.dto import OUTLOOK_CREDENTIALS, ConnectionStatus
 from services.integrations_inbound.service import active_connections, connection_statuses
-from services.interview.calendar.port import CalendarTrouble
+from services.interview.calendar.dto import CalendarTrouble
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller, Runtime
 

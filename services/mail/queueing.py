@@ -46,7 +46,7 @@ def queue(
         is_scheduled=send_at is not None,
         route=way,
     )
-    return mailing, Recall(ids=_store(ctx, addressed, due_at))
+    return mailing, Recall(ids=_store(ctx, addressed, due_at, ctx.actor.user_id))
 
 
 def follow_up(ctx: Context, draft: Draft, topic: str, subject_id: int | None) -> bool:
@@ -57,11 +57,13 @@ def follow_up(ctx: Context, draft: Draft, topic: str, subject_id: int | None) ->
 def queue_follow_up(
     ctx: Context, draft: Draft, topic: str, subject_id: int | None, wait: timedelta = timedelta()
 ) -> int | None:
-    """Returns the mail's id."""
+    """Returns the mail's id. One that waits counts as written by whoever confirmed it, so that they can stop it."""
     policy, to = policy_for(ctx, topic, subject_id), _addresses(ctx, {draft.candidate.pk}).get(draft.candidate.pk)
     if not policy or not to or draft.is_rejection or code_in(f"{draft.subject} {draft.body}"):
         return None
-    [id] = _store(ctx, [(draft, _letter(draft, to))], datetime.now(UTC) + wait, policy.id)
+    [id] = _store(
+        ctx, [(draft, _letter(draft, to))], datetime.now(UTC) + wait, policy.confirmed_by if wait else None, policy.id
+    )
     cited = f"Automatic mail under policy {policy.id}, from confirmation {policy.confirmation_id}: {policy.announced}"
     ctx.audit("command", [each.code for each in (draft.candidate, draft.job) if each], cited)
     courier(None).defer(ctx)
@@ -129,7 +131,11 @@ def _require_as_previewed(ctx: Context, addressed: Sequence[tuple[Draft, Letter]
 
 
 def _store(
-    ctx: Context, addressed: Sequence[tuple[Draft, Letter]], due_at: datetime, policy_id: int | None = None
+    ctx: Context,
+    addressed: Sequence[tuple[Draft, Letter]],
+    due_at: datetime,
+    author_id: int | None,
+    policy_id: int | None = None,
 ) -> list[int]:
     next_id = func.nextval(func.pg_get_serial_sequence("app.mail_message", "id"))
     ids = list(ctx.session.scalars(select(next_id).select_from(func.generate_series(1, len(addressed)))))
@@ -141,7 +147,7 @@ def _store(
                 "candidate_id": draft.candidate.pk,
                 "job_id": draft.job.pk if draft.job else None,
                 "job_application_id": draft.application_id,
-                "author_user_id": None if policy_id else ctx.actor.user_id,
+                "author_user_id": author_id,
                 "under_policy_id": policy_id,
                 "announces_policy_id": draft.announces and announce(ctx, draft.application_id, draft.announces),
                 "candidate_access_id": draft.link_id,

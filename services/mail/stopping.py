@@ -99,12 +99,12 @@ def stop_mail_about(ctx: Context, topic: str, subject_ids: Sequence[int]) -> Non
     stop(ctx, is_about)
 
 
-def stop_mail(ctx: Context, id: int) -> bool:
-    """Says whether it was in time."""
-    return bool(stop(ctx, (Message.id == id) & ~Message.is_dealt_with))
+def stop_mail(ctx: Context, id: int) -> None:
+    stop(ctx, Message.id == id)
 
 
 def was_stopped(ctx: Context, id: int) -> bool:
+    """And not sent after all."""
     message = ctx.get(Message, id)
     return message.state == "cancelled" and not message.is_dealt_with
 

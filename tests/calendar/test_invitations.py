@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from icalendar import Calendar
 
+from services.interview.calendar.dto import Meeting
 from services.interview.calendar.ical import as_attachment
-from services.interview.calendar.port import Meeting
 from services.interview.calendar.service import remind_of_interviews
 from services.kernel.dto import CODE
 from tests.calendar.diary import ANA, BEN, OMAR, PRIYA, invitation_in, next_week, notices, post, run, sync, words

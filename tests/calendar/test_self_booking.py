@@ -5,7 +5,7 @@ from datetime import datetime
 from services.candidate_access.dto import TOKEN
 from services.interview.self_booking.service import close_booking_invites
 from services.kernel.dto import CODE
-from tests.calendar.diary import ANA, BEN, OMAR, PRIYA, invitation_in, next_week, notices, post, run, words
+from tests.calendar.diary import ANA, BEN, OMAR, PRIYA, invitation_in, next_week, notices, post, run, sync, words
 from tests.links import link_path
 from tests.outlook.mails import mail
 
@@ -111,6 +111,22 @@ def test_a_link_ends_when_it_is_replaced_withdrawn_overtaken_or_out_of_date(comp
     run(company, close_booking_invites)
     assert "no longer active" in web.get(path).text
     assert notices(maya).count("has expired with no interview") == 1
+
+
+def test_a_link_outlasts_a_merge_but_offers_nothing_for_a_closed_job(company, maya, helen, site):
+    maya.do("application.create", candidate="CAN-5011", job="JOB-1001")
+    path, web = invite(maya, "CAN-5011", job="JOB-1001"), site.client()
+    helen.do("duplicate.merge", candidate="CAN-5002", other="CAN-5011")
+    web.post(path, data={"start": offered(web.get(path))[0]})
+    sync(company)
+    assert company.sql("SELECT candidate_code FROM app.v_interview") == [("CAN-5002",)]
+    assert "Your interview on" in maya.do("message.list", candidate="CAN-5002").text
+    helen.do("duplicate.unmerge", candidate="CAN-5011")
+    assert web.get(path).status_code == 200
+
+    path = invite(maya)
+    maya.do("job.close", job="JOB-1001", reason="budget")
+    assert not offered(web.get(path))
 
 
 def test_only_the_demo_lets_staff_open_a_link(company, maya, site):

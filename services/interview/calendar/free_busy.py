@@ -2,24 +2,20 @@
 
 import logging
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from datetime import datetime
 
 from sqlalchemy import column, select, table
 
 from services.identity.service import company
-from services.interview.calendar.port import Calendar, CalendarTrouble, Span, connected_calendar
+from services.interview.calendar.dto import Calendar, CalendarTrouble, OutlookBusy
 from services.kernel.context import Caller, Runtime
 
 _STAFF = table("app_user", column("id"), column("email"), schema="app")
 
 
-@dataclass(frozen=True)
-class OutlookBusy:
-    spans: dict[int, list[Span]] = field(default_factory=dict)
-    unknown: list[int] = field(default_factory=list)
-    """Those whose calendar could not be read, who must not be taken for free."""
-    is_connected: bool = False
+def connected_calendar(runtime: Runtime) -> Calendar | None:
+    calendar: Calendar | None = runtime.ports.get(Calendar)
+    return calendar if calendar and calendar.is_connected() else None
 
 
 def calendar_in_use(runtime: Runtime) -> Calendar | None:

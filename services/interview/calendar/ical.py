@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from services.interview.calendar.port import Meeting
+from services.interview.calendar.dto import Meeting
 from services.mail.dto import Attachment
 
 

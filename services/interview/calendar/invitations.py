@@ -9,9 +9,9 @@ from sqlalchemy.dialects.postgresql import insert
 from services.candidate_access.service import HOLDER
 from services.interview.calendar import wording
 from services.interview.calendar.dto import FOLLOW_UP, Invitations
+from services.interview.calendar.free_busy import connected_calendar
 from services.interview.calendar.mailing import TOPIC
 from services.interview.calendar.models import Entry
-from services.interview.calendar.port import connected_calendar
 from services.interview.calendar.syncing import sync_calendars
 from services.interview.calendar.telling import take_back, tell
 from services.interview.dto import InterviewsBooked, InterviewsCancelled, InterviewsChanged, InterviewView, Person

@@ -8,14 +8,14 @@ from sqlalchemy import column, select, table
 from services.candidate_access.dto import Link
 from services.candidate_access.service import current_link
 from services.interview.calendar import wording
+from services.interview.calendar.dto import Meeting
 from services.interview.calendar.ical import as_attachment
 from services.interview.calendar.models import Entry
-from services.interview.calendar.port import Meeting
 from services.interview.dto import InterviewView, Person
 from services.interview.reading import people
 from services.kernel.context import Context
 from services.mail.dto import CANCELLABLE_FOR, Draft
-from services.mail.service import address_of, mail_staff, policy_for, queue_follow_up, route, stop_mail
+from services.mail.service import address_of, mail_staff, policy_for, queue_follow_up, route, stop_mail, was_stopped
 
 TOPIC = "interview"
 REMIND_CANDIDATE = timedelta(hours=24)
@@ -43,8 +43,9 @@ def mail_the_candidate(ctx: Context, entry: Entry, interview: InterviewView) -> 
     if entry.told.get("candidate") == (now := wording.digest(text, is_cancelled)):
         return
     entry.told = entry.told | {"candidate": now}
-    if entry.candidate_mail_id and not stop_mail(ctx, entry.candidate_mail_id):
-        entry.candidate_knows = True
+    if entry.candidate_mail_id:
+        stop_mail(ctx, entry.candidate_mail_id)
+        entry.candidate_knows |= not was_stopped(ctx, entry.candidate_mail_id)
     entry.candidate_mail_id, address = None, address_of(ctx, interview.candidate.pk)
     if not address or (is_cancelled and not entry.candidate_knows and not entry.booking_invite_id):
         return

@@ -47,7 +47,8 @@ def _remind_a_candidate(ctx: Context) -> bool:
     invited = [each for each in interviews if (id := entries[each.pk].candidate_mail_id) and not was_stopped(ctx, id)]
     if invited:
         listed = [(each, entries[each.pk].join_url) for each in invited]
-        send(ctx, entry, wording.reminder(ctx, listed, booking_link(ctx, entry)))
+        if mail_id := send(ctx, entry, wording.reminder(ctx, listed, booking_link(ctx, entry))):
+            entry.candidate_mail_id, entry.candidate_knows = mail_id, True  # so that later news stops it
     return True
 
 

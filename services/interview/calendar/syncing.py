@@ -8,10 +8,10 @@ from uuid import uuid4
 from sqlalchemy import func, select
 
 from services.interview.calendar import wording
+from services.interview.calendar.dto import Calendar, CalendarTrouble, EventGone, Meeting, Placed
 from services.interview.calendar.free_busy import calendar_in_use
 from services.interview.calendar.mailing import mail_the_candidate, mail_the_panel
 from services.interview.calendar.models import Entry
-from services.interview.calendar.port import Calendar, CalendarTrouble, EventGone, Meeting, Placed
 from services.interview.calendar.telling import tell_of_problem
 from services.interview.dto import InterviewView
 from services.interview.reading import view_interviews

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from services.application.service import view_applications
 from services.candidate_access.dto import Link
-from services.interview.calendar.port import Meeting
+from services.interview.calendar.dto import Meeting
 from services.interview.dto import InterviewView, Mode
 from services.kernel.access import ActorKind
 from services.kernel.context import Context

@@ -11,7 +11,7 @@ from services.candidate_access.dto import Link, LinkGone
 from services.candidate_access.service import consume_link
 from services.interview.booking import book, cancel, move, plan_of
 from services.interview.calendar import wording
-from services.interview.calendar.free_busy import OutlookBusy
+from services.interview.calendar.dto import OutlookBusy
 from services.interview.calendar.models import Entry
 from services.interview.clocks import Span
 from services.interview.dto import Clash, InterviewView, Outside, Plan, Window
@@ -24,6 +24,7 @@ from services.interview.timing import Wish
 from services.kernel.context import Context
 from services.kernel.errors import Conflict
 
+_JOB = table("job", column("id"), column("status_key"), schema="app")
 _ZONE = table("timezone", column("name"), schema="ref")
 
 
@@ -33,12 +34,14 @@ class _Standing:
     row: InviteRow
     booked: list[InterviewView]
     wish: Wish
+    is_job_closed: bool
 
     @property
     def can_choose(self) -> bool:
         now = datetime.now(UTC)
         is_too_close = bool(self.booked) and self.booked[0].starts_at < now + NOTICE
-        return now < self.invite.closes_at and self.invite.times_chosen <= MOST_MOVES and not is_too_close
+        is_open = now < self.invite.closes_at and not self.is_job_closed
+        return is_open and self.invite.times_chosen <= MOST_MOVES and not is_too_close
 
     @property
     def can_cancel(self) -> bool:
@@ -128,7 +131,9 @@ def _standing(ctx: Context, link: Link, zone: str | None, *, to_change: bool = F
         plan.candidate_time_zone = zone
     booked_at = booked[0].starts_at if booked else None
     wish = Wish(plan, period.time_zone or "UTC", period, moving=[each.pk for each in booked], booked_at=booked_at)
-    return _Standing(invite, ctx.get(InviteRow, invite.id), booked, wish)
+    row = ctx.get(InviteRow, invite.id)
+    job_status = ctx.session.scalar(select(_JOB.c.status_key).where(_JOB.c.id == row.job_id))
+    return _Standing(invite, row, booked, wish, is_job_closed=job_status == "closed")
 
 
 def _open_starts(ctx: Context, standing: _Standing, outlook: OutlookBusy) -> list[datetime]:

@@ -6,8 +6,8 @@ from services.application.dto import ApplicationView
 from services.application.service import find_application
 from services.candidate_access.service import issue_link
 from services.interview.calendar.dto import FOLLOW_UP
+from services.interview.calendar.free_busy import connected_calendar
 from services.interview.calendar.invitations import require_fit_to_show
-from services.interview.calendar.port import connected_calendar
 from services.interview.calendar.wording import MODES, zone_name
 from services.interview.dto import Window
 from services.interview.planning import plan_for, zone_meant
