@@ -116,16 +116,16 @@ def test_a_link_ends_when_it_is_replaced_withdrawn_overtaken_or_out_of_date(comp
 def test_a_link_outlasts_a_merge_but_offers_nothing_for_a_closed_job(company, maya, helen, site):
     maya.do("application.create", candidate="CAN-5011", job="JOB-1001")
     path, web = invite(maya, "CAN-5011", job="JOB-1001"), site.client()
-    helen.do("duplicate.merge", candidate="CAN-5002", other="CAN-5011")
+    helen.do("duplicate.merge", candidate="CAN-5002", duplicate="CAN-5011", reason="Applied twice")
     web.post(path, data={"start": offered(web.get(path))[0]})
     sync(company)
     assert company.sql("SELECT candidate_code FROM app.v_interview") == [("CAN-5002",)]
     assert "Your interview on" in maya.do("message.list", candidate="CAN-5002").text
-    helen.do("duplicate.unmerge", candidate="CAN-5011")
+    helen.do("duplicate.unmerge", candidate="CAN-5002", reason="Cousins")
     assert web.get(path).status_code == 200
 
     path = invite(maya)
-    maya.do("job.close", job="JOB-1001", reason="budget")
+    maya.do("job.close", job="JOB-1001", outcome="cancelled")
     assert not offered(web.get(path))
 
 
