@@ -32,6 +32,10 @@ class Permission(Enum):
     GIVE_OPINION = "give a yes or no on an applicant"
     READ_REPORTS = "see reports"
     EXPORT = "export data"
+    PUBLISH = "advertise jobs"
+    POST_TO_BOARDS = "post to job boards"
+    REFER = "refer people"
+    IMPORT = "import spreadsheets"
     WORK_INBOX = "work the inbox"
     SEE_SCORES = "see scores"
     REVIEW_SCORES = "review scores"
@@ -58,6 +62,7 @@ class Role(StrEnum):
 
 _VIEWER = {
     Permission.USE,
+    Permission.REFER,
     Permission.READ_JOBS,
     Permission.READ_CANDIDATES,
     Permission.READ_INTERVIEWS,
@@ -76,6 +81,7 @@ _EDITOR = _READER | {
 _MANAGER = _EDITOR | {Permission.APPROVE_JOBS, Permission.APPROVE_OFFERS}
 _RECRUITER = _EDITOR | {
     Permission.SCHEDULE,
+    Permission.PUBLISH,
     Permission.ASSESS,
     Permission.MAKE_OFFERS,
     Permission.READ_REPORTS,
@@ -95,6 +101,8 @@ _ADMINISTRATOR = {
     Permission.MANAGE_USERS,
     Permission.MANAGE_SETTINGS,
     Permission.EXPORT,
+    Permission.IMPORT,
+    Permission.POST_TO_BOARDS,
 }
 
 ROLE_PERMISSIONS: dict[Role, set[Permission]] = {

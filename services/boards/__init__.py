@@ -1,0 +1,1 @@
+"""Feeds for job boards, and the applications that boards send."""

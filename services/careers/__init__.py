@@ -1,0 +1,1 @@
+"""Applications from people outside, and what they can do afterwards."""

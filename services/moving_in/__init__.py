@@ -1,0 +1,1 @@
+"""Importing people from another system's spreadsheets."""

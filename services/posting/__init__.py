@@ -1,0 +1,1 @@
+"""Adverts: which version of a job is shown, and where."""

@@ -1,0 +1,1 @@
+"""Referrals, agencies, campus events and walk-ins."""
