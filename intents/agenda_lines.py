@@ -48,6 +48,8 @@ _LINES: dict[str, tuple[str, str, str, dict[str, Any]]] = {
     "job_to_chase": ("{job} is still waiting for approval", "Remind", "approval.remind", {}),
     "no_owner": ("{job} has no recruiter", "Assign", "assignment.set", {}),
     "reply": ("{who} replied, and has had no answer", "Read", "message.list", {}),
+    "no_time_suits": ("None of the interview times suits {who}", "Schedule", "interview.schedule", {}),
+    "unbooked": ("{who} has not used the booking link", "Schedule", "interview.schedule", {}),
     "mail_problems": ("{mails} may not have arrived", "Open", "message.list", {"show": "problems"}),
     "feedback": ("Your feedback on {who} is owed", "Give feedback", "scorecard.submit", {}),
     "opinions": ("{label} asked for your yes or no on {applicants}", "Answer", "application.triage", {"asked": True}),

@@ -9,7 +9,7 @@ _MISSED = (
     r"\b(?:miss(?:ed)?|catch|up to speed|fill me in|happen\w*|what'?s new|anything new|changed|since"
     r"|(?:was|been) (?:away|off|out|gone))\b"
 )
-_UNHEARD = r"\b(?:heard (?:nothing|back|from)|ghost\w*|no word)\b"
+_UNHEARD = r"\b(?:heard (?:nothing|back|from)|hear from|got back to|ghost\w*|no word)\b"
 _LIMITS = {
     "silence": r"silence|hear\w*|no word|contact",
     "applied": r"applied|new applicants?",

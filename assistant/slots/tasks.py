@@ -24,7 +24,7 @@ _JOINS_A_TIME = r"(?:\b(?:on|at|by|for|in|due|before|this|the)\s+)*"
 _OF_PICKING = (
     rf"{_NOUN}|mark|tick|cross|check(?= off)|off|completed?|done|finish(?:ed)?|close|clear|cancel|delete|remove|dismiss"
     r"|dealt|take|set|snooze|push|postpone|move|defer|delay|put|remind|again|later|reschedule|change|bump|extend|make|due"
-    r"|date|deadline|instead|back|until|till|spoke|rang|talked|one|please|pls|now|thanks|can|could|you|i|i've|me|my|the|an?"
+    r"|date|deadline|instead|back|until|till|spoke|rang|talked|one|please|pls|now|thanks|can|could|you|i|i've|i'm|have|just|did|me|my|the|an?"
     r"|that|that's|this|it|is|has|been|was|as|to|for|of|on|about|with|from|by|in|at|and|so|all"
 )
 
@@ -126,7 +126,7 @@ def _title(sheet: Sheet, when: When | None) -> str:
     words = " ".join(re.sub(rf"(?i){_JOINS_A_TIME}{READ}+", " ", text[start:]).split())
     words = re.sub(
         rf"(?i)\s+(?=[,.])| (?:to|on|onto) my {_NOUN}(?: list)?|,? (?:please|pls|thanks)\W*$", "", words
-    ).strip(' ,.:;-?"“”')
+    ).strip(' ,.:;-?!"“”')
     words = re.sub(r"(?i)^(?=(?:if|unless|about|on|re)\b)", "Follow up ", words)
     return words[:1].upper() + words[1:]
 

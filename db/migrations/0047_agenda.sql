@@ -191,6 +191,14 @@ BEGIN
                                               AND ours.raw_intake_id IS NULL AND ours.state <> 'cancelled')
     GROUP BY 2, 3, 4, 5
     UNION ALL
+    SELECT CASE WHEN none_suited_at IS NULL THEN 'unbooked' ELSE 'no_time_suits' END, organiser_user_id, job_id,
+           job_application_id, candidate_id, 1, coalesce(none_suited_at, created_at), NULL, NULL, NULL
+    FROM app.v_booking_invite b
+    WHERE organiser_user_id = ANY (people) AND closes_at > now() - interval '7 days' AND status IN ('open', 'expired')
+      AND NOT has_booked AND (none_suited_at IS NOT NULL OR created_at < now() - interval '3 days')
+      AND EXISTS (SELECT FROM app.v_active_application WHERE id = b.job_application_id)
+      AND NOT EXISTS (SELECT FROM app.booking_invite WHERE job_application_id = b.job_application_id AND id > b.id)
+    UNION ALL
     SELECT 'mail_problems', author_user_id, job_id, NULL, NULL, count(*), min(changed_at), NULL, NULL, NULL
     FROM app.mail_message
     WHERE state IN ('failed', 'bounced', 'unknown', 'held') AND NOT is_dealt_with AND candidate_id IS NOT NULL
@@ -218,7 +226,8 @@ BEGIN
                AND NOT CASE s.kind
                    WHEN 'assessment' THEN EXISTS (SELECT FROM app.assessment WHERE job_application_id = a.id)
                    WHEN 'offer' THEN EXISTS (SELECT FROM app.offer WHERE job_application_id = a.id)
-                   ELSE EXISTS (SELECT FROM app.interview WHERE job_application_id = a.id AND status_key = 'scheduled') END
+                   ELSE EXISTS (SELECT FROM app.interview WHERE job_application_id = a.id AND status_key = 'scheduled')
+                        OR EXISTS (SELECT FROM app.booking_invite WHERE job_application_id = a.id AND closes_at > now()) END
              ORDER BY stage_entered_at DESC LIMIT 2) a
          WHERE s.job_id = ANY (jobs) AND s.kind IN ('assessment', 'interview', 'offer')
          ORDER BY s.kind DESC, a.stage_entered_at DESC LIMIT 12)

@@ -34,6 +34,9 @@ def create_task(ctx: Context, args: CreateTask) -> TaskChange:
     person = find_candidate(ctx.under(Permission.READ_CANDIDATES), args.candidate) if args.candidate else None
     job = find_job(ctx.under(Permission.READ_JOBS), args.job) if args.job else None
     assignee = _assignee(ctx, args.user, person, job)
+    condition = condition_in(args.title, person.name) if person else None
+    if condition and not args.due:
+        raise Invalid("due", f"When should I check whether they have {condition}?")
     task = ctx.add(
         Task(
             title=args.title,
@@ -41,7 +44,7 @@ def create_task(ctx: Context, args: CreateTask) -> TaskChange:
             candidate_id=person and person.pk,
             job_id=job and job.pk,
             due_at=args.due and _instant(ctx.actor, args.due),
-            unless=person and condition_in(args.title, person.name),
+            unless=condition,
             created_by_user_id=ctx.actor.user_id,
             ai_run_id=_suggesting_run(ctx, args),
         )

@@ -6,7 +6,7 @@ from intents.agenda_lines import _LINES, _STEPS
 from intents.registry import INTENTS
 from services.worklist.lines import KINDS, SIGNS
 from services.worklist.service import send_morning_agendas
-from tests.assistant.chat import AIKO, PRIYA, TOM, WEI, Chat
+from tests.assistant.chat import AIKO, PRIYA, TOM, WEI, ZOE, Chat
 from tests.worklist.scenes import book, lines, notices, receive_reply, sweep
 
 
@@ -82,6 +82,20 @@ def test_an_offer_is_on_the_right_agenda_at_each_step(company, grace):
     assert offers(jonas) == ["offer_expiring"]
     jonas.do("offer.respond", candidate=AIKO, answer="accepted")
     assert offers(jonas) == ["offer_accepted"]
+
+
+def test_a_friday_reminder_and_the_agenda_follow_a_booking_link_until_she_books(company):
+    jonas = company.staff("jonas")
+    chat = Chat(jonas)
+    chat.say("move zoe to interview")
+    chat.say("send her a booking link with omar and remind me friday if she hasnt booked")
+    assert [(task.candidate.code, task.unless) for task in jonas.do("task.list").data.tasks] == [(ZOE, "booked")]
+    assert chat.say("go").outcome == "done"
+    assert lines(jonas, "unbooked") == []
+    company.sql("UPDATE app.booking_invite SET created_at = now() - interval '4 days'")
+    assert [item.candidate.code for item in lines(jonas, "unbooked")] == [ZOE]
+    book(company, ZOE, "omar", timedelta(days=2))
+    assert lines(jonas, "unbooked") == jonas.do("task.list").data.tasks == []
 
 
 def test_counts_agree_with_the_lists_behind_them_whoever_owns_each_applicant(company, maya, helen):

@@ -73,6 +73,7 @@ def test_a_conditional_reminder_comes_only_if_its_condition_holds(company, maya)
     ):
         assert "dropped" in maya.do("task.create", title=title, candidate=candidate, due="2099-01-01").text
     assert "either way" in maya.do("task.create", title="Ring if Omar agrees", candidate=WEI, due="2099-01-01").text
+    assert maya.ask("task.create", title="Ring if no reply", candidate=WEI).asks_for == "due"
     book(company, PRIYA, "omar", timedelta(days=3))
     book(company, TOM, "omar", timedelta(days=4))
     company.sql("UPDATE app.interview SET status_key = 'cancelled' WHERE starts_at > now() + interval '3.5 days'")
