@@ -1,8 +1,12 @@
 from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Row
 
 from services.analytics.dto import Filters, Funnel, FunnelStage
-from services.analytics.ladder import FELL_BACK, FURTHEST, STEP, ladder_of
-from services.analytics.scope import IN_PERIOD, scope_of
+from services.analytics.ladder import STEP, Ladder, ladder_of
+from services.analytics.scope import IN_PERIOD, Scope, scope_of
 from services.analytics.wording import COUNTED_ONCE, many, percent, sentence, tenths, too_few
 from services.kernel.command import query
 from services.kernel.context import Context
@@ -14,13 +18,16 @@ _DEFINITION = (
     "who moved to another stage, less any time that their application was ended. An undone move never happened. "
     f"Several jobs are compared by kind of stage. {COUNTED_ONCE}"
 )
-_FURTHEST = f"""
-    SELECT {FURTHEST}, status, count(*) FROM app.v_report_application a {FELL_BACK} WHERE {IN_PERIOD} GROUP BY 1, 2
-"""
+_STANDING = f"SELECT stage_id, status, count(*) FROM app.v_report_application WHERE {IN_PERIOD} GROUP BY 1, 2"
+# The same reading of everyone's history finds those who have moved back, which a join to `FELL_BACK` would repeat.
 _STAYS = f"""
-    SELECT {STEP.format(stage="stay.stage_id")}, percentile_cont(0.5) WITHIN GROUP (ORDER BY stay.days), count(*)
-    FROM app.v_report_stay stay JOIN app.v_report_application a ON a.id = stay.job_application_id
-    WHERE {IN_PERIOD} GROUP BY 1
+    SELECT step, percentile_cont(0.5) WITHIN GROUP (ORDER BY days) AS days, count(*) AS stays,
+           json_agg(json_build_array(id, step_now, status)) FILTER (WHERE step > step_now) AS fell_back
+    FROM (SELECT a.id, status, days, {STEP.format(stage="stay.stage_id")} AS step,
+                 {STEP.format(stage="a.stage_id")} AS step_now
+          FROM app.v_report_stay stay JOIN app.v_report_application a ON a.id = stay.job_application_id
+          WHERE {IN_PERIOD}) stay
+    GROUP BY 1 ORDER BY 1
 """
 
 
@@ -29,11 +36,12 @@ def funnel(ctx: Context, args: Filters) -> Funnel:
     """Report how many applicants reached each stage, the conversion to the next, and the time spent in each."""
     scope = scope_of(ctx, args)
     covers, ladder = scope.covers, ladder_of(scope)
-    stopped = Counter({(step, status): count for step, status, count in scope.rows(_FURTHEST, **ladder.values())})
+    stays = scope.rows(_STAYS, **ladder.values())
+    stopped = _furthest(scope, ladder, stays)
     if scope.hides(stopped.total()):
         return Funnel(covers=covers, headline=too_few(covers, "applications"), definition=_DEFINITION, is_withheld=True)
 
-    days = {step: scope.unless_few(tenths(median), n) for step, median, n in scope.rows(_STAYS, **ladder.values())}
+    days = {row.step: scope.unless_few(tenths(row.days), row.stays) for row in stays}
     last = len(ladder.labels) - 1
     reached = [sum(count for (at, _), count in stopped.items() if at >= step) for step in range(last + 2)]
     stages = [
@@ -52,6 +60,18 @@ def funnel(ctx: Context, args: Filters) -> Funnel:
         for step, label in enumerate(ladder.labels)
     ]
     return Funnel(covers=covers, headline=sentence(covers, _finding(stages)), definition=_DEFINITION, stages=stages)
+
+
+def _furthest(scope: Scope, ladder: Ladder, stays: Sequence[Row[*tuple[Any, ...]]]) -> Counter[tuple[int, str]]:
+    """How many got no further than each step, by their status."""
+    stopped = Counter[tuple[int, str]]()
+    for stage_id, status, count in scope.rows(_STANDING):
+        stopped[ladder.steps[stage_id], status] += count
+    fell_back = {id: (row.step, now, status) for row in stays for id, now, status in row.fell_back or ()}
+    for furthest, now, status in fell_back.values():
+        stopped[now, status] -= 1
+        stopped[furthest, status] += 1
+    return stopped
 
 
 def _finding(stages: list[FunnelStage]) -> str:

@@ -28,19 +28,24 @@ _NOUNS = {
     "withdrawn": "withdrawals",
 }
 _SOURCES = "SELECT key, label FROM ref.source_channel ORDER BY label"
+# Naming a stage is a query of its own, so it is done for each stage and not for each person.
 _PAGE = """
-    WITH chosen AS MATERIALIZED ({chosen})
-    SELECT (SELECT count(*) FROM chosen) AS total, page.*
-    FROM (SELECT) always LEFT JOIN (
+    WITH chosen AS MATERIALIZED ({chosen}), page AS MATERIALIZED (
+        SELECT id, occurred_at, a.job_id, a.stage_id, a.raw_intake_id
+        FROM (SELECT * FROM chosen ORDER BY occurred_at DESC, id DESC LIMIT :limit OFFSET :offset) latest
+        JOIN app.job_application a USING (id)
+    ), stages AS MATERIALIZED (
+        SELECT job_id, stage_id, app.stage_name(job_id, stage_id, 'infinity') AS stage FROM page GROUP BY 1, 2
+    )
+    SELECT total, listed.* FROM (SELECT count(*) AS total FROM chosen) counted LEFT JOIN (
         SELECT page.occurred_at, a.id, a.candidate_id, a.candidate_public_id, a.candidate_code, a.candidate_name,
-               a.job_id, a.job_public_id, a.job_code, a.job_title, a.stage, a.status_key, a.applied_at, a.terminal_at,
-               a.rejection_reason, channel.label AS source
-        FROM (SELECT * FROM chosen ORDER BY occurred_at DESC, id DESC LIMIT :limit OFFSET :offset) page
+               a.job_id, a.job_public_id, a.job_code, a.job_title, stages.stage, a.status_key, a.applied_at,
+               a.terminal_at, a.rejection_reason, channel.label AS source
+        FROM page JOIN stages USING (job_id, stage_id)
         JOIN app.v_application a USING (id)
-        JOIN app.job_application own USING (id)
-        JOIN app.raw_intake i ON i.id = own.raw_intake_id
+        JOIN app.raw_intake i ON i.id = page.raw_intake_id
         JOIN ref.source_channel channel ON channel.key = i.channel_key
-    ) page ON true ORDER BY occurred_at DESC, id DESC
+    ) listed ON true ORDER BY occurred_at DESC, id DESC
 """
 
 
