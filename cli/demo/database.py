@@ -56,4 +56,4 @@ def _empty(owner: Owner) -> None:
     with owner.transaction():
         for (schema,) in owner.execute(f"{_SCHEMAS} AND nspname <> 'demo'").fetchall():
             owner.execute(SQL("DROP SCHEMA {} CASCADE").format(Identifier(schema)))
-        owner.execute("CREATE SCHEMA public; TRUNCATE demo.batch")
+        owner.execute("CREATE SCHEMA public; TRUNCATE demo.batch; DROP TABLE IF EXISTS demo.job")

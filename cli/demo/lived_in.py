@@ -1,10 +1,12 @@
-"""What the demo adds to the bare sample company: a past, and an inbox with work in it."""
+"""What the demo adds to the bare sample company: a past, an inbox with work in it, and work under way."""
 
 import asyncio
 
 from cli.demo.crowd import JOBS_OPEN_FOR
 from cli.demo.history import backdate_jobs, lift_guards, run_around_scoring
 from cli.demo.sample import act, read_data
+from cli.demo.shortlists import ask_for_opinions
+from cli.demo.tasks import set_tasks
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller, Runtime
 from services.kernel.worker import work
@@ -23,4 +25,11 @@ def fill_the_inbox(runtime: Runtime) -> None:
     for item in read_data("inbox")["items"]:
         file = {"filename": item["filename"], "content": item["content"].encode()}
         act(runtime, "maya", "intake.upload", job=item["job"], files=[file])
+    asyncio.run(work(runtime, TASKS, until_empty=True))
+
+
+def set_work_going(runtime: Runtime) -> None:
+    """With the generated applicants, so that the twelve named ones start with nothing."""
+    for add in (ask_for_opinions, set_tasks):
+        add(runtime)
     asyncio.run(work(runtime, TASKS, until_empty=True))

@@ -13,7 +13,7 @@ from assistant.classifier.service import load_classifier
 from cli.administration import sign_in_link
 from cli.demo.crowd import generate_applicants
 from cli.demo.database import Owner, claim, load_once
-from cli.demo.lived_in import add_a_past, fill_the_inbox
+from cli.demo.lived_in import add_a_past, fill_the_inbox, set_work_going
 from cli.demo.sample import link_to_entra, load_sample_company
 from cli.demo.worker import running_worker
 from cli.installation import connected, database, load_settings
@@ -59,6 +59,7 @@ def load(settings: Settings, url: str, owner: Owner, candidates: int) -> None:
                 fill_the_inbox(runtime)
                 add_a_past(runtime)
                 generate_applicants(runtime, owner, 0)
+                set_work_going(runtime)
         link_to_entra(owner)
         generate_applicants(runtime, owner, candidates)
     finally:
