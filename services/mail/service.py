@@ -20,9 +20,8 @@ from services.mail.stopping import (
     was_stopped,
 )
 from services.mail.templates import current_template, edit_template, list_templates
-from services.mail.wording import check as check_words
 from services.mail.wording import code_in
-from services.mail.writing import letter_to, send_message
+from services.mail.writing import letter_to, own_words, send_message
 
 __all__ = [
     "address_of",
@@ -30,7 +29,6 @@ __all__ = [
     "answers_staff_mail",
     "can_send_mail",
     "cancel_messages",
-    "check_words",
     "code_in",
     "courier",
     "current_template",
@@ -45,6 +43,7 @@ __all__ = [
     "list_templates",
     "mail_staff",
     "outbox_state",
+    "own_words",
     "policy_for",
     "queue_follow_up",
     "queue_mail",

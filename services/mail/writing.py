@@ -109,6 +109,12 @@ def letter_to(
     )
 
 
+def own_words(ctx: Context, application: ApplicationView, text: str) -> str:
+    """What someone typed for a letter, checked and with its variables filled in."""
+    check("text", text, is_template=False)
+    return draft_for(ctx, [(application.candidate, application)], Wording(None, text))[0].body
+
+
 def _recipients(ctx: Context, args: SendMessage) -> tuple[list[Recipient], list[LeftOut]]:
     if args.matching or (args.candidate and args.candidates) or not (args.candidate or args.candidates):
         selected = select_applications(ctx, args, [args.status or "active"])

@@ -28,10 +28,11 @@ def booked(company):
 
 
 def test_a_candidate_books_moves_and_cancels_within_limits(company, maya, site):
-    reply, web = maya.do("interview.invite", **PRIYA, **WEDNESDAY), site.client()
+    reply, web = maya.do("interview.invite", **PRIYA, **WEDNESDAY, text="Well done, {{ first_name }}."), site.client()
     assert "Link expires" in reply.text
     assert not TOKEN.search(reply.model_dump_json())
     sent = post(company)["candidate"]
+    assert "Well done, Priya." in words(sent)
     path = f"/c/booking/{TOKEN.search(words(sent))[0]}"
     before = company.hiring_data()
     page = web.get(path, params={"zone": "Europe/Athens"})

@@ -29,7 +29,7 @@ from services.kernel.context import Caller, Context
 from services.kernel.errors import Conflict, Invalid
 from services.kernel.permissions import Permission
 from services.mail.dto import LINK, Announcement, Mailing
-from services.mail.service import check_words, letter_to, queue_mail, require_someone
+from services.mail.service import letter_to, own_words, queue_mail, require_someone
 
 _FEW_TIMES = 4
 
@@ -43,7 +43,10 @@ def invite_to_book(ctx: Context, args: CheckedInvite) -> BookingInvite:
     timetable = wish.timetable(ctx, args.outside)
     starts = [each for each in wish.open_starts(timetable) if each > datetime.now(UTC) + NOTICE]
     if not starts:
-        raise Invalid("last_day", f"The panel has no free time up to {last_day:%-d %b}. Up to which day may they book?")
+        hours = " at those hours" * bool(args.not_before or args.not_after)
+        raise Invalid(
+            "last_day", f"The panel has no free time{hours} up to {last_day:%-d %b}. Which days should I offer?"
+        )
     ctx.versions.require_as_previewed("booking", {"plan": plan.model_dump_json(), "until": str(last_day)})
     ctx.serialise(f"booking links of {application.pk}")
     earlier = ctx.all(live_invites([application.pk]).where(InviteRow.status != "booked"))
@@ -111,13 +114,11 @@ def _cautions(ctx: Context, wish: Wish, open_count: int) -> list[str]:
     return found
 
 
-def _mail(ctx: Context, application: ApplicationView, invite: Invite, wish: Wish, own_words: str | None) -> Mailing:
+def _mail(ctx: Context, application: ApplicationView, invite: Invite, wish: Wish, text: str | None) -> Mailing:
     plan, title = wish.plan, application.job.title
-    if own_words:
-        check_words("text", own_words, is_template=True)
     what = "an interview" if len(plan.parts) == 1 else f"{len(plan.parts)} interviews, one after another,"
     paragraphs = [
-        own_words or f"We would like to invite you to {what} for the {title} role.",
+        own_words(ctx, application, text) if text else f"We would like to invite you to {what} for the {title} role.",
         f"{MODES[plan.mode]}, {plan.minutes} minutes. Please choose the time that suits you best:\n{LINK}",
         f"The link is for you alone, and works until the end of {wish.days[1]:%A %-d %B} ({zone_name(wish.zone)}).",
     ]
