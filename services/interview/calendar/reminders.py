@@ -39,7 +39,7 @@ def _remind_a_candidate(ctx: Context) -> bool:
         Interview.status_key == "scheduled",
         Interview.starts_at.between(first.starts_at, first.starts_at + _ONE_VISIT),
     )
-    entries = {each.id: each for each in ctx.all(that_day)}
+    entries = {each.id: each for each in ctx.all(that_day.with_for_update(key_share=True, skip_locked=True))}
     interviews = view_interviews(ctx, list(entries))
     for each in interviews:
         entries[each.pk].candidate_reminded = each.starts_at
@@ -68,4 +68,4 @@ def _next(ctx: Context, reminded: InstrumentedAttribute[datetime | None], ahead:
         Interview.starts_at.between(func.now(), func.now() + ahead),
         reminded.is_distinct_from(Interview.starts_at),
     )
-    return ctx.first(due.order_by(Interview.starts_at).with_for_update(of=Entry, key_share=True, skip_locked=True))
+    return ctx.first(due.order_by(Interview.starts_at).with_for_update(key_share=True, skip_locked=True))

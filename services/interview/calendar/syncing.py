@@ -14,6 +14,7 @@ from services.interview.calendar.mailing import mail_the_candidate, mail_the_pan
 from services.interview.calendar.models import Entry
 from services.interview.calendar.telling import tell_of_problem
 from services.interview.dto import InterviewView
+from services.interview.models import Interview
 from services.interview.reading import view_interviews
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller, Context
@@ -54,7 +55,11 @@ def sync_calendars(caller: Caller) -> None:
 
 def _claim(caller: Caller, *, has_outlook: bool) -> _Job | None:
     is_free = Entry.leased_until.is_(None) | (Entry.leased_until < func.now())
-    due = select(Entry).where(Entry.due_at <= func.now(), is_free).order_by(Entry.due_at, Entry.id)
+    due = (
+        select(Entry)
+        .where(Entry.id == Interview.id, Entry.due_at <= func.now(), is_free)
+        .order_by(Entry.due_at, Entry.id)
+    )
     with caller.transaction(_ACTION) as ctx:
         if not (entry := ctx.first(due.with_for_update(key_share=True, skip_locked=True))):
             return None
@@ -87,6 +92,7 @@ def _in_outlook(calendar: Calendar | None, job: _Job, meeting: Meeting) -> Place
 
 
 def _finish(ctx: Context, job: _Job, outcome: Placed | CalendarTrouble | None) -> None:
+    ctx.lock(Interview, job.entry.id)  # first, as whoever changes it does, or the two would deadlock
     entry = ctx.lock(Entry, job.entry.id)
     [interview] = view_interviews(ctx, [entry.id])
     entry.leased_until = None
