@@ -15,7 +15,7 @@ from intents.interviewing import (
     where,
     zones_in,
 )
-from intents.registry import INTENTS, Confirm, Drawn, Read, Write
+from intents.registry import Confirm, Drawn, Read, Write
 from intents.wording import Viewer, counted, facts, lead, note, shown_of, table, warning
 from services.interview.dto import Availability, Booking, Interviews, InterviewView, NoShow, OpenSlots
 from services.interview.service import (
@@ -72,7 +72,7 @@ def _table(interviews: Sequence[InterviewView], viewer: Viewer, numbered_from: i
                 filter(None, [each.title, where(each), elsewhere(each.starts_at, zones_in([each]), viewer)])
             ),
             action=_brief(each)
-            if numbered_from and each.status == "scheduled" and "interview.brief" in INTENTS
+            if numbered_from and each.status == "scheduled"
             else None,
         )
         for each in interviews[:MAX_ROWS]
@@ -110,8 +110,7 @@ def _booking(done: Booking, viewer: Viewer) -> Drawn:
 
 
 def _after_booking(done: Booking) -> Iterator[Action]:
-    if "interview.brief" in INTENTS:
-        yield _brief(done.interviews[0])
+    yield _brief(done.interviews[0])
     yield action("Reschedule", "interview.reschedule", **_which(done.interviews))
     yield action("Cancel it", "interview.cancel", **_which(done.interviews))
 
