@@ -15,9 +15,12 @@ from assistant.conversation.state import Change, Option, Preview, State
 from assistant.conversation.triage import read_verdicts
 from assistant.focus import Focus
 from assistant.request import Doubt, Request
+from assistant.slots.reports import only_narrows_a_report
 from assistant.slots.search import changes_the_search
 from assistant.words import cues, mail
 from assistant.words.message import Kind, Mention, Message
+from intents.registry import INTENTS
+from services.analytics.dto import Filters
 from services.kernel.errors import Invalid
 
 YES_WITHIN = timedelta(minutes=5)
@@ -200,6 +203,8 @@ class Dialogue:
             return [self.interpreter.fill(last.intent, message, last.arguments)]
         if last and last.intent == "score.preview" and (supposed := self._supposed_as_well(last, message)):
             return [supposed]
+        if last and issubclass(INTENTS[last.intent].input_model, Filters) and only_narrows_a_report(message):
+            return [self.interpreter.fill(last.intent, message, last.arguments)]
         if last and message.find(_FOLLOWS_UP) and cues.is_fragment(message):
             request = self.interpreter.fill(last.intent, message, last.arguments)
             return [request] if request.doubts or request.arguments != last.arguments else None

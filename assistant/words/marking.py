@@ -18,7 +18,8 @@ POLITE = (
 WISH = (
     r"(?:(?:i|we)(?:'d|'ve|'re|'m| would| have| are| am|'ll| will)? (?:really |now |also |just )?"
     r"(?:(?:need|want|wish|like|love|have|got|ought|decided|agreed|ready|happy)(?: you)? to|should|must|can|better)"
-    r"|(?:it'?s |it is )?(?:time|fine|ok|okay|good|safe) to|(?:need|want|happy|ready|feel free|be sure|remember) to"
+    r"|(?:it'?s |it is )?(?:time(?! to (?:fill|hire (?:for|in|on|this|last|by|per|since|over|and|report|trend)\b))"
+    r"|fine|ok|okay|good|safe) to|(?:need|want|happy|ready|feel free|be sure|remember) to"
     r"|do(?: not|n'?t) forget to|you (?:can|may|should|need to)|(?:i'm )?going to need you to|help me(?: to)?"
     r"|(?:be able|please|so kind as) to) "
 )
