@@ -30,7 +30,9 @@ def interviews(demo: Demo) -> Iterator[Row]:
 
     def find(code: str) -> tuple[float, bool]:
         loop = [{"panel": [user], "minutes": 30} for user in _PANEL]
-        seconds, reply = maya.post("interview.find_slots", candidate=code, job=BIG_JOB, loop=loop, first_day=str(monday))
+        seconds, reply = maya.post(
+            "interview.find_slots", candidate=code, job=BIG_JOB, loop=loop, first_day=str(monday)
+        )
         return seconds, bool((reply.get("data") or {}).get("slots"))
 
     def read(case: tuple[str, dict[str, Any]]) -> tuple[float, bool]:

@@ -48,7 +48,8 @@ def zones_in(interviews: Sequence[InterviewView]) -> list[tuple[str, str]]:
 
 
 def where(interview: InterviewView) -> str:
-    return _MODES[interview.mode] + f": {interview.location}" * bool(interview.location)
+    place = interview.location or (interview.join_url if interview.status == "scheduled" else None)
+    return _MODES[interview.mode] + f": {place}" * bool(place)
 
 
 def status_of(interview: InterviewView) -> str:

@@ -145,7 +145,7 @@ def _read_edit(sheet: Sheet) -> None:
         sheet, name, _colleagues(message, rf"{_COLLEAGUE}|\b(?:put|for|in) me\b|\bi'?ll\b")
     )
     sheet.arguments = {
-        key: value for key, value in sheet.arguments.items() if value or sheet.has(key) and not sheet.given
+        key: value for key, value in sheet.arguments.items() if value or (sheet.has(key) and not sheet.given)
     }
     _ask_about_strangers(sheet, "add")
     _assume_candidate(sheet)

@@ -15,6 +15,7 @@ from intents.interviewing import (
     where,
     zones_in,
 )
+from intents.inviting import invitation_blocks
 from intents.registry import Confirm, Drawn, Read, Write
 from intents.wording import Viewer, counted, facts, lead, note, shown_of, table, warning
 from services.interview.dto import Availability, Booking, Interviews, InterviewView, NoShow, OpenSlots
@@ -71,9 +72,7 @@ def _table(interviews: Sequence[InterviewView], viewer: Viewer, numbered_from: i
             detail=" · ".join(
                 filter(None, [each.title, where(each), elsewhere(each.starts_at, zones_in([each]), viewer)])
             ),
-            action=_brief(each)
-            if numbered_from and each.status == "scheduled"
-            else None,
+            action=_brief(each) if numbered_from and each.status == "scheduled" else None,
         )
         for each in interviews[:MAX_ROWS]
     )
@@ -107,6 +106,7 @@ def _booking(done: Booking, viewer: Viewer) -> Drawn:
         )
         yield table(["Interview", "When", "With"], rows)
     yield from map(warning, done.warnings)
+    yield from invitation_blocks(done.invitations, viewer)
 
 
 def _after_booking(done: Booking) -> Iterator[Action]:
@@ -117,6 +117,7 @@ def _after_booking(done: Booking) -> Iterator[Action]:
 
 def _cancelled(done: Booking, viewer: Viewer) -> Drawn:
     yield _table(done.interviews, viewer)
+    yield from invitation_blocks(done.invitations, viewer)
 
 
 def _after_cancelling(done: Booking) -> Iterator[Action]:
@@ -172,6 +173,12 @@ def _list(found: Interviews, viewer: Viewer) -> Drawn:
     sentence = " ".join(filter(None, [subject, many, *about, days_of(found.first_day, found.last_day, viewer)]))
     yield lead(f"{sentence[0].upper()}{sentence[1:]}.{shown_of(len(found.interviews), found.total, found.offset)}")
     yield _table(found.interviews, viewer, found.offset + 1)
+    for each in (each for each in found.interviews if each.problem and each.status == "scheduled"):
+        yield warning(f"{each.candidate}: {each.problem}")
+    if found.link_open_until:
+        yield note(
+            f"They have a booking link that they have not used. It is open until {viewer.time(found.link_open_until)}."
+        )
     if found.unbooked:
         waiting = listed(f"{each.candidate} for {each.job}" for each in found.unbooked)
         yield note(f"You are on the panel of {waiting}, with no time booked yet.")

@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic import AfterValidator, AwareDatetime, BeforeValidator, Field
 
 from services.application.dto import OneApplication
+from services.interview.calendar.dto import Invitations
 from services.kernel.dto import (
     CandidateName,
     CandidateRef,
@@ -301,6 +302,9 @@ class InterviewView(Result):
     revision: int
     panel: list[Person]
     organiser: Person
+    join_url: str | None
+    problem: str | None
+    """Why its calendar event is not as it should be."""
 
     @property
     def minutes(self) -> int:
@@ -311,6 +315,7 @@ class Booking(Result):
     """One interview, or several of one candidate, as they are after a change."""
 
     interviews: list[InterviewView]
+    invitations: Invitations
     moved_from: datetime | None = None
     added: list[Person] = []
     removed: list[Person] = []
@@ -370,6 +375,8 @@ class Interviews(Page):
     first_day: date | None
     last_day: date | None
     interviews: list[InterviewView]
+    link_open_until: datetime | None
+    """If the candidate has a booking link that they have not used."""
     unbooked: list[Unbooked]
     """Those on whose panel the colleague is, with no time booked."""
 

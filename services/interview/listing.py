@@ -1,6 +1,6 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, exists, select, true
+from sqlalchemy import ColumnElement, column, exists, func, select, table, true
 
 from services.application.service import view_applications
 from services.candidate.service import find_candidate
@@ -11,10 +11,11 @@ from services.interview.reading import people, sits_in, views_of, visible_interv
 from services.kernel.access import Subject
 from services.kernel.command import query
 from services.kernel.context import Context
-from services.kernel.dto import MAX_ROWS
+from services.kernel.dto import MAX_ROWS, CandidateName, JobName
 from services.kernel.permissions import Permission
 from services.requisition.service import find_job
 
+_INVITE = table("v_booking_invite", *map(column, ("candidate_id", "job_id", "status", "closes_at")), schema="app")
 _SHOWN: dict[str | None, ColumnElement[bool]] = {
     "upcoming": InterviewRow.is_upcoming(),
     "past": InterviewRow.status.in_(("held", "no_show")),
@@ -59,8 +60,21 @@ def list_interviews(ctx: Context, args: ListInterviews) -> Interviews:
         first_day=args.first_day,
         last_day=args.last_day,
         interviews=views_of(ctx, rows.order_by(order, InterviewRow.id).limit(args.limit).offset(args.offset)),
+        link_open_until=_link_open_until(ctx, person, job) if person else None,
         unbooked=_unbooked(ctx) if is_own_list and show == "upcoming" and not (job or person) else [],
     )
+
+
+def _link_open_until(ctx: Context, person: CandidateName, job: JobName | None) -> datetime | None:
+    closes_at: datetime | None = ctx.session.scalar(
+        select(func.max(_INVITE.c.closes_at)).where(
+            _INVITE.c.candidate_id == person.pk,
+            _INVITE.c.job_id == job.pk if job else true(),
+            _INVITE.c.status == "open",
+            ctx.visible(Subject.JOB, _INVITE.c.job_id, Permission.READ_PIPELINE),
+        )
+    )
+    return closes_at
 
 
 def _unbooked(ctx: Context) -> list[Unbooked]:

@@ -12,6 +12,7 @@ from services.kernel.dto import CandidateName, JobName
 from services.kernel.permissions import Permission
 
 _USER = table("app_user", column("id"), column("name"), column("email"), column("time_zone"), schema="app")
+_EVENT = table("v_interview_calendar", column("interview_id"), column("join_url"), column("problem"), schema="app")
 _GRANT = table("v_grant", column("user_id"), schema="app")
 
 
@@ -35,7 +36,9 @@ def sits_in(user_id: int | None) -> ColumnElement[bool]:
 def views_of(ctx: Context, query: Select[InterviewRow]) -> list[InterviewView]:
     rows = ctx.all(query)
     staff = people(ctx, {id for row in rows for id in (row.organiser_user_id, *row.panel_user_ids)})
-    return [_view(row, staff) for row in rows]
+    events = ctx.session.execute(select(_EVENT).where(_EVENT.c.interview_id.in_(row.id for row in rows)))
+    by_id = {id: (join_url, problem) for id, join_url, problem in events}
+    return [_view(row, staff, *by_id.get(row.id, (None, None))) for row in rows]
 
 
 def people(ctx: Context, user_ids: Collection[int]) -> dict[int, Person]:
@@ -45,7 +48,7 @@ def people(ctx: Context, user_ids: Collection[int]) -> dict[int, Person]:
     return {row.pk: Person.model_validate(row) for row in rows}
 
 
-def _view(row: InterviewRow, staff: dict[int, Person]) -> InterviewView:
+def _view(row: InterviewRow, staff: dict[int, Person], join_url: str | None, problem: str | None) -> InterviewView:
     parts = {
         "pk": row.id,
         "id": row.public_id,
@@ -59,5 +62,7 @@ def _view(row: InterviewRow, staff: dict[int, Person]) -> InterviewView:
         "loop": row.loop_id,
         "panel": [staff[id] for id in row.panel_user_ids],
         "organiser": staff[row.organiser_user_id],
+        "join_url": join_url,
+        "problem": problem,
     }
     return InterviewView.model_validate(vars(row) | parts)

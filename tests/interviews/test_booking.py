@@ -39,7 +39,9 @@ def test_a_clash_or_a_past_time_is_answered_with_alternatives(company, maya):
         reply = maya.ask("interview.schedule", candidate=candidate, panel=staff(panel), start=f"{TUESDAY}T11:30")
         assert cause in reply.text
         assert offered(reply) == [f"{TUESDAY}T10:00", f"{TUESDAY}T12:00"]
-    assert "Priya" not in maya.ask("interview.schedule", candidate=TOM, panel=staff("ana"), start=f"{TUESDAY}T11:00").text
+    assert (
+        "Priya" not in maya.ask("interview.schedule", candidate=TOM, panel=staff("ana"), start=f"{TUESDAY}T11:00").text
+    )
     past = maya.ask("interview.schedule", candidate=TOM, start="2020-03-03T10:00")
     assert "has passed" in past.text
     assert len(offered(past)) == 2

@@ -1,4 +1,3 @@
-
 import pytest
 
 from tests.assistant.chat import LIAM, PRIYA, TOM, WEI, Chat
