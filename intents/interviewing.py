@@ -28,8 +28,8 @@ def days_of(first: date | None, last: date | None, viewer: Viewer) -> str:
 
 def when(start: datetime, end: datetime | None, viewer: Viewer, zone: str | None = None) -> str:
     place = ZoneInfo(zone or viewer.actor.time_zone)
-    until = f" to {end.astimezone(place):%H:%M}" if end else ""
-    return f"{day_of(start.astimezone(place).date(), viewer)}, {start.astimezone(place):%H:%M}{until} {_name(start, place)}"
+    start, until = start.astimezone(place), f" to {end.astimezone(place):%H:%M}" if end else ""
+    return f"{day_of(start.date(), viewer)}, {start:%H:%M}{until} {_name(start, place)}"
 
 
 def elsewhere(start: datetime, zones: Iterable[tuple[str, str]], viewer: Viewer, zone: str | None = None) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import time
+from itertools import pairwise
 
 from assistant.request import Doubt
 from assistant.slots.moments import as_moment, plain_words, take_when
@@ -13,10 +14,13 @@ from services.interview.dto import WEEKDAYS
 _DAY = rf"(?:{WEEKDAY}|sat|sun)s?"
 _DAYS = rf"\b(?:({_DAY})(?: ?(?:-|to|through|thru|until) ?({_DAY}))?|(weekdays?)|(weekends?)|(every ?day|daily))\b"
 _WEEKLY = (
-    r"\b(?:(?<!not )(?<!n't be )(?<!off )(?<!of )work(?:s|ing)?|hours|every|each|weekdays?|weekends|never|usually|always"
-    r"|only|starts?|finish(?:es)?|from now on|\w{3,6}days(?<!holidays)|mornings|afternoons|time ?zone)\b"
+    r"\b(?:(?<!not )(?<!n't be )(?<!off )(?<!of )work(?:s|ing)?|hours|every|each|weekdays?|weekends|never|usually"
+    r"|always|only|starts?|finish(?:es)?|from now on|\w{3,6}days(?<!holidays)|mornings|afternoons|time ?zone)\b"
 )
-_ONCE = rf"\b(?:today|tomorrow|tmrw?|tonight|next|this|\d\d?(?:st|nd|rd|th)|\d+[/-]\d+[/-]\d+|\d+/\d+|\d\d? {MONTH}|{MONTH} \d\d?)\b"
+_ONCE = (
+    r"\b(?:today|tomorrow|tmrw?|tonight|next|this|\d\d?(?:st|nd|rd|th)"
+    rf"|\d+[/-]\d+[/-]\d+|\d+/\d+|\d\d? {MONTH}|{MONTH} \d\d?)\b"
+)
 _AWAY = (
     r"\b(?:not|\w+n't|cant|dont|cannot|no|never|off|away|out|block\w*|unavailable|busy|leave|holidays?|vacation|pto|ooo"
     r"|sick|except|travell?ing|keep)\b"
@@ -36,7 +40,7 @@ def read_availability(sheet: Sheet) -> None:
     )
     if not has_dates and not re.search(_FREE_AGAIN, text) and (re.search(_WEEKLY, text) or is_a_range_of_hours):
         edges = [0, *(found.start() for found in re.finditer(_CLAUSE, text)), len(text)]
-        for start, end in zip(edges, edges[1:], strict=False):
+        for start, end in pairwise(edges):
             _read_hours(sheet, " " * start + text[start:end])
     else:
         _read_time_off(sheet, text)

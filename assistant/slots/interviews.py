@@ -26,7 +26,10 @@ from services.interview.dto import (
 from services.kernel.access import Actor
 
 _MEETING = r"(?:interviews?|call|chat|screen|meeting|loop|round|session|slot|on-?site)"
-_ME = r"(?:(?<=with )|(?<=and )|(?<=, )|(?<=add )|(?<=then ))(?:me|myself|i)\b|\b(?:me|myself|i)(?= and\b|, {user})|(?<=\bam )i\b"
+_ME = (
+    r"(?:(?<=with )|(?<=and )|(?<=, )|(?<=add )|(?<=then ))(?:me|myself|i)\b"
+    r"|\b(?:me|myself|i)(?= and\b|, {user})|(?<=\bam )i\b"
+)
 _COLLEAGUE = rf"(?:{{user}}|{{email}}|{_ME})"
 _ANYONE = r"(?:{user}|{email}|\b(?:me|myself|i)\b)"
 _MODES = {
@@ -36,15 +39,18 @@ _MODES = {
 }
 _TITLE = (
     r"\b(?:phone screen|(?:technical|tech|final|first|second|third|culture(?: fit)?|values|system design|coding"
-    r"|portfolio|hiring manager|intro|screening|behaviou?ral|case|panel)[ -](?:round|interview|call|chat|review|screen))\b"
+    r"|portfolio|hiring manager|intro|screening|behaviou?ral|case|panel)"
+    r"[ -](?:round|interview|call|chat|review|screen))\b"
 )
 _PLACE = (
-    r"(https?://\S+[^\s.,;])|\b(?:location|venue|address|place|room)(?::| (?:is|to(?! room)|should be)) ?([^;\n]+?)(?= for _|\.?\s*$)"
+    r"(https?://\S+[^\s.,;])"
+    r"|\b(?:location|venue|address|place|room)(?::| (?:is|to(?! room)|should be)) ?([^;\n]+?)(?= for _|\.?\s*$)"
     r"|\b(?:in|at|to) (?:the |our )?((?:(?:meeting|conference) )?room [\w.-]*\w|(?:(?!the |in |at |to )[a-z_]+ ){0,2}"
     r"(?:boardroom|room|office|hq|headquarters|warehouse|studio))\b"
 )
 _IN_TURN = (
-    r"\b(?:loop|back[- ]to[- ]back|one after (?:the other|another)|in turn|each|separately|1:1s|one[- ]on[- ]ones)\b"
+    r"\b(?:loop|back[- ]to[- ]back|one after (?:the other|another)|in turn|each|separately"
+    r"|1:1s|one[- ]on[- ]ones)\b"
 )
 _THEN = r"\b(?:then|followed by)\b"
 _LEAVES = (

@@ -60,7 +60,7 @@ def test_outlook_counts_except_for_the_interview_that_is_being_moved(company, ma
     [booked] = schedule(maya, TOM, f"{MONDAY}T10:00", "ana").interviews
     ana, ben = (company.staff(name).caller.actor.user_id for name in ("ana", "ben"))
     outside = Outside(busy={ana: [(at(MONDAY, 10), at(MONDAY, 11)), (at(MONDAY, 12), at(MONDAY, 17))]}, unread=[ben])
-    with maya.caller.transaction("test") as ctx:
+    with maya.caller.transaction("test") as ctx, ctx.session.begin_nested() as rehearsal:
         asked = CheckedFindSlots(panel=staff("ana", "ben"), first_day=MONDAY, last_day=MONDAY, outside=outside)
         found = find_slots(ctx, asked)
         assert [slot.starts_at.hour for slot in found.slots] == [9, 11]
@@ -69,6 +69,7 @@ def test_outlook_counts_except_for_the_interview_that_is_being_moved(company, ma
             reschedule_interview(ctx, CheckedReschedule(interview=booked.id, shift_minutes=90, outside=outside))
         moved = reschedule_interview(ctx, CheckedReschedule(interview=booked.id, shift_minutes=30, outside=outside))
         assert moved.interviews[0].starts_at == at(MONDAY, 10.5)
+        rehearsal.rollback()
 
 
 def test_hours_keep_to_the_wall_clock_across_a_change_and_over_midnight():
