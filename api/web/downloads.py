@@ -15,6 +15,9 @@ from services.identity.dto import CredentialKind
 from services.intake.dto import Inbox
 from services.kernel.errors import NotFound
 
+# A browser's PDF viewer needs its own styles and plug-in, which the usual policy forbids.
+_FOR_A_PDF = {"Content-Security-Policy": "frame-ancestors 'self'"}
+
 router = APIRouter()
 
 
@@ -29,7 +32,7 @@ Downloading = Annotated[Visit, Depends(_with_token_or_session)]
 
 @router.get("/candidates/{candidate}/cv")
 def cv_file(visit: Downloading, candidate: str) -> Response:
-    return _send(visit, visit.read(Cv, "candidate.cv", candidate=candidate).file)
+    return send_file(visit, visit.read(Cv, "candidate.cv", candidate=candidate).file)
 
 
 @router.get(INBOX + "/{item}/file")
@@ -37,7 +40,7 @@ def intake_file(visit: Downloading, item: str) -> Response:
     [found] = visit.read(Inbox, "intake.list", item=item).items
     if found.file is None:
         raise NotFound(f"{found.code} has no file.")
-    return _send(visit, found.file)
+    return send_file(visit, found.file)
 
 
 @router.get(INBOX + "/{item}/mail")
@@ -45,17 +48,22 @@ def intake_mail(visit: Downloading, item: str) -> Response:
     inbox = visit.read(Inbox, "intake.list", item=item)
     if inbox.mail is None or inbox.mail.original is None:
         raise NotFound(f"{inbox.items[0].code} has no e-mail to show.")
-    return _send(visit, inbox.mail.original)
+    return send_file(visit, inbox.mail.original)
 
 
-def _send(visit: Visit, file: FileView) -> Response:
+def send_pdf(content: bytes, filename: str) -> Response:
+    """One that TalentFlow made itself, under a name of its own choosing."""
+    headers = _FOR_A_PDF | {"Content-Disposition": f'inline; filename="{filename}"', "Cache-Control": "no-store"}
+    return Response(content, media_type="application/pdf", headers=headers)
+
+
+def send_file(visit: Visit, file: FileView) -> Response:
     is_pdf = file.media_type == "application/pdf"
     # Control characters and direction marks could disguise a file's type.
     name = "".join(letter if letter.isprintable() and letter not in "/\\" else "_" for letter in file.filename)
     return FileResponse(
         cleared_path(visit.caller, file.sha256),
-        # A browser's PDF viewer needs its own styles and plug-in, which the usual policy forbids.
-        headers={"Content-Security-Policy": "frame-ancestors 'self'"} if is_pdf else None,
+        headers=_FOR_A_PDF if is_pdf else None,
         media_type=file.media_type if is_pdf else "application/octet-stream",
         filename=name[-200:] or "file",
         content_disposition_type="inline" if is_pdf else "attachment",

@@ -9,7 +9,7 @@ from assistant.slots.sheet import Readers, Sheet
 from assistant.words import quantities
 from assistant.words.cues import phrases
 from assistant.words.message import READ, Kind, Mention, pattern
-from services.application.dto import Criteria, ListApplications, MoveApplications, Selection
+from services.application.dto import FILLED, Criteria, ListApplications, MoveApplications, RejectApplications, Selection
 
 _ORDERS = get_args(get_args(Criteria.model_fields["order"].annotation)[0])
 _POINTS = r"(?:an? score of )?(\d{1,3})(?:%|\b)(?: points)?(?! ?(?:\+ ?)?(?:years?|yrs?))"
@@ -73,6 +73,7 @@ def read_criteria(sheet: Sheet) -> None:
 def read_selection(sheet: Sheet) -> None:
     message = sheet.message
     _read_exceptions(sheet)
+    _read_filled(sheet)
     several = message.find(_SEVERAL)
     mentions = message.within(several.span(), Kind.CANDIDATE) if several else []
     everyone = message.find(_EVERYONE)
@@ -149,6 +150,19 @@ def _read_exceptions(sheet: Sheet) -> None:
     if found := message.take(_EXCEPT_OTHERS):
         question = f"I can't tell who “{message.typed(found.span(1))}” means. Name the people to leave out."
         sheet.doubts.append(Doubt(field="excluding", question=question))
+
+
+def _read_filled(sheet: Sheet) -> None:
+    """In "tell the rest it is filled but not Dana, I'll ring her" the news is the reason, and the call is not."""
+    message = sheet.message
+    if issubclass(sheet.intent.input_model, RejectApplications) and message.find(
+        r"\b(?:tell|inform|let)\b.*\bfilled\b"
+    ):
+        sheet.put("reason", FILLED)
+        message.take(
+            r"\b(?:that )?(?:it'?s|it is|it has|we'?ve|we have|the \w+ (?:is|has))(?: been| now)? filled(?: it)?"
+        )
+        message.take(r"\b(?:i'?ll|i will|i want to) (?:ring|call|phone|speak to|talk to|tell) {candidate}(?: myself)?")
 
 
 def _read_description(sheet: Sheet, criteria: dict[str, Any]) -> None:

@@ -37,6 +37,9 @@ def read_chain(sheet: Sheet) -> None:
     message = sheet.message
     for mention in message.unread(Kind.JOB, Kind.STAGE):
         message.unmark(mention)
+    if message.take(r"\boffers?\b"):
+        sheet.put("subject", "offer")
+    message.take(r"\bjob\b")
     steps = {found.start(): role for role, words in _ROLES.items() for found in _all_taken(sheet, rf"\b(?:{words})\b")}
     labels = {start: Role(role).label for start, role in steps.items()}
     for person in message.unread(Kind.USER, Kind.EMAIL, Kind.CANDIDATE):

@@ -143,7 +143,8 @@ CREATE INDEX ON app.offer_answer (offer_version_id);
 GRANT INSERT, UPDATE (currency_code) ON app.reporting_currency TO talentflow_app;
 GRANT INSERT ON app.fx_rate, app.offer_template_version, app.offer_part TO talentflow_app;
 GRANT INSERT (job_application_id, expires_at),
-      UPDATE (status_key, waiting_step_id, chase_at, expires_at, remind_at, agreed_start_on) ON app.offer TO talentflow_app;
+      UPDATE (status_key, latest_version_id, waiting_step_id, chase_at, expires_at, remind_at, agreed_start_on)
+    ON app.offer TO talentflow_app;
 GRANT INSERT (offer_id, version_no, job_version_id, currency_code, base_amount, period, bonus_percent, bonus_amount,
               sign_on_amount, start_on, equity, conditions, reason)
     ON app.offer_version TO talentflow_app;
@@ -373,3 +374,9 @@ WITH event (offer_id, occurred_at, what, detail, actor_kind, user_id) AS NOT MAT
 )
 SELECT a.candidate_id, a.job_id, event.* FROM event
 JOIN app.offer o ON o.id = event.offer_id JOIN app.job_application a ON a.id = o.job_application_id;
+
+CREATE VIEW app.v_whole_timeline WITH (security_invoker) AS
+SELECT * FROM app.v_timeline
+UNION ALL
+SELECT candidate_id, job_id, occurred_at, 'offer', what, detail, actor_kind, user_id, u.name
+FROM app.v_offer_event e LEFT JOIN app.app_user u ON u.id = e.user_id;

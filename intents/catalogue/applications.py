@@ -7,7 +7,7 @@ from intents.mailing import mailing_blocks
 from intents.registry import Confirm, Drawn, Read, Write
 from intents.scored import Provenance
 from intents.wording import Viewer, counted, days_since, facts, lead, note, points, shown_of, table, warning
-from services.application.dto import Applications, ApplicationView, Change, Pipeline, Pipelines, Transition
+from services.application.dto import FILLED, Applications, ApplicationView, Change, Pipeline, Pipelines, Transition
 from services.application.service import (
     list_applications,
     move_applications,
@@ -149,6 +149,10 @@ def _on(transition: Transition) -> str:
     return f"for {jobs.pop() if len(jobs) == 1 else counted(len(jobs), 'job')}"
 
 
+def who_on_what(transition: Transition) -> str:
+    return f"{_who(transition)} {_on(transition)}"
+
+
 def _stages(transition: Transition) -> str:
     before = {change.from_stage for change in transition.changes}
     after = {change.application.stage for change in transition.changes}
@@ -225,7 +229,12 @@ def _held_back(transition: Transition) -> Drawn:
 
 
 def _after_transition(transition: Transition) -> Iterator[Action]:
-    yield action("Pipeline", "pipeline.show", job=transition.changes[0].application.job.code)
+    first = transition.changes[0].application
+    if first.rejection_reason == FILLED:
+        yield action("Close the job", "job.close", job=first.job.code, outcome="filled")
+    if first.status == "active" and first.stage_kind == "offer" and len(transition.changes) == 1:
+        yield action("Draft an offer", "offer.draft", **about(first))
+    yield action("Pipeline", "pipeline.show", job=first.job.code)
 
 
 def _is_several(transition: Transition) -> bool:
@@ -292,7 +301,7 @@ Write(
     done=lambda moved: f"Moved {_who(moved)} {_stages(moved)} {_on(moved)}.",
     show=transition_blocks,
     next_steps=_after_transition,
-    preview_when=lambda moved: moved.ends_applications or _is_several(moved),
+    preview_when=_is_several,
 )
 Confirm(
     "application.reject",

@@ -2,14 +2,17 @@ from collections.abc import Iterator
 
 from intents.blocks import Action, Row, Text, action
 from intents.catalogue.jobs import draft_blocks, next_steps
+from intents.catalogue.offers import offers_table
 from intents.job_terms import differences, step_state, steps_table, takers, terms_blocks
+from intents.offer_terms import next_steps as steps_for_offer
 from intents.registry import Confirm, Drawn, Read, Write
 from intents.wording import Viewer, counted, facts, heading, lead, note, table, warning
-from services.requisition.dto import Approval, Approvals, ChainChange, JobView, Pending
+from services.offer.dto import AllApprovals
+from services.offer.service import list_all_approvals
+from services.requisition.dto import Approval, ChainChange, JobView, Pending
 from services.requisition.service import (
     approve_job,
     configure_chain,
-    list_approvals,
     restore_draft,
     send_back_job,
     submit_job,
@@ -72,7 +75,7 @@ def _submitter(job: JobView) -> str:
     return job.submission.submitted_by
 
 
-def _approvals(found: Approvals, viewer: Viewer) -> Drawn:
+def _approvals(found: AllApprovals, viewer: Viewer) -> Drawn:
     def to_decide(each: Pending) -> Row:
         submission = each.submission
         step = f"{submission.last_reached.step_no} of {len(submission.steps)}" if len(submission.steps) > 1 else ""
@@ -84,23 +87,29 @@ def _approvals(found: Approvals, viewer: Viewer) -> Drawn:
         cells = [str(each.job), step_state(step, viewer)]
         return Row(cells=cells, detail=step.note, action=action("Show", "job.show", job=each.job.code))
 
-    count = len(found.waiting_on_me)
-    waiting = f"{counted(count, 'job is', 'jobs are')}" if count else "Nothing is"
-    yield lead(f"{waiting} waiting for your approval.")
+    counts = {"job": len(found.waiting_on_me), "offer": len(found.offers_waiting_on_me)}
+    waiting = " and ".join(counted(count, noun) for noun, count in counts.items() if count) or "Nothing"
+    yield lead(f"{waiting} {'are' if sum(counts.values()) > 1 else 'is'} waiting for your approval.")
     yield table(["Job", "Submitted by", "When", "Step"], map(to_decide, found.waiting_on_me))
-    if found.submitted_by_me:
+    yield offers_table(found.offers_waiting_on_me, viewer)
+    if found.submitted_by_me or found.offers_submitted_by_me:
         yield heading("Submitted by you")
         yield table(["Job", "Where it stands"], map(submitted, found.submitted_by_me))
-    if found.stuck:
+        yield offers_table(found.offers_submitted_by_me, viewer)
+    if found.stuck or found.offers_stuck:
         yield heading("Nobody can approve these")
         yield table(["Job", "Where it stands"], map(submitted, found.stuck))
-        yield note("Give someone the role, or change the chain and have the job submitted again.")
-    company, *departments = found.chains
-    yield note(f"Jobs are approved by: {company}." + "".join(f" In {each.department}: {each}." for each in departments))
+        yield offers_table(found.offers_stuck, viewer)
+        yield note("Give someone the role, or change the chain and have it submitted again.")
+    for subject, (company, *departments) in (("Jobs", found.chains), ("Offers", found.offer_chains)):
+        exceptions = "".join(f" In {each.department}: {each}." for each in departments)
+        yield note(f"{subject} are approved by: {company}.{exceptions}")
 
 
-def _after_listing(found: Approvals) -> Iterator[Action]:
-    if len(found.waiting_on_me) == 1:
+def _after_listing(found: AllApprovals) -> Iterator[Action]:
+    if len(found.offers_waiting_on_me) == 1 and not found.waiting_on_me:
+        yield from steps_for_offer(found.offers_waiting_on_me[0])
+    if len(found.waiting_on_me) == 1 and not found.offers_waiting_on_me:
         yield action("Approve", "job.approve", job=found.waiting_on_me[0].job.code)
         yield action("Send back", "job.send_back", job=found.waiting_on_me[0].job.code)
     if found.waiting_in_all > len({each.job.code for each in found.waiting_on_me}):
@@ -153,7 +162,7 @@ Write(
 )
 Read(
     "approval.list",
-    list_approvals,
+    list_all_approvals,
     title="List approvals",
     example="what is waiting for my approval?",
     show=_approvals,

@@ -27,7 +27,7 @@ def show_candidate(ctx: Context, args: ShowCandidate) -> Dossier:
 
 @query(Permission.READ_NOTES)
 def show_timeline(ctx: Context, args: ShowTimeline) -> Timeline:
-    """Show everything that has happened with a candidate, newest first: CVs, moves, decisions, scores, notes, mail."""
+    """Show everything that has happened with a candidate, newest first: CVs, moves, decisions, offers, notes."""
     person = find_candidate(ctx, args.candidate)
     history = _history(ctx, person)
     if args.job:
@@ -58,6 +58,7 @@ def _history(ctx: Context, person: CandidateName) -> Select[TimelineRow]:
             ctx.visible(Subject.CANDIDATE, TimelineRow.candidate_id, Permission.READ_NOTES),
             TimelineRow.job_id.is_(None) | may(Permission.READ_NOTES),
             (TimelineRow.kind != "score") | may(Permission.SEE_SCORES),
+            (TimelineRow.kind != "offer") | may(Permission.READ_OFFERS),
             (TimelineRow.kind != "mail") | may(Permission.SEND_MAIL) | (TimelineRow.job_id.is_(None) & may_write),
         )
         .order_by(TimelineRow.occurred_at.desc())

@@ -28,6 +28,8 @@ from services.kernel.permissions import Permission
 from services.pipeline.dto import PipelineStates, StageKind, StagePlan
 
 MAX_AT_ONCE = 5000
+FILLED = "Role filled"
+"""The reason for turning down those who are left after the last hire."""
 Status = Literal["active", "hired", "rejected", "withdrawn", "transferred", "merged"]
 StageName = Annotated[Line, Slot.STAGE]
 Score = Annotated[float, Field(ge=0, le=100)]
@@ -83,7 +85,7 @@ class MoveApplications(Selection):
 
 class RejectApplications(Selection):
     reason: Annotated[Remark, Slot.REASON] | None = None
-    """Required: one of the company's reasons, or your own words. It must be about the job."""
+    """One of the company's reasons, or your own words about the job. Required unless its vacancies are filled."""
 
 
 class ChangeStatus(Selection):
@@ -234,7 +236,7 @@ class PipelineChange(Result):
 
 class TimelineEntry(Result):
     occurred_at: datetime
-    kind: Literal["cv", "status", "stage", "score", "note", "merge", "mail"]
+    kind: Literal["cv", "status", "stage", "score", "note", "merge", "mail", "offer"]
     what: str
     detail: Annotated[str | None, Untrusted()]
     job: JobName | None

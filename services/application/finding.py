@@ -85,6 +85,12 @@ def view_applications(ctx: Context, ids: Sequence[int]) -> list[ApplicationView]
     return [_view(rows[id]) for id in ids]
 
 
+def hold_application(ctx: Context, id: int) -> ApplicationView:
+    """As it is once nobody else can change it, until this transaction ends."""
+    ctx.session.execute(select(Application.id).where(Application.id == id).with_for_update(read=True))
+    return view_applications(ctx, [id])[0]
+
+
 def standing(application: ApplicationView) -> str:
     return application.stage if application.status == "active" else application.status
 

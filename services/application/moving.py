@@ -11,28 +11,38 @@ from services.application.models import Application, StageVisit
 from services.application.selecting import Selected, select_applications
 from services.kernel.command import command
 from services.kernel.context import Context
+from services.kernel.detours import Rerouted
 from services.kernel.errors import Conflict, Invalid
 from services.kernel.permissions import Permission
 from services.pipeline.dto import Stage, StagePlan
 from services.pipeline.service import hold_plans
-from services.requisition.service import job_names, require_open
+from services.requisition.service import job_names
 
 
 @command(Permission.MANAGE_APPLICATIONS)
 def move_applications(ctx: Context, args: MoveApplications) -> Transition:
     """Move one or several applicants to another stage."""
     selected = select_applications(ctx, args, ["active"])
+    if not move_selected(ctx, selected, args.stage, may_hire=False):
+        whom = args.model_dump(mode="json", exclude_defaults=True, exclude={"stage"})
+        raise Rerouted("That would hire them, which is a step of its own.", "Hire", "application.hire", **whom)
+    return selected.report(ctx)
+
+
+def move_selected(ctx: Context, selected: Selected, name: str | None, *, may_hire: bool) -> bool:
+    """Leaves in the selection those who moved. Says whether any did: if not, every move would have been a hire."""
     plans = hold_plans(ctx, {row.job_id for row in selected.rows}, as_previewed=True)
     passed = _stages_passed(ctx, [row.id for row in selected.rows if plans[row.job_id].rules])
-    moves = _allowed_moves(ctx, selected, args.stage, plans, passed)
-    for job_id in {row.job_id for row, stage in moves if stage.is_terminal}:
-        ctx.actor.require(Permission.DECIDE)
-        require_open(ctx, job_id)
-    for row, stage in moves:
+    moves = []
+    for row, stage in _allowed_moves(ctx, selected, name, plans, passed):
+        if stage.is_terminal and not may_hire:
+            selected.held_back[row.id] = "a hire is confirmed on its own"
+            continue
         row.stage_id, row.stage_entered_at = stage.pk, datetime.now(UTC)
         row.status_key = "hired" if stage.is_terminal else "active"
-    selected.rows = [row for row, _ in moves]
-    return selected.report(ctx)
+        moves.append(row)
+    selected.rows = moves
+    return bool(moves)
 
 
 def _allowed_moves(

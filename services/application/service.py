@@ -2,11 +2,13 @@ from services.application.dossier import show_candidate, show_timeline, write_no
 from services.application.finding import (
     applicants_named,
     find_application,
+    hold_application,
     matching,
     standing,
     the_one_meant,
     view_applications,
 )
+from services.application.hiring import hire_applications, seats_of, take_back_hire
 from services.application.lists import list_applications, show_pipeline
 from services.application.moving import move_applications
 from services.application.restaging import configure_pipeline, restore_pipelines
@@ -23,6 +25,8 @@ __all__ = [
     "applicants_named",
     "configure_pipeline",
     "find_application",
+    "hire_applications",
+    "hold_application",
     "list_applications",
     "matching",
     "move_applications",
@@ -31,11 +35,13 @@ __all__ = [
     "reject_applications",
     "restore_pipelines",
     "restore_positions",
+    "seats_of",
     "select_applications",
     "show_candidate",
     "show_pipeline",
     "show_timeline",
     "standing",
+    "take_back_hire",
     "the_one_meant",
     "view_applications",
     "withdraw_applications",

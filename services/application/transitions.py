@@ -9,6 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import aliased
 
 from services.application.dto import (
+    FILLED,
     ApplicationsDecided,
     ApplicationsOpened,
     ApplicationView,
@@ -20,6 +21,7 @@ from services.application.dto import (
     Transition,
 )
 from services.application.finding import standing, view_applications
+from services.application.hiring import is_filled
 from services.application.models import Application
 from services.application.selecting import announce_endings, position_of, select_applications
 from services.config.dto import protected_trait_in
@@ -81,6 +83,8 @@ def open_application(
 def reject_applications(ctx: Context, args: RejectApplications) -> Transition:
     """Reject one or several applicants, with a reason."""
     selected = select_applications(ctx, args, ["active"])
+    if not args.reason and all(is_filled(ctx, job_id) for job_id in {row.job_id for row in selected.rows}):
+        args = args.model_copy(update={"reason": FILLED})
     if not args.reason or (objection := _objection_to(args.reason)):
         question = f"{objection} What is missing for the job?" if args.reason else "What is the reason?"
         raise Invalid("reason", question, {label: label for label in rejection_reasons(ctx)})

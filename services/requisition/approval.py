@@ -91,7 +91,7 @@ def send_back_job(ctx: Context, args: SendBack) -> JobView:
 
 @query(Permission.EDIT_JOBS)
 def list_approvals(ctx: Context, args: Nothing) -> Approvals:
-    """List the jobs that wait for your approval, and where those that you submitted stand."""
+    """The jobs that wait for the actor's approval, and where those that the actor submitted stand."""
     me, visible = ctx.actor.user_id, ctx.visible(Subject.JOB, JobRow.id)
     drafts = ctx.all(select(JobRow).where(visible, JobRow.has_draft, JobRow.status_key != "closed"))
     names = job_names(ctx, [row.id for row in drafts])

@@ -1,8 +1,8 @@
 from datetime import datetime
 from decimal import Decimal
 
-from sqlalchemy import ColumnElement
-from sqlalchemy.orm import Mapped
+from sqlalchemy import ARRAY, BigInteger, ColumnElement
+from sqlalchemy.orm import Mapped, mapped_column
 
 from services.kernel.access import Subject
 from services.kernel.orm import Record, Row, by_database
@@ -178,6 +178,7 @@ class StepRow(_Step):
     submission_id: Mapped[int]
     job_id: Mapped[int]
     offer_version_id: Mapped[int | None]
+    barred_user_ids: Mapped[list[int]] = mapped_column(ARRAY(BigInteger))
     reason: Mapped[str | None]
     submitted_at: Mapped[datetime]
     submitted_by_user_id: Mapped[int]

@@ -14,6 +14,7 @@ from services.requisition.dto import (
     JobView,
     ListJobs,
     Question,
+    Salary,
     ShowJob,
     SubmissionView,
     WeightedRequirement,
@@ -95,6 +96,16 @@ def current_version_id(ctx: Context, job_id: int) -> int | None:
     return ctx.session.scalar(select(JobRow.current_version_id).where(JobRow.id == job_id))
 
 
+def salary_of(ctx: Context, job_id: int) -> Salary | None:
+    version = _in_force(ctx, job_id)
+    low, high, currency = version.salary_min_amount, version.salary_max_amount, version.salary_currency_code
+    return Salary(min=low, max=high, currency=currency) if currency else None
+
+
+def vacancies_of(ctx: Context, job_id: int) -> int:
+    return _in_force(ctx, job_id).vacancies
+
+
 def requirements_of(ctx: Context, version_id: int) -> list[WeightedRequirement]:
     return weighted_requirements(ctx, ctx.get(JobVersion, version_id))
 
@@ -106,6 +117,11 @@ def draft_requirements(ctx: Context, job_id: int) -> list[WeightedRequirement] |
 
 def questions_of(ctx: Context, version_id: int) -> list[Question]:
     return questions(ctx, ctx.get(JobVersion, version_id))
+
+
+def _in_force(ctx: Context, job_id: int) -> JobVersion:
+    """Of a job that has applicants, and so a version."""
+    return ctx.get(JobVersion, current_version_id(ctx, job_id) or 0)
 
 
 def _mentions(word: str) -> ColumnElement[bool]:

@@ -17,7 +17,9 @@ from services.requisition.reading import (
     require_approved,
     require_open,
     requirements_of,
+    salary_of,
     show_job,
+    vacancies_of,
 )
 from services.requisition.reminders import remind_of_waiting_drafts
 from services.requisition.status import close_job, hold_job, reopen_job, restore_status
@@ -62,11 +64,13 @@ __all__ = [
     "requirements_of",
     "restore_draft",
     "restore_status",
+    "salary_of",
     "send_back_job",
     "show_job",
     "submit_job",
     "submit_to_chain",
     "turns_at",
+    "vacancies_of",
     "view_submission",
     "waiting_jobs",
     "with_answers_asked",

@@ -3,7 +3,7 @@ INSERT = """
     app.reporting_currency
 """
 UPDATE = {
-    "app.offer": "status_key waiting_step_id chase_at expires_at remind_at agreed_start_on",
+    "app.offer": "status_key latest_version_id waiting_step_id chase_at expires_at remind_at agreed_start_on",
     "app.reporting_currency": "currency_code",
 }
 IMMUTABLE = {

@@ -1,0 +1,82 @@
+"""A hire with what is left to do after it, and what any ending does to an offer."""
+
+from sqlalchemy import column, select, table
+
+from services.application.dto import ApplicationsEnded
+from services.application.service import hire_applications, seats_of
+from services.kernel.command import command
+from services.kernel.context import Context
+from services.kernel.dto import JobName
+from services.kernel.errors import Changed, Invalid
+from services.kernel.permissions import Permission
+from services.offer.answering import close, settle
+from services.offer.dto import WITH_THE_CANDIDATE, Hire, Hired, WrapUp
+from services.offer.models import Offer, OfferRow
+
+_ACTIVE = table("v_active_application", column("job_id"), schema="app")
+_INTERVIEW = table("v_interview", column("job_id"), column("status"), schema="app")
+_AFTER_A_YES = {"withdrawn": "reneged", "rejected": "rescinded"}
+
+
+@command(Permission.DECIDE)
+def hire(ctx: Context, args: Hire) -> Hired:
+    """Hire an applicant, which takes one of the job's vacancies. Nobody else is rejected, and the job stays open."""
+    done = hire_applications(ctx, args)
+    hired = {change.application.pk: change.application for change in done.changes}
+    offers = ctx.all(select(Offer).where(Offer.job_application_id.in_(hired), Offer.is_open))
+    if args.start_date and not offers:
+        raise Invalid("start_date", "A start date is kept on an offer, and they have none. Hire them without one.")
+    for offer in offers if args.start_date else ():
+        offer.agreed_start_on = args.start_date
+    ctx.session.flush()
+    with_offer = {offer.job_application_id for offer in offers}
+    return Hired(
+        **dict(done),
+        wrap_up=[_wrap_up(ctx, job) for job in {each.job.pk: each.job for each in hired.values()}.values()],
+        start_date=ctx.get(OfferRow, offers[0].id).start_on if len(offers) == 1 else args.start_date,
+        without_offer=[each.candidate for each in hired.values() if each.pk not in with_offer],
+    )
+
+
+def settle_open_offers(ctx: Context, ended: ApplicationsEnded) -> None:
+    ids = ctx.session.scalars(
+        select(Offer.id).where(Offer.job_application_id.in_(ended.application_ids), Offer.is_open)
+    )
+    offers = ctx.lock_unchanged(Offer, wanted) if (wanted := ids.all()) else []
+    if len(offers) < len(wanted):
+        raise Changed
+    is_hire = ended.status == "hired"
+    unanswered = [offer for offer in offers if is_hire and offer.status_key in WITH_THE_CANDIDATE]
+    closing = [offer for offer in offers if not is_hire or offer.status_key == "draft"]
+    for offer in unanswered:
+        for consequence in settle(ctx, offer, "accepted"):
+            ended.tell(will=consequence.will, did=consequence.did, needs=Permission.READ_OFFERS)
+    if unanswered:
+        what = _counted(len(unanswered), "unanswered offer")
+        will, did = f"{what} will be recorded as accepted.", f"{what} recorded as accepted."
+        ended.tell(will=will, did=did, needs=Permission.READ_OFFERS)
+    accepted = sum(offer.status_key == "accepted" for offer in closing)
+    for offer in closing:
+        is_accepted = offer.status_key == "accepted"
+        close(ctx, offer, _AFTER_A_YES.get(ended.status, "cancelled") if is_accepted else "cancelled")
+    if closing:
+        what = _counted(len(closing), "open offer") + f" ({accepted} already accepted)" * bool(accepted)
+        will = f"{what} will be cancelled, and undoing this does not bring an offer back."
+        ended.tell(will=will, did=f"{what} cancelled.", needs=Permission.READ_OFFERS)
+
+
+def _wrap_up(ctx: Context, job: JobName) -> WrapUp:
+    vacancies, hired = seats_of(ctx, job.pk)
+    open_offers = (OfferRow.job_id == job.pk, OfferRow.is_open, OfferRow.application_status == "active")
+    return WrapUp(
+        job=job,
+        vacancies=vacancies,
+        hired=hired,
+        active=ctx.count(select(_ACTIVE).filter_by(job_id=job.pk)),
+        interviews=ctx.count(select(_INTERVIEW).filter_by(job_id=job.pk, status="scheduled")),
+        offers=ctx.count(select(OfferRow.id).where(*open_offers)),
+    )
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number > 1)}"
