@@ -6,6 +6,7 @@ NAVIGATION = [
     ("Assistant", "/", "assistant", "help.show"),
     ("Today", "/today", "today", "me.agenda"),
     ("Jobs", "/jobs", "jobs", "job.list"),
+    ("Triage", "/triage", "right", "application.triage"),
     ("Candidates", "/candidates", "people", "candidate.search"),
     ("Interviews", "/interviews", "calendar", "interview.list"),
     ("Offers", "/offers", "file", "offer.list"),

@@ -9,6 +9,7 @@ from api.web.drawing import url
 from api.web.evidence import passages
 from api.web.forms import with_jobs_to_pick
 from api.web.visit import SignedIn, Visit
+from intents import dispatcher
 from intents.blocks import Choice, Link
 from intents.catalogue.candidates import languages_of, provenance_of_details
 from intents.catalogue.scores import cautions, review_of
@@ -25,6 +26,14 @@ from services.screening.dto import Answers
 
 PAGE_SIZE = 50
 _CARDS_IN_A_COLUMN = 12
+_VIEWS = {
+    "interviews": ["interview.list"],
+    "feedback": ["scorecard.show", "application.opinions"],
+    "assessments": ["assessment.list"],
+    "offer": ["offer.list"],
+    "tasks": ["task.list"],
+}
+"""What a candidate's page can show in place of the CV, with the intents that answer it."""
 Offset = Annotated[int, Query(ge=0)]
 
 router = APIRouter()
@@ -56,6 +65,13 @@ def candidate(visit: SignedIn, candidate: str, job: str = "", view: str = "text"
         cv=cv,
         passages=passages(cv.text, explanation.criteria if explanation else []) if cv and cv.text else [],
         shows_original=view == "original",
+        views=_VIEWS,
+        view=view,
+        answered=[
+            dispatcher.run(visit.caller, intent, named).blocks for intent in _VIEWS.get(view, ()) if visit.may(intent)
+        ]
+        if application
+        else [],
         timeline=visit.read_if_allowed(Timeline, "candidate.timeline", candidate=candidate),
     )
 
