@@ -15,12 +15,12 @@ from services.kernel.permissions import Permission
 from services.requisition.service import find_job
 from services.worklist.dto import Agenda, AgendaItem, Section, ShowAgenda, TaskView, Urgency
 from services.worklist.finding import tasks_due, views_of
-from services.worklist.lines import KINDS, SIGNS, item_of, lines_of
+from services.worklist.lines import KINDS, SIGNS, Line, item_of, lines_of
 from services.worklist.models import TaskRow
 from services.worklist.news import news_for
 from services.worklist.suggesting import suggestions_from
 
-_OF_A_KIND, _TASKS = 4, 8
+_OF_A_KIND, _OF_A_BACKLOG = 8, 4
 _AHEAD = timedelta(days=7)
 _ORDER = {name: place for names in (KINDS, Urgency) for place, name in enumerate(names)}
 _UNHEARD = text("""
@@ -53,13 +53,13 @@ def agenda_of(ctx: Context, args: ShowAgenda) -> Agenda:
     suggests = args.suggest and not args.only and ctx.actor.kind is not ActorKind.SYSTEM
     lines = lines_of(ctx, job, with_signs=suggests, most=MAX_ROWS if args.only else _OF_A_KIND)
     wanted = [line for line in lines if line.kind in KINDS and args.only in (None, KINDS[line.kind].section)]
-    items = [item_of(ctx, line, now, day_ends) for line in wanted]
+    items = [item_of(ctx, line, now, day_ends) for line in wanted if args.only or _has_room(line)]
     totals: Counter[Section] = Counter()
     for kind, number in {line.kind: line.of_its_kind for line in wanted}.items():
         totals[KINDS[kind].section] += number
     if args.only in (None, "tasks"):
         due = tasks_due(ctx, _AHEAD).where(*[TaskRow.job_id == job.pk] if job else ())
-        rows = ctx.session.execute(due.add_columns(func.count().over()).limit(MAX_ROWS if args.only else _TASKS)).all()
+        rows = ctx.session.execute(due.add_columns(func.count().over()).limit(MAX_ROWS if args.only else _OF_A_KIND)).all()
         items += [_task_item(task, now, day_ends) for task in views_of(ctx, [row for row, _ in rows])]
         totals["tasks"] = rows[0][1] if rows else 0
     items.sort(key=_place)
@@ -69,6 +69,10 @@ def agenda_of(ctx: Context, args: ShowAgenda) -> Agenda:
         suggestions=suggestions_from(ctx, [line for line in lines if line.kind in SIGNS], now),
         only=args.only,
     )
+
+
+def _has_room(line: Line) -> bool:
+    return KINDS[line.kind].urgency is not Urgency.BACKLOG or line.place <= _OF_A_BACKLOG
 
 
 def _task_item(task: TaskView, now: datetime, day_ends: datetime) -> AgendaItem:

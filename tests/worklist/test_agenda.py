@@ -3,7 +3,10 @@ from zoneinfo import ZoneInfo
 
 from intents import dispatcher
 from intents.agenda_lines import _LINES, _STEPS
+from intents.notifying import as_blocks
 from intents.registry import INTENTS
+from services.kernel.access import ActorKind
+from services.notifications.dto import Batch
 from services.worklist.lines import KINDS, SIGNS
 from services.worklist.service import send_morning_agendas
 from tests.assistant.chat import AIKO, PRIYA, TOM, WEI, ZOE, Chat
@@ -170,3 +173,7 @@ def test_the_morning_agenda_comes_once_at_the_persons_time(company, maya):
         sweep(company, send_morning_agendas)
         maya.ask("notification.read")
     assert (len(notices(maya, "agenda")), notices(company.staff("victor"), "agenda")) == (1, [])
+    reader = maya.caller.acting_as(ActorKind.SYSTEM)
+    [sent] = [each for each in maya.do("notification.list").data.notifications if each.kind == "agenda"]
+    card = "\n".join(map(str, as_blocks(reader, Batch([sent], is_digest=False, attempts=0))))
+    assert "1 new applicant for Data Analyst" in card

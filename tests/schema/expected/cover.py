@@ -2,7 +2,7 @@ INSERT = "app.cover"
 UPDATE = {"app.cover": "ends_at"}
 
 COVER = """INSERT INTO app.cover (absent_user_id, covering_user_id, starts_at, ends_at, arranged_by_user_id)
-           VALUES (1, 2, now(), now() + interval '1 day', 1);"""
+           SELECT min(id), max(id), now(), now() + interval '1 day', min(id) FROM app.app_user;"""
 
 FORBIDDEN = [
     ("cover.by_a_person", "ai_agent", COVER, "arrange cover"),
