@@ -5,7 +5,6 @@ from typing import Any
 
 from intents.blocks import Action, Row, action
 from intents.catalogue.tasks import task_row, weekday_and_time
-from intents.registry import INTENTS
 from intents.wording import Viewer, counted
 from services.worklist.dto import AgendaItem, JobNews, Section, Suggestion, Urgency
 
@@ -85,9 +84,7 @@ def row_of(item: AgendaItem, viewer: Viewer) -> Row:
     )
     covered = item.covering_for or (item.label if item.kind.endswith("_approval") else None)
     details = [_when(item, viewer), None if "{job}" in words else item.job, covered and f"for {covered}"]
-    return Row(
-        cells=[words.format_map(_parts(item))], detail=_joined(details), action=button if intent in INTENTS else None
-    )
+    return Row(cells=[words.format_map(_parts(item))], detail=_joined(details), action=button)
 
 
 def suggestion_row(suggestion: Suggestion) -> Row:
@@ -95,9 +92,7 @@ def suggestion_row(suggestion: Suggestion) -> Row:
     return Row(
         cells=[f"{suggestion.step}: {suggestion.candidate}"],
         detail=f"{suggestion.job} · {suggestion.why}",
-        action=action(label, intent, candidate=suggestion.candidate.code, job=suggestion.job.code)
-        if intent in INTENTS
-        else None,
+        action=action(label, intent, candidate=suggestion.candidate.code, job=suggestion.job.code),
     )
 
 

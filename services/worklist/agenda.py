@@ -59,7 +59,9 @@ def agenda_of(ctx: Context, args: ShowAgenda) -> Agenda:
         totals[KINDS[kind].section] += number
     if args.only in (None, "tasks"):
         due = tasks_due(ctx, _AHEAD).where(*[TaskRow.job_id == job.pk] if job else ())
-        rows = ctx.session.execute(due.add_columns(func.count().over()).limit(MAX_ROWS if args.only else _OF_A_KIND)).all()
+        rows = ctx.session.execute(
+            due.add_columns(func.count().over()).limit(MAX_ROWS if args.only else _OF_A_KIND)
+        ).all()
         items += [_task_item(task, now, day_ends) for task in views_of(ctx, [row for row, _ in rows])]
         totals["tasks"] = rows[0][1] if rows else 0
     items.sort(key=_place)

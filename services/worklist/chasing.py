@@ -13,6 +13,7 @@ from services.kernel.context import Context
 from services.kernel.errors import Conflict
 from services.kernel.permissions import Permission
 from services.notifications.service import notify
+from services.offer.service import waiting_offers
 from services.requisition.dto import Waiting
 from services.requisition.service import find_job, job_names, waiting_jobs
 from services.worklist.dto import Chased, RemindApprovers, Reminded
@@ -26,7 +27,9 @@ def remind_approvers(ctx: Context, args: RemindApprovers) -> Reminded:
     """Remind whoever has to approve a job or an offer. For each, they hear at most once a day, whoever asks."""
     ctx.serialise("approval reminders")
     steps = {(step.job_id, step.application_id): step for step in _steps(ctx, args)}
-    waiting = [each for each in waiting_jobs(ctx) if (each.job_id, each.application_id) in steps]
+    waiting = [
+        each for each in (*waiting_jobs(ctx), *waiting_offers(ctx)) if (each.job_id, each.application_id) in steps
+    ]
     meant = [(each, steps[each.job_id, each.application_id]) for each in _meant(ctx, args, waiting)]
     rested = [
         (each, step) for each, step in meant if not step.reminded_at or step.reminded_at < datetime.now(UTC) - _REST

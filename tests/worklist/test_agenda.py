@@ -31,8 +31,9 @@ def press_all(person, reply):
         assert pressed.status in (200, 422), pressed.text
 
 
-def test_every_kind_of_line_has_words_and_a_button_that_its_reader_may_press():
+def test_every_kind_of_line_has_words_and_a_button_that_its_intent_understands():
     assert (_LINES.keys() | {"task"}, _STEPS.keys()) == (KINDS.keys(), SIGNS.keys())
+    assert {intent for _, intent in _STEPS.values()} <= INTENTS.keys()
     for _, _, intent, arguments in _LINES.values():
         assert arguments.keys() <= INTENTS[intent].input_model.model_fields.keys()
 
@@ -72,7 +73,7 @@ def test_an_offer_is_on_the_right_agenda_at_each_step(company, grace):
         press_all(person, reply)
         return [item.kind for item in reply.data.items if item.kind.startswith("offer")]
 
-    jonas.do("offer.draft", candidate=AIKO, salary=70_000, currency="CAD")
+    jonas.do("offer.draft", candidate=AIKO, base="70k")
     jonas.do("offer.submit", candidate=AIKO)
     assert (offers(jonas), offers(grace)) == ([], ["offer_approval"])
     assert "Reminded Grace" in jonas.do("approval.remind", candidate=AIKO).text

@@ -10,7 +10,7 @@ CALLS = {
     "me.agenda": (EVERYONE, {"missed": True}),
     "agenda.settings": (RECRUITERS, {}),
     "agenda.configure": ({"helen"}, {"screening_days": 3, "references": "on"}),
-    "approval.remind": (EDITORS, {"user": "grace@example.com"}),
+    "approval.remind": (EDITORS, {"job": "JOB-1003"}),
     "task.complete": (EVERYONE, {"task": "agency"}),
     "task.snooze": (EVERYONE, {"task": "agency"}),
     "assignment.cover": (
