@@ -50,7 +50,8 @@ def test_a_scorecard_is_submitted_from_a_teams_card(new_company):
         tenant.link("ben")
         ben = tenant.person("ben")
         card = ben.ask("scorecard.submit", notes="Calm and exact.")
-        inputs = {"ratings.Python": "5", "ratings.PostgreSQL": "4", "recommendation": "yes"}
+        inputs = {each["id"]: each.get("value", "") for each in card.of_type("Input.")}
+        inputs |= {"ratings.Python": "5", "ratings.PostgreSQL": "4", "recommendation": "yes"}
         ben.press(card, "Review and submit", **inputs)
         preview = ben.cards[-1]
         assert "Calm and exact." in preview.text
