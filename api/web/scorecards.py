@@ -71,9 +71,8 @@ def _page(
             words = [*typed.get("comments", {}).values(), typed.get("notes")]
             kept = " ".join(filter(None, words))
             debrief.blocks.insert(0, warning(f"{problem.blocks[0]}" + f" You wrote: “{kept}”" * bool(kept)))
-        return visit.page(
-            "reply", (problem or debrief).status, intent=INTENTS["scorecard.show"], reply=debrief, forms=[]
-        )
+        status = (problem or debrief).status
+        return visit.page("reply", status, intent=INTENTS["scorecard.show"], reply=debrief, forms=[], back="")
     return visit.page(
         "scorecard",
         problem.status if problem else 200,

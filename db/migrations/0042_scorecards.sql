@@ -135,7 +135,9 @@ WHERE seat.starts_at <= now() OR NOT EXISTS (
       AND s.amends_id IS NULL AND s.created_at >= seat.booked_at
       AND (s.interview_id IS NULL OR seat.interview_id IS NULL));
 
+-- Old ones lapse, which also keeps this quick however many interviews there have been.
 CREATE VIEW app.v_scorecard_owed WITH (security_invoker) AS
 SELECT * FROM app.v_scorecard_awaited w
 WHERE is_active AND (interview_id IS NULL OR since <= now())
+  AND (starts_at IS NULL OR starts_at > now() - interval '60 days')
   AND EXISTS (SELECT FROM app.role_grant g WHERE g.user_id = w.user_id AND g.revoked_at IS NULL);
