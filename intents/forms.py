@@ -36,7 +36,7 @@ _QUESTIONS: dict[str, str] = {
     "files": "Which files? Drop them here, or choose them.",
     "query": "What should I search for?",
 }
-_STARTED_FROM = "_started_from"
+STARTED_FROM = "_started_from"
 _FIRST = ("item", "candidate", "user", "job", "files")
 
 
@@ -73,7 +73,7 @@ def filled_form(caller: Caller, intent: Intent[Any], given: Mapping[str, Any], p
         with suppress(Refusal), caller.transaction(intent.name) as ctx:
             current = intent.current(ctx.under(intent.permission), named)
             form = form_for(intent, current | dict(given), problem if problem and problem.field in given else None)
-            form.carried[_STARTED_FROM] = read_form(intent, {name: _as_typed(value) for name, value in current.items()})
+            form.carried[STARTED_FROM] = read_form(intent, {name: _as_typed(value) for name, value in current.items()})
             return form
     return form_for(intent, given, problem)
 
@@ -91,7 +91,7 @@ def link_to_form(intent: Intent[Any], given: Mapping[str, Any]) -> Link | None:
 
 def read_form(intent: Intent[Any], typed: Mapping[str, Any]) -> dict[str, Any]:
     """An empty field is one left out. Anything but a string, such as a carried argument, passes unchanged."""
-    arguments = {_STARTED_FROM: typed[_STARTED_FROM]} if _STARTED_FROM in typed else {}
+    arguments = {STARTED_FROM: typed[STARTED_FROM]} if STARTED_FROM in typed else {}
     for name, field in intent.input_model.model_fields.items():
         value = typed.get(name)
         if isinstance(value, str):
@@ -106,10 +106,10 @@ def read_form(intent: Intent[Any], typed: Mapping[str, Any]) -> dict[str, Any]:
 
 def only_changes(arguments: Mapping[str, Any]) -> Mapping[str, Any]:
     """An edit's form sends every field. Those left as they were must not overwrite what a colleague has since saved."""
-    before = arguments.get(_STARTED_FROM)
+    before = arguments.get(STARTED_FROM)
     if not isinstance(before, dict):
         return arguments
-    changed = {name: value for name, value in arguments.items() if name != _STARTED_FROM and value != before.get(name)}
+    changed = {name: value for name, value in arguments.items() if name != STARTED_FROM and value != before.get(name)}
     emptied = [name for name in before if name not in arguments]
     return changed | ({"clear": emptied} if emptied else {})
 

@@ -5,8 +5,7 @@ from uuid import UUID
 
 from fastapi import APIRouter, Response
 
-from api.web import downloads
-from api.web.downloads import Downloading
+from api.web.downloads import Downloading, send_file
 from api.web.outside import Fields, Holder, Holding, candidate_router
 from intents.forms import validate
 from services.assessment.dto import MAX_FILES, Assessments, HandIn
@@ -43,7 +42,7 @@ def receive(holder: Holding, fields: Fields) -> Response:
 def download(visit: Downloading, candidate: str, file: UUID) -> Response:
     theirs = visit.read(Assessments, "assessment.list", candidate=candidate, limit=MAX_ROWS)
     for work in (work for assessment in theirs.assessments for work in assessment.files if work.id == file):
-        return downloads._send(visit, work)
+        return send_file(visit, work)
     raise NotFound("There is no such file.")
 
 

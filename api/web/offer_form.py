@@ -12,8 +12,7 @@ from api.web.drawing import url
 from api.web.visit import Posted, SignedIn, Visit
 from intents import dispatcher, offer_terms
 from intents.blocks import Block, Choice, Form
-from intents.forms import _STARTED_FROM as STARTED_FROM
-from intents.forms import form_for, only_changes, read_form
+from intents.forms import STARTED_FROM, form_for, only_changes, read_form
 from intents.links import confirmation_page
 from intents.offer_terms import OFFER_FORM, offer_page
 from intents.registry import INTENTS, Intent

@@ -31,8 +31,8 @@ _RATED = (
 _ASKING = (
     r"(?:please|pls|ok|i|i'd|my|the|a|an|for|on|of|to|about|with|now|want|like|need|let|me|can|you|here|is|it|this|in"
     r"|out|up|submit|give|leave|fill|write|add|record|log|enter|open|start|do|save|keep|draft|later|as|amend|correct"
-    r"|edit|change|update|fix|amendment|interview|feedback|score ?card|evaluation|verdict|form|rate|complete|finish"
-    r"|ready|am)"
+    r"|edit|change|update|fix|amendment|interview|feedback|score|card|scorecard|evaluation|verdict|form|rate|complete|finish"
+    r"|ready|am|so|just|could|would|her|his|rating|ratings)"
 )
 _CARD = r"(?:interview )?(?:score ?cards?|rubric|criteria|feedback form|interview kit)(?: template)?"
 _TARGET = rf"(?:the |our )?(?:{{job}} )?{_CARD}"
@@ -51,6 +51,9 @@ def assume_candidate(sheet: Sheet) -> None:
 def read_answers(sheet: Sheet) -> None:
     message = sheet.message
     start = 0 if sheet.given and message.body_at is None else _start_of_their_words(message)
+    if not sheet.has("job") and (of_job := message.find(r"{candidate} (?:for|on) (?:the )?{job}")):
+        for job in message.within(of_job.span(), Kind.JOB) if of_job.end() <= len(message.head) else ():
+            sheet.put_record("job", job)
     for mention in message.unread(Kind.CANDIDATE):
         # In "no from me on Dana" the name is among their words. Any other name there is only talk.
         is_subject = mention.start < start or (mention.value and not mention.is_pointer and message.body_at is None)
@@ -132,16 +135,16 @@ def read_criteria(sheet: Sheet) -> None:
 
 
 def _start_of_their_words(message: Message) -> int:
-    """After a colon, or else from the first phrase that does more than ask for a scorecard."""
+    """After a colon, or after an opening that only asks for a scorecard. Otherwise all of it is theirs."""
+    # In "scorecard for Dana, hire, SQL: 4" the colon is a rating's.
+    if pattern(r"{candidate}.*[,;.] [^,;.]*:\s*$").search(message.head):
+        message.body_at = None
     if message.body_at is not None:
         return message.body_at
-    subject = pattern(r"^[^,;.:]*?{candidate}(?: (?:for|on) (?:the )?{job})?[^,;.:]{0,30}?(?:[,;.:]| - )\s*").match(
-        message.shape
-    )
-    if subject and not verdict_in(subject[0].strip(" ,;.:-")):
-        return subject.end()
-    is_only_asking = all(re.fullmatch(_ASKING, word[0], re.IGNORECASE) for word in message.words())
-    return len(message.text) if is_only_asking else 0
+    pause = message.find(r"(?:[,;.]| -) ")
+    end = pause.end() if pause else len(message.text)
+    opening = (word[0] for word in message.words() if word.start() < end)
+    return end if all(re.fullmatch(_ASKING, word, re.IGNORECASE) for word in opening) else 0
 
 
 def _understood(message: Message, start: int) -> tuple[set[str], dict[str, str], bool]:

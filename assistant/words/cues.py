@@ -148,7 +148,7 @@ YES = (
 NO = (
     r"^\W*(?:(?:hm+|um+|oh|ah|actually|wait|sorry|ok)\b[\s,.!]*)*(?:(?:no|nope|nah|n|cancel|stop|abort|never ?mind|nvm|"
     r"forget|leave|drop|scrap|skip|do ?n'?t(?: do| bother)?|not now|not yet|none(?: of (?:these|those))?|neither)"
-    r"(?: (?:it|that|this))?\b[\s,.!]*)+(?:(?:please|thanks|thank you|for now|then)\b[\s,.!]*)*$"
+    r"(?: (?:it|that|this))?\b[\s,.!]*)+(?:(?:please|thanks|thank you|for now|then|wait)\b[\s,.!]*)*$"
 )
 MORE = (
     r"^\W*(?:(?:show|see|load|give|get|me|some|any|the|and|please|pls)\s+)*"

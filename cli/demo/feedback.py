@@ -32,10 +32,14 @@ _VIEWS = [
 def add_feedback(runtime: Runtime) -> None:
     random = Random("feedback")
     with Caller(runtime, SYSTEM).transaction("demo.feedback") as ctx:
-        interviewed, assessed = (ctx.connection.execute(q, (_NAMED,)).fetchall() for q in (_INTERVIEWED, _BEING_ASSESSED))
+        interviewed, assessed = (
+            ctx.connection.execute(q, (_NAMED,)).fetchall() for q in (_INTERVIEWED, _BEING_ASSESSED)
+        )
     # Every third is left owing.
     for candidate, job, host in (each for index, each in enumerate(interviewed) if index % 3 != 2):
-        template = dispatcher.run(caller_by_email(runtime, "helen@example.com"), "scorecard.template", {"job": job}).data
+        template = dispatcher.run(
+            caller_by_email(runtime, "helen@example.com"), "scorecard.template", {"job": job}
+        ).data
         assert isinstance(template, TemplateView)
         for who in dict.fromkeys([host, "helen"]):
             verdict, marks, notes = random.choice(_VIEWS)

@@ -63,6 +63,12 @@ def test_ratings_can_be_typed_in_answer_and_are_never_read_into_prose(company):
         ("record 8/10 for wei on the take-home", "assessment.record", {"candidate": WEI, "score": "8", "out_of": "10"}),
         ("mark wei's test as passed: failed to check nulls", "assessment.record", {"result": "passed"}),
         ("log wei's assessment: failed, 30%, no tests", "assessment.record", {"score": "30", "notes": "no tests"}),
+        (
+            "scorecard for wei, hire, python: 4",
+            "scorecard.submit",
+            {"recommendation": "yes", "ratings": {"python": "4"}},
+        ),
+        ("wei did well, yes, python 4", "scorecard.submit", {"notes": "wei did well, yes, python 4"}),
         ("take kafka off the scorecard for backend", "scorecard.configure", {"job": "JOB-1001", "remove": ["Kafka"]}),
         ("chase ben for his feedback", "scorecard.remind", {"user": "ben@example.com"}),
     ],
