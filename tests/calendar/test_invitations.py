@@ -1,6 +1,5 @@
 """Invitations by mail, and reminders."""
 
-from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 from hypothesis import given, settings
@@ -63,18 +62,6 @@ def test_a_candidate_hears_nothing_of_a_booking_that_was_taken_back_in_time(comp
     maya.do("interview.cancel", **PRIYA)
     sync(company)
     assert maya.do("message.list", **PRIYA, show="waiting").data.messages == []
-
-
-def test_a_change_and_the_worker_never_deadlock(company, maya):
-    maya.do("interview.schedule", **PRIYA, panel=[ANA], start=next_week(10).isoformat())
-    with ThreadPoolExecutor(1) as worker:
-        for hour in range(11, 15):
-            preview = maya.ask("interview.reschedule", **PRIYA, start=next_week(hour).isoformat())
-            syncing = worker.submit(sync, company)
-            assert maya.confirm(preview).outcome == "done"
-            syncing.result()
-    sync(company)
-    assert company.value("SELECT count(*) FROM app.mail_message WHERE state = 'waiting' AND candidate_id > 0") == 1
 
 
 def test_reminders_come_once_and_only_shortly_before(company, maya):

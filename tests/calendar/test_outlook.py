@@ -1,5 +1,8 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
+import psycopg
 import pytest
 
 from channels.outlook.calendar import OutlookCalendar
@@ -67,11 +70,10 @@ def test_a_lost_answer_makes_no_second_event(company, maya, microsoft, outlook, 
     microsoft.after = refuse(Refusal(504, "GatewayTimeout"))
     assert post(company) == {}, "the candidate's mail waits for its Teams link"
     microsoft.after = lambda request: None
-    maya.do(
-        *["interview.cancel"] * is_cancelled or ["interview.reschedule"],
-        **PRIYA,
-        **{} if is_cancelled else {"shift_minutes": 60},
-    )
+    if is_cancelled:
+        maya.do("interview.cancel", **PRIYA)
+    else:
+        maya.do("interview.reschedule", **PRIYA, shift_minutes=60)
     sync(company)
     assert len(outlook.events) == 1
     assert [instant(each["start"]) for each in outlook.live] == [next_week(11)] * (not is_cancelled)
@@ -88,6 +90,18 @@ def test_a_change_that_overtakes_a_call_to_outlook_wins(company, maya, microsoft
     mail = post(company)["candidate"]
     assert [instant(each["start"]) for each in outlook.events.values()] == [next_week(14)]
     assert "is booked" in words(mail)
+
+
+def test_the_worker_waits_for_a_change_without_holding_what_it_needs(company, maya, microsoft, outlook):
+    book(maya)
+    with ThreadPoolExecutor(1) as worker, psycopg.connect(company.url) as change:
+        microsoft.after = lambda request: change.execute("SELECT FROM app.interview FOR UPDATE")
+        syncing = worker.submit(sync, company)
+        while not syncing.done() and not company.value("SELECT count(*) FROM pg_locks WHERE NOT granted"):
+            time.sleep(0.05)
+        change.execute("SELECT FROM app.interview_calendar FOR UPDATE NOWAIT")
+    syncing.result()
+    assert company.value("SELECT join_url FROM app.v_interview_calendar")
 
 
 def test_the_organiser_is_told_of_a_failure_until_it_mends(company, maya, microsoft, outlook):
