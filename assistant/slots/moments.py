@@ -49,4 +49,4 @@ def mark_read(message: Message, when: When) -> None:
 def as_moment(day: date | None, at: time | None) -> str | None:
     if day and at:
         return f"{day}T{at:%H:%M}"
-    return f"{at:%H:%M}" if at else day and day.isoformat()
+    return f"{at:%H:%M}" if at else day.isoformat() if day else None

@@ -271,7 +271,7 @@ class _Reader:
             self._strike(*found.span(1))
             when.at = _clock(found[1], when.part_of_day)
         if other := self._take(_POINT):
-            is_end = when.at and not when.until and other["side"] in ("before", "until", "till", "til")
+            is_end = bool(when.at) and not when.until and other["side"] in ("before", "until", "till", "til")
             if not is_end:
                 raise _UnreadableError("That names more than one time. Which one?")
             when.until = _clock(other["led"], when.part_of_day)

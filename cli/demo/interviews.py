@@ -1,6 +1,7 @@
 """Interviews, held and to come, for the demo's active applicants."""
 
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from random import Random
 from zoneinfo import ZoneInfo
@@ -27,7 +28,8 @@ _KINDS: dict[str, list[tuple[str, int, Mode, str | None]]] = {
 
 def book_interviews(runtime: Runtime) -> None:
     random, today = Random("interviews"), datetime.now(UTC).date()
-    organiser = caller_by_email(runtime, "jonas@example.com")
+    # With no handlers, so that the demo does not open on dozens of invitations and notifications.
+    organiser = caller_by_email(replace(runtime, handlers={}), "jonas@example.com")
     assert organiser.actor.user_id
     with organiser.transaction("demo.interviews") as ctx:
         for application_id, stage, job in ctx.connection.execute(_APPLICANTS, (_NAMED, _MOST)).fetchall():

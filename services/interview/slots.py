@@ -53,7 +53,7 @@ class Timetable:
         self._candidates_hours = spans_of(each_day(WEEKDAYS, *_CANDIDATES_DAY, plan.candidate_time_zone), period)
         self._candidate_booked = _candidates_interviews(ctx, plan, ignoring)
         self._booked: dict[int, list[Span]] = defaultdict(list)
-        moving = defaultdict(list)
+        moving: dict[int, list[Span]] = defaultdict(list)
         for interview_id, user_id, start, end in _seats(ctx, plan, period):
             (moving if interview_id in ignoring else self._booked)[user_id].append((start, end))
         # Outlook also holds the event of the very interview that is being moved.
@@ -134,7 +134,7 @@ def _seats(ctx: Context, plan: Plan, period: Span) -> Sequence[tuple[int, int, d
         # No interview lasts a day, and this bound lets the index do the work.
         Participant.starts_at.between(period[0] - timedelta(days=1), period[1]),
     )
-    return [tuple(row) for row in ctx.session.execute(seats)]
+    return [(id, user_id, start, end) for id, user_id, start, end in ctx.session.execute(seats)]
 
 
 def _candidates_interviews(ctx: Context, plan: Plan, ignoring: Collection[int]) -> list[Span]:
