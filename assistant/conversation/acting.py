@@ -33,7 +33,9 @@ class Performer:
     def carry_out(self, steps: Sequence[Step]) -> Reply:
         """Stops at a request that is refused or has to wait. Those after a waiting one run once it is through."""
         resumes = self._resumes(steps)
-        todo = [*steps, *(self.state.queued if resumes else ())]
+        # After "yes, and close the job", what was waiting for the yes comes before what is new.
+        split = 1 if isinstance(steps[0], Settle) and steps[0].how == "confirm" else len(steps)
+        todo = [*steps[:split], *(self.state.queued if resumes else ()), *steps[split:]]
         self.begin_turn()
         replies: list[Reply] = []
         while todo:

@@ -5,10 +5,9 @@ from contextlib import suppress
 from assistant.request import ChainChange, Request
 from intents.registry import INTENTS
 from services.kernel.context import Caller
-from services.kernel.dto import Nothing
 from services.kernel.errors import Invalid, Refusal
 from services.requisition.dto import Chain
-from services.requisition.service import list_approvals
+from services.requisition.service import chains as chains_of
 
 
 def with_whole_chain(caller: Caller, request: Request, change: ChainChange) -> Request:
@@ -26,7 +25,7 @@ def with_whole_chain(caller: Caller, request: Request, change: ChainChange) -> R
     )
     steps[at:at] = change.add
     if not steps:
-        raise Invalid("steps", "That would leave nobody to approve jobs. Add someone else first.")
+        raise Invalid("steps", "That would leave nobody to approve. Add someone else first.")
     return request.model_copy(update={"arguments": request.arguments | {"steps": steps}, "chain_change": None})
 
 
@@ -37,6 +36,6 @@ def _present_steps(caller: Caller, request: Request) -> list[str] | None:
         return list(request.arguments["steps"])
     chains: list[Chain] = []
     with suppress(Refusal), caller.transaction(request.intent) as ctx:
-        chains = list_approvals(ctx, Nothing()).chains
+        chains = chains_of(ctx, request.arguments.get("subject", "job"))
     by_department = {(chain.department or "").casefold(): chain.steps for chain in chains}
     return by_department.get(request.arguments.get("department", "").casefold()) or by_department.get("")

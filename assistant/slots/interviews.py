@@ -54,8 +54,8 @@ _IN_TURN = (
 )
 _THEN = r"\b(?:then|followed by)\b"
 _LEAVES = (
-    rf"\b(?:instead of|in place of|rather than|without|not|remove|drop|replace|replacing|replaces|swap out|take over from"
-    rf"|(?:covers?|covering|(?:stands?|steps?|fills?|sub) in) for"
+    rf"\b(?:instead of|in place of|rather than|without|not|remove|drop|replace|replacing|replaces|swap out"
+    rf"|take over from|(?:covers?|covering|(?:stands?|steps?|fills?|sub) in) for"
     rf"|(?:take|pull)(?= {_ANYONE} (?:off|out))) {_ANYONE}"
     rf"|\b(?:swap|switch|exchange|change|from) {_ANYONE}(?! in\b)|\bin(?:to)? for {_ANYONE}"
     rf"|{_ANYONE} (?:can'?t|cannot|is out|is off|is sick|is ill|is away|dropped|won'?t|out\b|off\b)"
