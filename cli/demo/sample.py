@@ -69,6 +69,7 @@ def _open_job(runtime: Runtime, owner: str, **terms: Any) -> tuple[str, str]:
     code = act(runtime, owner, "job.draft", employment_type="full_time", **terms).records[0].code
     act(runtime, owner, "job.submit", job=code)
     act(runtime, "grace", "job.approve", job=code)
+    act(runtime, owner, "posting.publish", job=code)
     return code, owner
 
 

@@ -48,7 +48,10 @@ INSERT INTO ref.employment_type (key, label) VALUES
 
 CREATE TABLE ref.source_channel (LIKE ref.business_unit INCLUDING ALL);
 INSERT INTO ref.source_channel (key, label) VALUES
-    ('upload', 'CV upload'), ('manual', 'Added by staff'), ('email', 'E-mail');
+    ('upload', 'CV upload'), ('manual', 'Added by staff'), ('email', 'E-mail'),
+    ('careers_site', 'Careers site'), ('internal', 'Internal advert'), ('indeed', 'Indeed'), ('linkedin', 'LinkedIn'),
+    ('job_board', 'Job board'), ('referral', 'Referral'), ('agency', 'Agency'), ('campus', 'Campus'),
+    ('walk_in', 'Walk-in');
 
 CREATE TABLE ref.education_level (LIKE ref.business_unit INCLUDING ALL);
 INSERT INTO ref.education_level (key, label) VALUES

@@ -7,6 +7,7 @@ CREATE TABLE app.raw_intake (
     public_id            uuid NOT NULL UNIQUE DEFAULT app.uuidv7(),
     reference_code       text NOT NULL UNIQUE DEFAULT 'IN-' || nextval('app.intake_code'),
     channel_key          text NOT NULL REFERENCES ref.source_channel (key),
+    via                  text,  -- which board, agency, event or colleague; never the applicant
     payload_sha256       bytea NOT NULL,  -- of what makes a delivery the same one again
     job_id               bigint REFERENCES app.job,
     submitted_by_user_id bigint REFERENCES app.app_user DEFAULT app.acting_user(),

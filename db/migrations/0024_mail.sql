@@ -50,18 +50,19 @@ CALL app.make_immutable('app.mail_template_version');
 CALL audit.watch('app.mail_template_version');
 
 -- A person's leave for mail that nobody previews, such as a reminder. It outlives the preview that announced it.
--- With no application it is a standing policy, for every applicant.
+-- It covers one application or one job's applicants. With neither it is a standing policy, for every applicant.
 CREATE TABLE app.mail_policy (
     id                 bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     topic              text NOT NULL,
     subject_id         bigint,  -- in the table that the topic is about
     job_application_id bigint REFERENCES app.job_application,
+    job_id             bigint REFERENCES app.job,
     announced          text NOT NULL,  -- what the preview said would follow; it names nobody
     confirmation_id    bigint DEFAULT app.told('confirmed')::bigint,
     confirmed_by       bigint NOT NULL REFERENCES app.app_user DEFAULT app.acting_user(),
     created_at         timestamptz NOT NULL DEFAULT now(),
     ended_at           timestamptz,
-    CHECK ((subject_id IS NULL) = (job_application_id IS NULL))
+    CHECK (num_nonnulls(subject_id) = num_nonnulls(job_application_id, job_id))
 );
 CREATE INDEX ON app.mail_policy (topic, subject_id);
 CREATE INDEX ON app.mail_policy (job_application_id);
@@ -192,15 +193,18 @@ BEGIN
     RETURN NEW;
 END $$;
 CREATE TRIGGER standing BEFORE INSERT ON app.mail_policy
-FOR EACH ROW WHEN (NEW.job_application_id IS NULL) EXECUTE FUNCTION app.require_administrator();
+FOR EACH ROW WHEN (NEW.job_application_id IS NULL AND NEW.job_id IS NULL) EXECUTE FUNCTION app.require_administrator();
 
 CREATE FUNCTION app.require_mail_policy() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     IF NEW.is_rejection OR NOT EXISTS (
-        SELECT FROM app.mail_policy p, app.job_application a
-        WHERE p.id = NEW.under_policy_id AND p.ended_at IS NULL
-          AND (p.job_application_id IS NULL OR a.id IN (p.job_application_id, app.surviving_application(p.job_application_id)))
-          AND (a.id, a.candidate_id) = (NEW.job_application_id, NEW.candidate_id)) THEN
+        SELECT FROM app.mail_policy p
+        LEFT JOIN app.job_application a ON (a.id, a.candidate_id) = (NEW.job_application_id, NEW.candidate_id)
+        WHERE p.id = NEW.under_policy_id AND p.ended_at IS NULL AND CASE
+            -- Someone who has yet to confirm that they applied has no application.
+            WHEN p.job_id IS NOT NULL THEN p.job_id = NEW.job_id AND (NEW.job_application_id IS NULL OR a.job_id = p.job_id)
+            WHEN p.job_application_id IS NULL THEN a.id IS NOT NULL
+            ELSE a.id IN (p.job_application_id, app.surviving_application(p.job_application_id)) END) THEN
         RAISE insufficient_privilege USING MESSAGE = 'That policy does not cover this mail.';
     END IF;
     RETURN NEW;

@@ -5,7 +5,9 @@ SELECT a.id, a.public_id, a.reference_code, a.attempt_no, a.status_key, a.applie
        a.candidate_id, c.public_id AS candidate_public_id, c.reference_code AS candidate_code,
        c.display_name AS candidate_name, c.current_title,
        a.job_id, j.public_id AS job_public_id, j.reference_code AS job_code, v.title AS job_title,
-       r.overall_score AS score, r.band, r.scored_against, r.scored_at, r.findings
+       r.overall_score AS score, r.band, r.scored_against, r.scored_at, r.findings,
+       (SELECT channel.label || coalesce(': ' || i.via, '') FROM app.raw_intake i
+        JOIN ref.source_channel channel ON channel.key = i.channel_key WHERE i.id = a.raw_intake_id) AS source
 FROM app.job_application a
 LEFT JOIN app.candidate c ON c.id = a.candidate_id
 LEFT JOIN app.job j ON j.id = a.job_id

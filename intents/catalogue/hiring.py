@@ -18,7 +18,8 @@ def _hired(done: Hired, viewer: Viewer) -> Drawn:
     for job in done.wrap_up:
         seats = f"{job.hired:,} of the {counted(job.vacancies, 'vacancy', 'vacancies')}"
         rest = f"{counted(job.active, 'other applicant is', 'other applicants are')} still active"
-        yield note(f"That fills {seats} of {job.job}. {rest}, and the job stays open.")
+        live = f" Its advert is still live on {' and '.join(job.adverts)}." if job.adverts else ""
+        yield note(f"That fills {seats} of {job.job}. {rest}, and the job stays open.{live}")
         if job.is_filled and not viewer.is_preview:
             yield heading("To wrap up")
             yield table(["Step"], (Row(cells=[words], action=step) for words, step in _steps(job)))
@@ -38,7 +39,8 @@ def _steps(left: WrapUp) -> Iterator[tuple[str, Action]]:
             f"Cancel {counted(left.interviews, 'interview')}",
             action("Cancel interviews", "interview.cancel", job=job),
         )
-    yield "Close the job as filled", action("Close the job", "job.close", job=job, outcome="filled")
+    closing = f"Close the job as filled{', which takes its advert down' if left.adverts else ''}"
+    yield closing, action("Close the job", "job.close", job=job, outcome="filled")
 
 
 Confirm(

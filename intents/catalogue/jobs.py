@@ -131,6 +131,9 @@ def _status_change(change: StatusChange, viewer: Viewer) -> Drawn:
         )
     elif change.status == "open":
         yield note("Any CVs that came in the meantime are waiting in the inbox.")
+    if change.adverts:
+        fate = {"open": "is up again", "on_hold": "is down until then"}.get(change.status, "comes down")
+        yield note(f"Its advert on {' and '.join(change.adverts)} {fate}.")
     if change.ended_approval:
         yield note("It is taken back from its approvers.")
 

@@ -136,6 +136,8 @@ class ApplicationView(Result):
     stage_kind: StageKind
     status: Status
     attempt_no: int
+    source: Annotated[str | None, Needs(Permission.READ_PIPELINE)] = None
+    """How it arrived, such as "Careers site" or "Agency: Northstar"."""
     applied_at: datetime
     stage_entered_at: datetime
     rejection_reason: Annotated[str | None, Needs(Permission.READ_NOTES)]

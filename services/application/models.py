@@ -45,6 +45,7 @@ class ApplicationRow(_Application):
     job_public_id: Mapped[UUID]
     job_code: Mapped[str]
     job_title: Mapped[str]
+    source: Mapped[str]
     score: Mapped[Decimal | None]
     band: Mapped[str | None]
     scored_against: Mapped[int | None]

@@ -12,6 +12,7 @@ from services.intake.dto import (
     MAX_FILE_BYTES,
     Arrival,
     FileReceived,
+    FormReceived,
     KeptFile,
     Receipt,
     ReceiveFiles,
@@ -75,11 +76,12 @@ def receive_mail(ctx: Context, files: list[Unpacked], is_private: Callable[[list
 
 def send_for_reading(ctx: Context, intake: RawIntake, *, for_sender: bool = False) -> None:
     """It is read with the rights of whoever asks, or, when nobody did, with those of its sender."""
-    intake.problem = why_not_a_cv(
-        ctx.session.scalar(select(Attachment.filename).filter_by(raw_intake_id=intake.id)) or ""
-    )
+    filename = ctx.session.scalar(select(Attachment.filename).filter_by(raw_intake_id=intake.id))
+    intake.problem = why_not_a_cv(filename or "")
     intake.state = "needs_review" if intake.problem else "received"
-    if not intake.problem:
+    if filename is None:
+        ctx.emit(FormReceived(intake.id))
+    elif not intake.problem:
         ctx.emit(FileReceived(intake.id, sender_id=intake.submitted_by_user_id if for_sender else None))
 
 

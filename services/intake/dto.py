@@ -7,13 +7,14 @@ from uuid import UUID
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from services.application.dto import ApplicationView
-from services.candidate.dto import Details, Profile
+from services.candidate.dto import Details, Phone, Profile
 from services.files.dto import FileView
 from services.intake.reading import Reading as Reading
 from services.kernel.dto import (
     MAX_ROWS,
     CandidateName,
     CandidateRef,
+    Email,
     Input,
     IntakeRef,
     JobName,
@@ -22,6 +23,7 @@ from services.kernel.dto import (
     Named,
     Page,
     Paged,
+    Prose,
     Remark,
     Result,
     Untrusted,
@@ -111,6 +113,90 @@ class ReceiveFiles(Input):
     files: list[KeptFile]
     refused: list[RefusedFile]
     job: JobRef | None
+
+
+class Answer(Input):
+    question: Remark
+    """Its wording."""
+    value: Prose
+
+
+class Consent(Input):
+    purpose: Literal["application", "talent_pool"] = "application"
+    wording: Prose
+    """Exactly as it was shown. It is kept for good, so it must not name the applicant."""
+
+
+class Typed(Input):
+    """What an outsider said of themselves, or of the person whom they put forward."""
+
+    name: Line
+    email: Email | None = None
+    phone: Phone | None = None
+    location: Line | None = None
+    answers: Annotated[list[Answer], Field(max_length=200)] = []
+    message: Prose | None = None
+    """A covering note. It is kept with their answers."""
+    external_reference: Line | None = None
+    """The sender's own id for it. The same one from the same source and `via` is a repeat."""
+
+
+class Submission(Typed):
+    source: Line
+    """A key of `ref.source_channel`."""
+    via: Line | None = None
+    """Which board, agency, event or colleague. It is shown with the source and kept for good."""
+    job_id: int | None = None
+    posting_id: int | None = None
+    """The advert that they read. Whoever applies through one is acknowledged."""
+    referrer_id: int | None = None
+    cv: UploadedFile | None = None
+    consents: list[Consent] = []
+    is_verified: bool = False
+    """It is certain that it comes from this person, so it may change their record."""
+    follows_intake_id: int | None = None
+    """It is only a new CV, for the application that this item became."""
+
+
+@dataclass(frozen=True)
+class Submitted:
+    intake_id: int
+    is_repeat: bool
+
+
+@dataclass(frozen=True)
+class SubmissionState:
+    typed: Typed
+    received_at: datetime
+    job_id: int | None
+    posting_id: int | None
+    candidate_id: int | None
+    application_id: int | None
+    follows_intake_id: int | None
+    is_verified: bool
+    withdrawal_asked_at: datetime | None
+
+
+@dataclass(frozen=True)
+class FormReceived:
+    """A submission with no file to read."""
+
+    intake_id: int
+
+
+@dataclass(frozen=True)
+class SubmissionFiled:
+    intake_id: int
+    candidate_id: int
+    application_id: int | None
+
+
+@dataclass(frozen=True)
+class SubmissionHeld:
+    """It gives a known person's address, and waits until they or a recruiter confirm it."""
+
+    intake_id: int
+    candidate_id: int
 
 
 class ListIntake(Paged):

@@ -22,6 +22,7 @@ class RawIntake(_Intake):
     __tablename__ = "raw_intake"
 
     payload_sha256: Mapped[bytes]
+    via: Mapped[str | None]
 
 
 class IntakeRow(_Intake):
@@ -49,6 +50,25 @@ class Payload(Base):
 
     raw_intake_id: Mapped[int] = mapped_column(primary_key=True)
     payload: Mapped[Json]
+
+
+class SubmissionRow(Base):
+    __tablename__ = "submission"
+
+    raw_intake_id: Mapped[int] = mapped_column(primary_key=True)
+    job_posting_id: Mapped[int | None]
+    referrer_user_id: Mapped[int | None]
+    follows_intake_id: Mapped[int | None]
+    verified_at: Mapped[datetime | None]
+    withdrawal_asked_at: Mapped[datetime | None]
+
+
+class ConsentEvent(Row):
+    __tablename__ = "consent_event"
+
+    raw_intake_id: Mapped[int]
+    purpose: Mapped[str]
+    wording: Mapped[str]
 
 
 class Attachment(Base):

@@ -7,10 +7,11 @@ from services.candidate.dto import NewCv, Profile
 from services.candidate.service import reread_cv, usable_emails
 from services.files.service import AWAITING_SCAN, diagnose_scanner
 from services.intake.arrival import send_for_reading
-from services.intake.dto import FileToRead, Reading, ResolveIntake
+from services.intake.dto import FileToRead, FormReceived, Reading, ResolveIntake, SubmissionHeld
 from services.intake.mails.filing import mail_of, own_contacts
 from services.intake.models import IntakeRow, ParseAttempt, ParseContent, RawIntake
 from services.intake.resolution import resolve
+from services.intake.submissions import Unproven, submission_state
 from services.kernel.context import Caller, Context
 from services.kernel.errors import Conflict, Invalid
 from services.kernel.queue import task
@@ -36,20 +37,24 @@ def accept_reading(ctx: Context, intake_id: int, reading: Reading, second_run_id
     if intake.state != "received":
         return
     _record(ctx, intake, reading, second_run_id)
-    if reading.failure:
+    if not reading.failure:
+        _file(ctx, intake, reading)
+    elif submission_state(ctx, intake.id):  # The form said who they are, so they have applied all the same.
+        _file(ctx, intake, None)
+        intake.problem = intake.problem or reading.failure
+    else:
         note_problem(ctx, intake.id, reading.failure)
-        return
-    try:
-        with ctx.session.begin_nested():
-            resolve(ctx, intake, ResolveIntake(item=intake.reference_code), reading)
-    except (Invalid, Conflict) as problem:
-        note_problem(ctx, intake_id, str(problem))
-        return
-    is_new = intake.state == "resolved_new_candidate"
-    outcome = "Added a new candidate" if is_new else "Added to a known candidate"
-    ctx.audit("command", ctx.get(IntakeRow, intake_id).subjects, outcome)
-    if is_new:
-        _recall_letters(ctx, reading.profile)
+
+
+@task("parse")
+def file_form(caller: Caller, intake_id: int) -> None:
+    with caller.transaction("intake.read") as ctx:
+        if (intake := ctx.lock(RawIntake, intake_id)).state == "received":
+            _file(ctx, intake, None)
+
+
+def queue_filing(ctx: Context, form: FormReceived) -> None:
+    file_form.defer(ctx, intake_id=form.intake_id)
 
 
 def accept_rereading(ctx: Context, intake_id: int, reading: Reading, second_run_id: int | None) -> None:
@@ -95,6 +100,23 @@ def retry_unscanned(caller: Caller) -> None:
         with caller.transaction("intake.retry") as ctx:
             for intake in ctx.all(waiting.with_for_update(skip_locked=True)):
                 send_for_reading(ctx, intake, for_sender=True)
+
+
+def _file(ctx: Context, intake: RawIntake, reading: Reading | None) -> None:
+    intake_id = intake.id
+    try:
+        with ctx.session.begin_nested():
+            resolve(ctx, intake, ResolveIntake(item=intake.reference_code), reading)
+    except (Invalid, Conflict) as problem:
+        note_problem(ctx, intake_id, str(problem))
+        if isinstance(problem, Unproven):
+            ctx.emit(SubmissionHeld(intake_id, problem.candidate_id))
+        return
+    is_new = intake.state == "resolved_new_candidate"
+    outcome = "Added a new candidate" if is_new else "Added to a known candidate"
+    ctx.audit("command", ctx.get(IntakeRow, intake_id).subjects, outcome)
+    if is_new and reading:
+        _recall_letters(ctx, reading.profile)
 
 
 def _record(ctx: Context, intake: RawIntake, reading: Reading, second_run_id: int | None) -> int:

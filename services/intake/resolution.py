@@ -21,10 +21,12 @@ from services.intake.dto import (
     RereadingRequested,
     ResolveIntake,
     RetryIntake,
+    SubmissionFiled,
 )
 from services.intake.inbox import latest_reading, view_items
 from services.intake.mails import filing
 from services.intake.models import IntakeMail, IntakeRow, RawIntake, Resolution
+from services.intake.submissions import proven_sender, submission_state, with_typed
 from services.kernel.access import ActorKind, Subject
 from services.kernel.command import command
 from services.kernel.context import Context
@@ -149,8 +151,12 @@ def resolve(ctx: Context, intake: RawIntake, args: ResolveIntake, reading: Readi
     if mail := filing.mail_of(ctx, intake):
         # Its files are read side by side, and each must see what became of the others.
         ctx.serialise(f"files of mail {mail.original_file_id}")
+    submission = submission_state(ctx, intake.id)
+    args = with_typed(args, submission.typed) if submission else args
     if args.candidate:
         known: int | None = find_candidate(ctx, args.candidate).pk
+    elif submission and ctx.actor.kind is not ActorKind.USER:
+        known = proven_sender(ctx, submission, profile)
     elif mail:
         known = _recognise_mailed(ctx, item, mail, args, reading or Reading())
     else:
@@ -158,12 +164,15 @@ def resolve(ctx: Context, intake: RawIntake, args: ResolveIntake, reading: Readi
     if mail and not (job_id or args.without_job or is_letter):
         filing.require_no_job_in_doubt(ctx, mail, known)
     candidate_id = known or create_candidate(ctx, intake.id, profile, args)
-    assert item.stored_file_id
-    attempt_id = item.parse_attempt_id if reading else None
-    attach_cv(
-        ctx, candidate_id, NewCv(item.stored_file_id, item.filename or "", item.id, attempt_id, profile, is_letter)
-    )
-    application_id = open_application(ctx, candidate_id, job_id, intake.id, args.override_reason)[0] if job_id else None
+    if item.stored_file_id:
+        attempt_id = item.parse_attempt_id if reading else None
+        cv = NewCv(item.stored_file_id, item.filename or "", item.id, attempt_id, profile, is_letter)
+        attach_cv(ctx, candidate_id, cv)
+        if submission and submission.is_verified and reading and not is_letter:
+            use_cv(ctx, candidate_id, item.stored_file_id, profile)
+    application_id = None
+    if job_id and not (submission and submission.follows_intake_id):
+        application_id, _ = open_application(ctx, candidate_id, job_id, intake.id, args.override_reason)
     intake.state, intake.problem = "resolved_existing_candidate" if known else "resolved_new_candidate", None
     record_resolution(
         ctx,
@@ -173,6 +182,8 @@ def resolve(ctx: Context, intake: RawIntake, args: ResolveIntake, reading: Readi
         job_application_id=application_id,
         auto_create_evidence=[field for field in ("name", "emails", "phones") if getattr(profile, field)],
     )
+    if submission:
+        ctx.emit(SubmissionFiled(intake.id, candidate_id, application_id))
     for enclosure in filing.waiting_enclosures(ctx, mail) if mail else ():
         send_for_reading(ctx, enclosure, for_sender=True)
 

@@ -4,13 +4,16 @@ from services.intake.manual import add_candidate, create_application
 from services.intake.parses import (
     accept_reading,
     accept_rereading,
+    file_form,
     file_to_read,
     note_problem,
+    queue_filing,
     read_by_others,
     retry_unscanned,
 )
 from services.intake.resolution import discard_intake, resolve_intake, retry_intake
-from services.intake.unpacking import is_litter, unpack_mail
+from services.intake.submissions import mark_withdrawal, receive_submission, submission_state, verify_submission
+from services.intake.unpacking import is_litter, unpack, unpack_mail, why_not_a_cv
 
 __all__ = [
     "accept_reading",
@@ -19,17 +22,25 @@ __all__ = [
     "count_unread",
     "create_application",
     "discard_intake",
+    "file_form",
     "file_to_read",
     "follow_up",
     "is_litter",
     "keep_files",
     "list_intake",
+    "mark_withdrawal",
     "note_problem",
+    "queue_filing",
     "read_by_others",
     "receive_files",
     "receive_mail",
+    "receive_submission",
     "resolve_intake",
     "retry_intake",
     "retry_unscanned",
+    "submission_state",
+    "unpack",
     "unpack_mail",
+    "verify_submission",
+    "why_not_a_cv",
 ]

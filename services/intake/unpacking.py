@@ -27,7 +27,7 @@ _NOT_CVS = {
     ".eml": NOTHING_USABLE,
     **dict.fromkeys(
         (".csv", ".tsv", ".xls", ".xlsx", ".ods"),
-        "This is a spreadsheet, and TalentFlow imports only CVs. Add these people one by one or upload their CVs.",
+        "This is a spreadsheet. An HR administrator can import the people in it.",
     ),
 }
 _UNREADABLE_ZIP = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)

@@ -92,6 +92,8 @@ class Draft:
     template_version_id: int | None = None
     answers_id: int | None = None
     caution: str | None = None
+    address: str | None = None
+    """For a follow-up that must go to this one of their addresses, or not at all."""
     link_id: int | None = None
     attachments: Sequence[Attachment] = ()
     holds_pay: bool = False

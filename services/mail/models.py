@@ -104,6 +104,7 @@ class Policy(Row):
     topic: Mapped[str]
     subject_id: Mapped[int | None]
     job_application_id: Mapped[int | None]
+    job_id: Mapped[int | None]
     announced: Mapped[str]
     confirmation_id: Mapped[int | None] = by_database()
     confirmed_by: Mapped[int] = by_database()

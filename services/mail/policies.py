@@ -9,11 +9,13 @@ from services.mail.dto import Announcement
 from services.mail.models import Policy
 
 
-def announce(ctx: Context, application_id: int | None, announcement: Announcement) -> int:
-    """For a command whose preview shows the announcement's words. With no application, an administrator's."""
+def announce(ctx: Context, application_id: int | None, announcement: Announcement, job_id: int | None = None) -> int:
+    """For a command whose preview shows the announcement's words. With no application or job, an administrator's."""
     topic, subject_id, words = announcement.topic, announcement.subject_id, announcement.words
     ctx.session.flush()  # The confirmation that the policy cites.
-    policy = Policy(topic=topic, subject_id=subject_id, job_application_id=application_id, announced=words)
+    policy = Policy(
+        topic=topic, subject_id=subject_id, job_application_id=application_id, job_id=job_id, announced=words
+    )
     ctx.session.add(policy)
     ctx.session.flush()
     return policy.id

@@ -58,7 +58,8 @@ def queue_follow_up(
     ctx: Context, draft: Draft, topic: str, subject_id: int | None, wait: timedelta = timedelta()
 ) -> int | None:
     """Returns the mail's id. One that waits counts as written by whoever confirmed it, so that they can stop it."""
-    policy, to = policy_for(ctx, topic, subject_id), _addresses(ctx, {draft.candidate.pk}).get(draft.candidate.pk)
+    policy = policy_for(ctx, topic, subject_id)
+    to = _addresses(ctx, {draft.candidate.pk}, draft.address).get(draft.candidate.pk)
     if not policy or not to or draft.is_rejection or code_in(f"{draft.subject} {draft.body}"):
         return None
     [id] = _store(
@@ -96,11 +97,11 @@ def _due_at(ctx: Context, send_at: datetime | None) -> datetime:
     return max(wanted, now + CANCELLABLE_FOR)
 
 
-def _addresses(ctx: Context, candidate_ids: set[int]) -> dict[int, AddressRow]:
+def _addresses(ctx: Context, candidate_ids: set[int], only: str | None = None) -> dict[int, AddressRow]:
     """Each person's best: one that has not bounced, then their own before a shared one, then the first on record."""
     worst_first = (AddressRow.has_bounced.desc(), AddressRow.is_identifying, AddressRow.id.desc())
     rows = ctx.all(select(AddressRow).where(AddressRow.candidate_id.in_(candidate_ids)).order_by(*worst_first))
-    return {row.candidate_id: row for row in rows if on_the_wire(row.address)}
+    return {row.candidate_id: row for row in rows if on_the_wire(row.address) and only in (None, row.address)}
 
 
 def _letter(draft: Draft, to: AddressRow) -> Letter:

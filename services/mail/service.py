@@ -19,8 +19,8 @@ from services.mail.stopping import (
     stop_mail_about,
     was_stopped,
 )
-from services.mail.templates import current_template, edit_template, list_templates
-from services.mail.wording import code_in
+from services.mail.templates import current_template, edit_template, list_templates, template_named
+from services.mail.wording import code_in, fill_in
 from services.mail.writing import letter_to, own_words, send_message
 
 __all__ = [
@@ -36,6 +36,7 @@ __all__ = [
     "diagnose_smtp",
     "edit_template",
     "end_policies",
+    "fill_in",
     "follow_up",
     "forget_old_staff_mail",
     "letter_to",
@@ -59,6 +60,7 @@ __all__ = [
     "stop_mail_about",
     "stop_rejection_mail",
     "stored_attachment",
+    "template_named",
     "thread_incoming",
     "undo_rejection",
     "was_stopped",

@@ -426,6 +426,8 @@ class WrapUp(Result):
     active: int
     interviews: int
     offers: int
+    adverts: list[str]
+    """Where it is still advertised."""
 
     @property
     def is_filled(self) -> bool:

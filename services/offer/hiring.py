@@ -12,6 +12,7 @@ from services.kernel.permissions import Permission
 from services.offer.answering import close, settle
 from services.offer.dto import WITH_THE_CANDIDATE, Hire, Hired, WrapUp
 from services.offer.models import Offer, OfferRow
+from services.posting.service import advertised_on
 
 _ACTIVE = table("v_active_application", column("job_id"), schema="app")
 _INTERVIEW = table("v_interview", column("job_id"), column("status"), schema="app")
@@ -75,6 +76,7 @@ def _wrap_up(ctx: Context, job: JobName) -> WrapUp:
         active=ctx.count(select(_ACTIVE).filter_by(job_id=job.pk)),
         interviews=ctx.count(select(_INTERVIEW).filter_by(job_id=job.pk, status="scheduled")),
         offers=ctx.count(select(OfferRow.id).where(*open_offers)),
+        adverts=advertised_on(ctx, job.pk),
     )
 
 

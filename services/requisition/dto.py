@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Annotated, Literal
@@ -310,6 +310,8 @@ class StatusChange(Result):
     reason: str | None
     active_applications: int
     ended_approval: bool
+    adverts: list[str] = []
+    """The places where it comes down, or goes up again."""
 
     def audit_detail(self) -> str:
         return self.closed_as or self.status
@@ -383,3 +385,6 @@ class JobStatusChanged:
     job_id: int
     before: str
     after: str
+    is_undo: bool = False
+    adverts: list[str] = field(default_factory=list)
+    """Where it is advertised. A handler adds them, for the preview to tell of."""

@@ -17,9 +17,10 @@ from services.requisition.dto import (
     Salary,
     ShowJob,
     SubmissionView,
+    TermsView,
     WeightedRequirement,
 )
-from services.requisition.models import ActiveApplication, JobDraft, JobRow, JobVersion, StepRow
+from services.requisition.models import ActiveApplication, Job, JobDraft, JobRow, JobVersion, StepRow
 from services.requisition.terms import questions, view_terms, weighted_requirements
 from services.requisition.turns import Turn, submissions, turn_of, turns, view_submission, was_sent_back
 
@@ -69,6 +70,12 @@ def find_job(ctx: Context, reference: str) -> JobName:
     return _name(ctx.find(JobRow, reference))
 
 
+def load_job(ctx: Context, reference: str) -> JobName:
+    """For a change that depends on its status or version, which then cannot change meanwhile."""
+    ctx.load(Job, reference)
+    return find_job(ctx, reference)
+
+
 def job_names(ctx: Context, ids: Collection[int]) -> dict[int, JobName]:
     return {row.id: _name(row) for row in ctx.all(select(JobRow).where(JobRow.id.in_(ids)))}
 
@@ -104,6 +111,10 @@ def salary_of(ctx: Context, job_id: int) -> Salary | None:
 
 def vacancies_of(ctx: Context, job_id: int) -> int:
     return _in_force(ctx, job_id).vacancies
+
+
+def terms_of(ctx: Context, version_id: int) -> TermsView:
+    return view_terms(ctx, ctx.get(JobVersion, version_id))
 
 
 def requirements_of(ctx: Context, version_id: int) -> list[WeightedRequirement]:

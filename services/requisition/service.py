@@ -6,12 +6,14 @@ from services.requisition.drafting import current_terms, draft_job, edit_job, pr
 from services.requisition.history import job_history
 from services.requisition.languages import languages_in, read_language, read_level
 from services.requisition.lookup import JobLabel, job_labels
+from services.requisition.question import speaks_of_pay
 from services.requisition.reading import (
     current_version_id,
     draft_requirements,
     find_job,
     job_names,
     list_jobs,
+    load_job,
     open_jobs,
     questions_of,
     require_approved,
@@ -19,11 +21,12 @@ from services.requisition.reading import (
     requirements_of,
     salary_of,
     show_job,
+    terms_of,
     vacancies_of,
 )
 from services.requisition.reminders import remind_of_waiting_drafts
 from services.requisition.status import close_job, hold_job, reopen_job, restore_status
-from services.requisition.telling import waiting_jobs
+from services.requisition.telling import tell_with_owner, waiting_jobs
 from services.requisition.turns import Turn, offer_submissions, record_decision, turns_at, view_submission
 
 __all__ = [
@@ -49,6 +52,7 @@ __all__ = [
     "languages_in",
     "list_approvals",
     "list_jobs",
+    "load_job",
     "offer_submissions",
     "open_jobs",
     "proposed_requirements",
@@ -67,8 +71,11 @@ __all__ = [
     "salary_of",
     "send_back_job",
     "show_job",
+    "speaks_of_pay",
     "submit_job",
     "submit_to_chain",
+    "tell_with_owner",
+    "terms_of",
     "turns_at",
     "vacancies_of",
     "view_submission",

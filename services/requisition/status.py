@@ -16,6 +16,7 @@ from services.requisition.reading import find_job, job_names, summarise_job
 from services.requisition.telling import hand_to, tell_with_owner
 from services.requisition.turns import turn_of
 
+_UNDONE = "Undone"
 _STANDING = {
     "draft": "a draft",
     "open": "open",
@@ -65,7 +66,7 @@ def restore_status(ctx: Context, args: RestoreStatus) -> Undone:
     if not ctx.first(select(Job).where(Job.id == args.job_id, ctx.visible(Subject.JOB, Job.id))):
         raise Changed
     job, draft = ctx.lock(Job, args.job_id), lock_draft(ctx, args.job_id)
-    _set_status(ctx, job, args.status_key, args.closed_as, "Undone")
+    _set_status(ctx, job, args.status_key, args.closed_as, _UNDONE)
     if draft and draft.waiting_step_id != args.waiting_step_id:
         hand_to(ctx, draft, args.waiting_step_id)
     name = job_names(ctx, [job.id])[job.id]
@@ -87,7 +88,7 @@ def _change(
     takes_back = bool(turn) and status in ("closed", "discarded")
     if draft and takes_back:
         hand_to(ctx, draft, None)
-    _set_status(ctx, job, status, closed_as, reason, turn.step.submitted_by_user_id if turn else None)
+    changed = _set_status(ctx, job, status, closed_as, reason, turn.step.submitted_by_user_id if turn else None)
     return StatusChange.model_validate(
         {
             "job": before.job,
@@ -97,13 +98,14 @@ def _change(
             "reason": reason,
             "active_applications": before.active_applications,
             "ended_approval": takes_back,
+            "adverts": changed.adverts,
         }
     )
 
 
 def _set_status(
     ctx: Context, job: Job, status: str, closed_as: str | None, reason: str | None, submitter: int | None = None
-) -> None:
+) -> JobStatusChanged:
     before, job_id = job.status_key, job.id
     ctx.because(": ".join(filter(None, (closed_as and closed_as.capitalize(), reason))))
     job.status_key, job.closed_as = status, closed_as
@@ -114,4 +116,5 @@ def _set_status(
     else:
         news = f"is now {_STANDING[status]}{f', as {closed_as}' if closed_as else ''}. {ctx.actor.name} changed it."
         tell_with_owner(ctx, job_id, "job_status", news, job.created_by_user_id, submitter)
-    ctx.emit(JobStatusChanged(job_id, before, status))
+    ctx.emit(changed := JobStatusChanged(job_id, before, status, is_undo=reason == _UNDONE))
+    return changed

@@ -1,5 +1,6 @@
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 
 from sqlalchemy import Select, select
 
@@ -12,7 +13,7 @@ from services.kernel.dto import Undone
 from services.kernel.errors import Changed, Conflict, Invalid
 from services.kernel.permissions import Permission
 from services.requisition.dto import Question
-from services.requisition.service import current_version_id, questions_of
+from services.requisition.service import current_version_id, questions_of, speaks_of_pay
 from services.screening.dto import AnswerRecorded, Answers, AnswerView, GivenAnswer, RecordAnswer, RestoreAnswer
 from services.screening.models import AnswerRow, CurrentAnswer
 from services.screening.values import spelled
@@ -51,6 +52,23 @@ def restore_answer(ctx: Context, args: RestoreAnswer) -> Undone:
         raise Changed
     _add(ctx, application, args)
     return Undone(summary=f"The answers of {application.candidate} are as they were.", records=[application.candidate])
+
+
+def keep_answers(
+    ctx: Context, job_id: int, application_id: int, asked: list[Question], given: Mapping[str, str]
+) -> None:
+    """An applicant's own, by wording. A board may ask other questions or allow other answers: those stay as typed."""
+    questions = {each.wording.casefold(): each for each in asked}
+    for wording, value in given.items():
+        row = AnswerRow(job_application_id=application_id, question=wording, value=value)
+        row.is_about_pay = speaks_of_pay(wording)
+        if question := questions.get(wording.casefold()):
+            row.question, row.is_about_pay = question.wording, question.is_about_pay
+            with suppress(Invalid):
+                row.value = spelled(question, value)
+        ctx.session.add(row)
+    if given:
+        ctx.emit(AnswerRecorded(job_id, application_id))
 
 
 def current_answers(ctx: Context, application_ids: Collection[int]) -> list[GivenAnswer]:

@@ -1,0 +1,29 @@
+-- An application that an outsider sent through a form or a board. What they typed is in raw_intake_payload.
+
+CREATE TABLE app.submission (
+    raw_intake_id       bigint PRIMARY KEY REFERENCES app.raw_intake,
+    job_posting_id      bigint REFERENCES app.job_posting,  -- the advert that they read
+    referrer_user_id    bigint REFERENCES app.app_user,
+    follows_intake_id   bigint REFERENCES app.submission,  -- it is a new CV for that application
+    verified_at         timestamptz,  -- when its sender showed that the address is theirs
+    withdrawal_asked_at timestamptz
+);
+CREATE INDEX ON app.submission (job_posting_id);
+CREATE INDEX ON app.submission (follows_intake_id) WHERE follows_intake_id IS NOT NULL;
+GRANT INSERT, UPDATE (verified_at, withdrawal_asked_at) ON app.submission TO talentflow_app;
+CALL app.make_immutable('app.submission', but => '{verified_at, withdrawal_asked_at}');
+CALL audit.watch('app.submission');
+
+-- It belongs to whoever its intake became, so it follows a merge and an unmerge without moving.
+CREATE TABLE app.consent_event (
+    id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    raw_intake_id bigint NOT NULL REFERENCES app.raw_intake,
+    purpose       text NOT NULL CHECK (purpose IN ('application', 'talent_pool')),
+    action        text NOT NULL DEFAULT 'given' CHECK (action IN ('given', 'withdrawn')),
+    wording       text NOT NULL,  -- as it was shown; it names nobody
+    occurred_at   timestamptz NOT NULL DEFAULT now()
+);
+CREATE INDEX ON app.consent_event (raw_intake_id);
+GRANT INSERT ON app.consent_event TO talentflow_app;
+CALL app.make_immutable('app.consent_event');
+CALL audit.watch('app.consent_event');

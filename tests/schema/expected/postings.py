@@ -1,0 +1,15 @@
+INSERT = "app.job_posting app.submission app.consent_event"
+UPDATE = {"app.job_posting": "ended_at ended_as", "app.submission": "verified_at withdrawal_asked_at"}
+IMMUTABLE = UPDATE | {"app.consent_event": ""}
+
+POST = """
+    INSERT INTO app.job_posting (key, job_id, job_version_id, destination, must_have, nice_to_have, shows_pay)
+    VALUES ('0123456789', 1, 1, 'indeed', '{}', '{}', false);
+"""
+END = "UPDATE app.job_posting SET ended_at = now(), ended_as = 'withdrawn' WHERE destination = 'indeed';"
+
+FORBIDDEN = [
+    ("job_posting.by_a_person", "system", POST, "Only a person"),
+    ("job_posting.stays_ended", "user", POST + END * 2, "immutable"),
+    ("one advert a destination", "user", POST * 2, "duplicate key"),
+]
