@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from benchmarks.demo import Demo
+from benchmarks.demo import Demo, talentflow
 from benchmarks.timing import Row, measure
 
 _TARGET = 0.05
@@ -27,4 +27,6 @@ def feedback(demo: Demo) -> Iterator[Row]:
             return seconds, reply.get("outcome") in ("answered", "needs_confirmation")
 
         yield measure(f"`{intent}`{what}", _TARGET, demo.rotate([arguments]), ask)
-    yield measure("The scorecard form", None, demo.rotate(["/scorecard?candidate=CAN-5001"]), demo.staff("ben").open)
+    ben = demo.staff("ben")
+    ben.http.get(talentflow("sign-in", ben.email))
+    yield measure("Page: a scorecard", None, demo.rotate(["/scorecard?candidate=CAN-5001"]), ben.open)
