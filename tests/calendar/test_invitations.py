@@ -1,5 +1,6 @@
 """Invitations by mail, and reminders."""
 
+import re
 from datetime import timedelta
 
 from hypothesis import given, settings
@@ -13,7 +14,7 @@ from services.kernel.dto import CODE
 from tests.calendar.diary import ANA, BEN, OMAR, PRIYA, invitation_in, next_week, notices, post, run, sync, words
 
 
-def test_every_change_updates_the_same_event_for_those_whom_it_concerns(company, maya):
+def test_every_change_updates_the_same_event_for_those_whom_it_concerns(company, maya, site):
     preview = maya.ask(
         "interview.schedule", **PRIYA, panel=[ANA, BEN], start=next_week(10).isoformat(), location="Room 4"
     )
@@ -28,6 +29,8 @@ def test_every_change_updates_the_same_event_for_those_whom_it_concerns(company,
     assert not any(each in seen for each in (ANA, "scorecard", "http"))
     assert "is booked" in notices(company.staff("ana"))
     assert post(company) == {}
+    brief = site.browser("ana").get(re.search(r"http\S+", words(booked[ANA]))[0])
+    assert (brief.status_code, "PostgreSQL" in brief.text) == (200, True)
 
     maya.do("interview.reschedule", **PRIYA, start=next_week(12).isoformat())
     sync(company)

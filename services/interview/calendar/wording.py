@@ -64,7 +64,8 @@ def reminder(ctx: Context, interviews: Sequence[tuple[InterviewView, str | None]
 
 def meeting_of(ctx: Context, interview: InterviewView, key: str) -> Meeting:
     """For the panel. Its text holds nothing that can change."""
-    brief = f"{ctx.caller.runtime.settings.base_url}/answers/interview.brief?interview={interview.id}"
+    whose = f"candidate={interview.candidate.id}&job={interview.job.id}"
+    brief = f"{ctx.caller.runtime.settings.base_url}/answers/interview.brief?{whose}"
     return Meeting(
         key=key,
         subject=f"{interview.title}: {interview.candidate.name}, {interview.job.title}",
