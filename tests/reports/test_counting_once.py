@@ -1,6 +1,11 @@
 """People with an odd past, made through the real intents and counted by hand."""
 
+import io
 from datetime import UTC, datetime, timedelta
+
+import openpyxl
+
+from services.analytics.delivery import deliver_report
 
 PRIYA, TOM, WEI, THOMAS = "CAN-5001", "CAN-5002", "CAN-5004", "CAN-5011"
 HISTORIES = ("job_application_stage_history", "job_application_status_history")
@@ -114,3 +119,25 @@ def test_an_application_with_an_owner_of_its_own_is_credited_to_them(company, he
     rows = helen.do("report.recruiters", job="JOB-1001").data.recruiters
     credited = {row.recruiter: (row.applications, row.active_applications) for row in rows}
     assert credited == {"Maya Okafor": (3, 2), "Jonas Weber": (0, 1)}
+
+
+def test_a_revised_offer_counts_once_at_the_pay_that_was_accepted(company, maya, grace):
+    for candidate, base in ((PRIYA, "90k"), (PRIYA, "95k"), (TOM, "88k")):
+        maya.do("offer.revise" if base == "95k" else "offer.draft", candidate=candidate, base=base)
+        for person, step in ((maya, "offer.submit"), (grace, "offer.approve"), (maya, "offer.issue")):
+            person.do(step, candidate=candidate)
+    maya.do("offer.draft", candidate=WEI, base="86k")
+    assert maya.do("report.offers").data.waiting == 2
+    maya.do("offer.respond", candidate=TOM, answer="declined")
+    maya.do("offer.respond", candidate=PRIYA, answer="accepted")
+    let_days_pass(company, 12)
+    maya.do("application.hire", candidate=PRIYA)
+    offers = maya.do("report.offers").data
+    assert (offers.sent, offers.accepted, offers.declined, offers.acceptance_percent) == (2, 1, 1, 50)
+    assert [(each.currency, each.median) for each in offers.pay] == [("GBP", 95_000)]
+    assert maya.do("report.time_to_hire").data.median_days_to_hire == 12
+    maya.do("report.schedule", report="offers", period="all time", by="mail")
+    company.sql("UPDATE app.report_schedule SET next_at = now()")
+    deliver_report.run(maya.caller, company.value("SELECT id FROM app.report_schedule"))
+    workbook = company.value("SELECT content FROM app.mail_attachment WHERE filename LIKE '%%.xlsx'")
+    assert openpyxl.load_workbook(io.BytesIO(workbook)).sheetnames == ["Figures", "Over time", "About"]
