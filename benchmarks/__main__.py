@@ -3,7 +3,24 @@ from typing import Annotated
 
 import typer
 
-from benchmarks import bulk, chat, duplicates, importing, mail, mailbox, pipelines, pools, reads, skills
+from benchmarks import (
+    agenda,
+    booking,
+    bulk,
+    chat,
+    duplicates,
+    feedback,
+    importing,
+    interviews,
+    mail,
+    mailbox,
+    pipelines,
+    pools,
+    reads,
+    reports,
+    skills,
+    triage,
+)
 from benchmarks.demo import Demo
 from benchmarks.timing import HEADER
 from cli.installation import installation
@@ -15,6 +32,12 @@ GROUPS = {
     "search": reads.searches,
     "reads": reads.lists,
     "pages": reads.pages,
+    "agenda": agenda.agenda,
+    "reports": reports.reporting,
+    "triage": triage.triaging,
+    "interviews": interviews.interviews,
+    "booking": booking.self_booking,
+    "feedback": feedback.feedback,
     "rescore": bulk.rescoring,
     "reject": bulk.rejection,
     "owners": pipelines.owners,

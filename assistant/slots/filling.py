@@ -7,6 +7,7 @@ from assistant.focus import Focus
 from assistant.request import Doubt, Request
 from assistant.slots import (
     administration,
+    agenda,
     applications,
     assessments,
     channels,
@@ -63,6 +64,7 @@ READERS: Readers = [
     *offers.READERS,
     *triage.READERS,
     *tasks.READERS,
+    *agenda.READERS,
     *cover.READERS,
     *reports.READERS,
     *administration.READERS,

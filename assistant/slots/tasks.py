@@ -5,7 +5,6 @@ from datetime import datetime, time
 from zoneinfo import ZoneInfo
 
 from assistant.request import Doubt
-from assistant.slots import agenda
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words import quantities
 from assistant.words.marking import POLITE, WISH
@@ -145,5 +144,4 @@ READERS: Readers = [
     (SnoozeTask, read_snooze),
     (PickTask, read_which),
     (ListTasks, read_listing),
-    *agenda.READERS,
 ]

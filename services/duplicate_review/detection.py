@@ -118,4 +118,5 @@ def _store(ctx: Context, candidate_id: int, matches: dict[int, Match], config: M
             flag = insert(StoredPair).values(columns)
             ctx.session.execute(flag.on_conflict_do_update(index_elements=records, set_=found, where=is_open))
         elif pair:
-            ctx.session.execute(delete(StoredPair).where(StoredPair.id == pair.pair_id, is_open))
+            is_ours = StoredPair.detector_name == DETECTOR  # An import flags pairs too.
+            ctx.session.execute(delete(StoredPair).where(StoredPair.id == pair.pair_id, is_open, is_ours))
