@@ -79,7 +79,7 @@ def absence_of(absence: Absence, zone: str, viewer: Viewer) -> str:
     if start.time() == end.time() == time():
         return days_of(start.date(), end.date() - timedelta(1), viewer)
     if start.date() == (end - timedelta(seconds=1)).date():
-        return f"on {when(start, end, viewer, zone)}"
+        return f"on {when(start, end, viewer, zone)}".replace(" to 00:00", " to 24:00")
     return f"from {when(start, None, viewer, zone)} to {when(end, None, viewer, zone)}"
 
 

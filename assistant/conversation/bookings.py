@@ -3,11 +3,25 @@
 from assistant.conversation.plan import Settle, Step
 from assistant.conversation.requests import Interpreter
 from assistant.conversation.state import State
+from assistant.request import Request
 from assistant.slots.interviews import only_amends_a_booking
+from assistant.words.marking import POLITE
 from assistant.words.message import Message
 from services.interview.dto import Window
 
 FIND, SCHEDULE, RESCHEDULE = "interview.find_slots", "interview.schedule", "interview.reschedule"
+
+
+def cancel_booking(state: State, message: Message) -> list[Step] | None:
+    """Straight after a booking, "cancel it" means the interview."""
+    made = state.change.request if state.change else None
+    is_said = message.find(
+        rf"^\W*(?:(?:no|wait|oops|sorry)\W+)*{POLITE}(?:cancel|scrap) (?:it|that)(?: please| pls)?\W*$"
+    )
+    if not (made and made.intent in (SCHEDULE, RESCHEDULE) and is_said):
+        return None
+    which = {name: made.arguments[name] for name in ("candidate", "job", "interview") if name in made.arguments}
+    return [Request(intent="interview.cancel", arguments=which)]
 
 
 def amend_booking(state: State, interpreter: Interpreter, message: Message) -> list[Step] | None:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial, reduce
 
 from assistant.conversation.answers import answer
-from assistant.conversation.bookings import amend_booking
+from assistant.conversation.bookings import amend_booking, cancel_booking
 from assistant.conversation.drafts import DRAFT, EDIT, amended_draft, is_for_the_draft
 from assistant.conversation.offers import about_the_offer
 from assistant.conversation.plan import Plan, Say, Settle, Step
@@ -47,6 +47,7 @@ class Dialogue:
             self._answer,
             verdicts,
             partial(amend_booking, self.state, self.interpreter),
+            partial(cancel_booking, self.state),
             self._about_mail,
             self._settlement,
             self._correction,

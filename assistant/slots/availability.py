@@ -44,7 +44,7 @@ def read_availability(sheet: Sheet) -> None:
             _read_hours(sheet, " " * start + text[start:end])
     else:
         _read_time_off(sheet, text)
-    while sheet.message.take(r"\b(?:not|no|never|except|\w+n't)\b"):
+    while sheet.message.take(r"\b(?:not|no|never|except|\w+n't|ooo|pto)\b"):
         pass
 
 

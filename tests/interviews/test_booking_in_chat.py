@@ -39,6 +39,8 @@ def test_a_late_yes_with_nothing_changed_takes_one_more(company, maya):
     assert (again.outcome, booked(company)) == ("needs_confirmation", [])
     assert chat.say(confirm=again.confirmation.id).outcome == "done"
     assert booked(company) == [(PRIYA, f"{TUESDAY}T10:00", ["Omar Siddiqui"])]
+    regret = chat.say("oops, cancel it")
+    assert (regret.intent, regret.outcome) == ("interview.cancel", "needs_confirmation")
 
 
 def test_a_booking_is_found_amended_moved_and_cancelled_in_short_phrases(company, maya):
