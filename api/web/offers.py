@@ -40,5 +40,5 @@ def letter(visit: Downloading, id: UUID, version: str | None = None, template: s
     with visit.caller.transaction("offer.letter") as ctx:
         found = read_letter(ctx, args)
     if not found.content:
-        raise NotFound("That letter has been erased.")
+        raise NotFound("That letter is not on file.")
     return send_pdf(found.content, found.filename)

@@ -21,7 +21,9 @@ _REQUESTS = {
     "offer.rescind": rf"(?:rescind|retract|pull|withdraw) {_IT}\b",
     "offer.revise": rf"(?:(?:go|come|move)(?: up| down)? to|meet (?:{{candidate}} )?at"
     rf"|(?:make|bump|raise|up|increase|lower|drop|take|change|revise|put) {_IT}(?: up| down)?(?: to| by)?) {_SUM}"
-    rf"|(?:add|throw in|plus)(?: an?| another)? {_SUM}|(?:extend|give {{candidate}} until) (?:{_IT}\b|{{day}})",
+    rf"|(?:add|throw in|plus)(?: an?| another)? {_SUM}|(?:extend|give {{candidate}} until) (?:{_IT}\b|{{day}})"
+    r"|give {candidate} (?:another (?:week|{duration})|{duration} more)"
+    r"|(?:drop|remove|scrap|lose) the (?:sign(?:ing)?[- ]?on|signing|bonus|equity|relocation|conditions?)\b",
 }
 
 

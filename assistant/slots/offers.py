@@ -22,6 +22,7 @@ from services.offer.dto import (
     ListRates,
     OneOffer,
     RecordAnswer,
+    RescindOffer,
     ReviseOffer,
     SendOfferBack,
     SetRate,
@@ -74,7 +75,7 @@ _ANSWERS = {
     "accepted": r"accept\w*|signed|sa\w+ yes|a yes|agreed|took|taking|is in|on board|countersigned",
 }
 _STATES = {
-    "awaiting_approval": r"approvals?|sign[- ]?off|unapproved|not (?:yet )?approved",
+    "awaiting_approval": r"approvals?|sign[- ]?off|unapproved|not (?:yet )?approved|waiting (?:on|for) me",
     "sent_back": r"sent back",
     "approved": r"approved|ready",
     "out": r"out(?:standing)?|unanswered|unsigned|issued|sent|extended|with candidates"
@@ -163,6 +164,11 @@ def read_start(sheet: Sheet) -> None:
         day = next((each for each in days if starts.search(sheet.message.shape, 0, each.start)), days[-1])
         if span := sheet.days("start_date", day):
             sheet.put("start_date", span[0].isoformat())
+
+
+def read_rescinding(sheet: Sheet) -> None:
+    """Or the noun would be the start of the reason."""
+    sheet.message.take(r"\b(?:(?:draft|signed) )?offer(?: letter| draft)?\b")
 
 
 def read_issue(sheet: Sheet) -> None:
@@ -334,6 +340,7 @@ READERS: Readers = [
     (RecordAnswer, read_answer),
     (ApproveOffer, read_approval),
     (IssueOffer, read_issue),
+    (RescindOffer, read_rescinding),
     (SendOfferBack, read_objection),
     (ListOffers, read_listing),
     (Hire, read_start),

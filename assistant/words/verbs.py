@@ -45,10 +45,12 @@ ASKED_WITH, _PLAIN, _CHANGES = _openings()
 _STEM = _one_of(re.sub(r"[ey]$", "", word) for word in _CHANGES)
 
 COMMAND = (
+    r"(?!start {day})"
     rf"(?:{_one_of(_PLAIN)}\b(?!'| (?:is|was|of)\b)"
     rf"|{_one_of(ASKED_WITH.keys() - _PLAIN)}(?= (?:{_OBJECT}|[\ue000-\ue0fe\"\d])|:))"
 )
-"""A word that is also a noun is a command only before an object: "score them", but not "score too low"."""
+"""A word that is also a noun is a command only before an object: "score them", but not "score too low".
+"Start 1 May" is a term of an offer."""
 CHANGE_SOMETHING = rf"\b{_one_of(_CHANGES)}(?= (?:{_OBJECT}|[\ue000-\ue0fe]))"
 CHANGED = rf"(?:{_STEM}\w?ed|wrote|written|made|gave|given|took|taken|brought|sent|told|withdrew|withdrawn)\b"
 CHANGING = rf"{_STEM}\w?ing\b"

@@ -6,6 +6,7 @@ from cli.demo.crowd import JOBS_OPEN_FOR
 from cli.demo.feedback import add_feedback
 from cli.demo.history import backdate_jobs, lift_guards, run_around_scoring
 from cli.demo.interviews import book_interviews
+from cli.demo.offers import make_offers
 from cli.demo.sample import act, read_data
 from cli.demo.shortlists import ask_for_opinions
 from cli.demo.tasks import set_tasks
@@ -32,6 +33,6 @@ def fill_the_inbox(runtime: Runtime) -> None:
 
 def set_work_going(runtime: Runtime) -> None:
     """With the generated applicants, so that the twelve named ones start with nothing."""
-    for add in (book_interviews, add_feedback, ask_for_opinions, set_tasks):
+    for add in (book_interviews, add_feedback, make_offers, ask_for_opinions, set_tasks):
         add(runtime)
     asyncio.run(work(runtime, TASKS, until_empty=True))
