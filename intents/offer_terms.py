@@ -72,7 +72,7 @@ def place_in(band: Band | None) -> str | None:
         return None
     pay, low, high, named = band.annual, band.min, band.max, f"the band ({band_range(band)})"
     if pay is None:
-        return f"Not known: no exchange rate leads to the currency of {named}"
+        return f"Not comparable: no exchange rate leads to the currency of {named}"
     for end, side, sign in ((high, "above", 1), (low, "below", -1)):
         if end and (gap := (pay.amount - end.amount) * sign) > 0:
             share = f" ({gap / end.amount:.1%})".replace(".0%", "%") if end.amount else ""
@@ -88,10 +88,10 @@ def fraction_of(band: Band) -> float | None:
     return float((band.annual.amount - band.min.amount) / (band.max.amount - band.min.amount))
 
 
-def band_block(band: Band | None, subject: str = "Base pay") -> Block | None:
+def band_block(band: Band | None, subject: str = "That is") -> Block | None:
     if not (place := place_in(band)) or band is None:
         return None
-    words = f"{subject}: {place[0].lower()}{place[1:]}." if place[1].islower() else f"{subject}: {place}."
+    words = f"{subject} {place[0].lower() if place[1].islower() else place[0]}{place[1:]}."
     return warning(words) if band.is_outside else note(words)
 
 
@@ -134,8 +134,8 @@ def next_steps(offer: OfferView) -> Iterator[Action]:
     if offer.state in WITH_THE_CANDIDATE:
         if offer.state == "expired" and offer.approval == "issued":
             yield action("Send it again", "offer.issue", **whom)
-        yield action("Accepted", "offer.respond", **whom, answer="accepted")
-        yield action("Declined", "offer.respond", **whom, answer="declined")
+        yield action("They accepted", "offer.respond", **whom, answer="accepted")
+        yield action("They declined", "offer.respond", **whom, answer="declined")
     if offer.state in ("declined", "reneged") and is_active:
         yield action("Record their withdrawal", "application.withdraw", **whom, reason=f"Offer {offer.state}")
     if offer.state == "rescinded" and is_active:

@@ -2,6 +2,7 @@
 
 from assistant.conversation.plan import Step
 from assistant.conversation.requests import Interpreter
+from assistant.request import Request
 from assistant.words.cues import mood_of
 from assistant.words.marking import POLITE
 from assistant.words.message import Kind, Message
@@ -11,6 +12,7 @@ _LEAD = rf"^\W*(?:(?:ok(?:ay)?|right|fine|great|good|now|then|so|and|actually|no
 _IT = r"(?:it|that|this)"
 _END = r"(?:\W+(?:now|then|please|pls|thanks|again))*\W*$"
 _SUM = r"(?:{money}|\d)"
+_AND_SUBMIT = rf"(?<=\S),? (?:and then|and|then) (?:submit(?: it)?(?: for approval)?|send it for approval){_END}"
 _REQUESTS = {
     "offer.send_back": rf"(?:send|bounce|kick|push) {_IT} back\b",
     "offer.submit": rf"(?:(?:re)?submit(?: {_IT})?|(?:send|put) {_IT}(?: up| in| off)?(?= for| to {{user}}))"
@@ -28,9 +30,19 @@ _REQUESTS = {
 
 
 def about_the_offer(interpreter: Interpreter, message: Message) -> list[Step] | None:
+    if (then := message.find(_AND_SUBMIT)) and (steps := _with_submission(interpreter, message.part(0, then.start()))):
+        return steps
     if not interpreter.focus.is_on_an_offer or message.unread(Kind.JOB) or mood_of(message):
         return None
     for intent, words in _REQUESTS.items():
         if intent in INTENTS and message.find(f"{_LEAD}(?:{words})"):
             return [interpreter.fill(intent, message)]
+    return None
+
+
+def _with_submission(interpreter: Interpreter, first: Message) -> list[Step] | None:
+    match about_the_offer(interpreter, first) or interpreter.plan(first).steps:
+        case [Request(intent="offer.draft" | "offer.revise", arguments={"candidate": _}) as terms]:
+            whom = {name: value for name, value in terms.arguments.items() if name in ("candidate", "job")}
+            return [terms, Request(intent="offer.submit", arguments=whom)]
     return None

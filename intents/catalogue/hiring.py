@@ -16,7 +16,7 @@ def _hired(done: Hired, viewer: Viewer) -> Drawn:
         yield warning(f"No accepted offer is on record for {', '.join(map(str, done.without_offer[:10]))}.")
     yield from transition_blocks(done, viewer)
     for job in done.wrap_up:
-        seats = f"{job.hired:,} of the {counted(job.vacancies, 'vacancy', 'vacancies')}"
+        seats = f"{job.hired:,} of the {job.vacancies:,} vacancies" if job.vacancies > 1 else "the one vacancy"
         rest = f"{counted(job.active, 'other applicant is', 'other applicants are')} still active"
         live = f" Its advert is still live on {' and '.join(job.adverts)}." if job.adverts else ""
         yield note(f"That fills {seats} of {job.job}. {rest}, and the job stays open.{live}")

@@ -1,6 +1,6 @@
 """Holding, reopening and closing a job. None of them touches an application."""
 
-from sqlalchemy import select
+from sqlalchemy import column, select, table
 
 from services.kernel.access import Subject
 from services.kernel.command import command
@@ -12,11 +12,12 @@ from services.notifications.service import withdraw
 from services.requisition.drafting import load_with_draft, lock_draft
 from services.requisition.dto import ChangeJobStatus, CloseJob, JobStatusChanged, RestoreStatus, StatusChange
 from services.requisition.models import Job, JobDraft
-from services.requisition.reading import find_job, job_names, summarise_job
+from services.requisition.reading import find_job, job_names, summarise_job, vacancies_of
 from services.requisition.telling import hand_to, tell_with_owner
 from services.requisition.turns import turn_of
 
 _UNDONE = "Undone"
+_APPLICATION = table("job_application", column("job_id"), column("status_key"), schema="app")
 _STANDING = {
     "draft": "a draft",
     "open": "open",
@@ -56,9 +57,10 @@ def close_job(ctx: Context, args: CloseJob) -> StatusChange:
         raise Conflict(f"{name} is already closed, as {job.closed_as}.")
     if job.status_key == "draft":
         return _change(ctx, job, draft, "discarded", args.reason)
-    if not args.outcome:
+    hires = ctx.count(select(_APPLICATION).filter_by(job_id=job.id, status_key="hired"))
+    if not (outcome := args.outcome or ("filled" if hires >= vacancies_of(ctx, job.id) else None)):
         raise Invalid("outcome", f"Was {name} filled or cancelled?", {"filled": "Filled", "cancelled": "Cancelled"})
-    return _change(ctx, job, draft, "closed", args.reason, args.outcome)
+    return _change(ctx, job, draft, "closed", args.reason, outcome)
 
 
 @command(Permission.PAUSE_JOBS)

@@ -53,6 +53,7 @@ def test_a_hire_and_its_wrap_up_are_separate_confirmed_steps(company):
     jonas.do("application.create", candidate="CAN-5010", job="JOB-1006")
     jonas.do("application.create", candidate="CAN-5008", job="JOB-1006")
     issued(company, AIKO, base=75_000)
+    jonas.do("pool.add", candidate="CAN-5007", pool="silver medalists")
     chat = Chat(jonas)
 
     preview = chat.say("aiko has signed!! she starts 1 march")
@@ -78,9 +79,18 @@ def test_a_hire_and_its_wrap_up_are_separate_confirmed_steps(company):
     preview = chat.say("talked to her. reject, no email, and add her to silver medalists")
     assert (preview.outcome, preview.intent) == ("needs_confirmation", "application.reject"), preview.text
     assert (preview.data.mailing, preview.data.reason) == (None, "Role filled")
-    assert chat.say("yes, then close the req").intent == "job.close"
+    preview = chat.say("yes, then close the req")
     assert company.standing(FATIMA["candidate"]) == "rejected"
+    assert (preview.intent, preview.outcome) == ("job.close", "needs_confirmation"), preview.text
     assert jonas.do("job.show", job="JOB-1006").data.status == "open"
+    assert "filled" in chat.say("yes").text
+    assert jonas.do("job.show", job="JOB-1006").data.closed_as == "filled"
+    assert jonas.do("pool.show", pool="silver medalists").data.total == 2
+
+
+def test_an_offer_is_drafted_and_submitted_in_one_message(company, maya):
+    assert Chat(maya).say("offer priya 90k and submit it").intent == "offer.submit"
+    assert state(company)[0] == "awaiting_approval"
 
 
 def test_an_interviewer_learns_nothing_of_pay_or_of_whether_there_is_an_offer(company, maya):
