@@ -1,7 +1,7 @@
 // The letter's look. Its words arrive as data, so nothing that anyone wrote is ever read as markup.
 #let letter = json(bytes(sys.inputs.letter))
 #set document(title: letter.title, author: letter.company)
-#set text(font: letter.fonts, size: 11.5pt, hyphenate: false)
+#set text(font: letter.fonts, fallback: letter.falls_back, size: 11.5pt, hyphenate: false)
 #set par(leading: 0.75em, spacing: 1.3em)
 #set page(
   paper: "a4",

@@ -53,10 +53,11 @@ def typeset(letter: Composed, cache_folder: Path) -> bytes:
     form = next(form for form, script in _CJK_FORMS.items() if re.search(script, words))
     families = [_OWN_FONT, "Noto Naskh Arabic", "Noto Serif", f"Noto Sans CJK {form}"]
     is_rtl = sum(part.is_rtl for part in letter.parts) * 2 > len(letter.parts)
-    data = json.dumps(asdict(letter) | {"fonts": families, "is_rtl": is_rtl})
     cjk = (_NOTO_CJK,) if _CJK.search(words) else ()
     for packages in (cjk, (*cjk, _NOTO)):
         fonts = _fonts(tuple(_provide(cache_folder, package) for package in packages))
+        # Without Noto, the only fallback would be Typst's typewriter font.
+        data = json.dumps(asdict(letter) | {"fonts": families, "is_rtl": is_rtl, "falls_back": _NOTO in packages})
         try:
             return typst.compile(
                 _LAYOUT.read_bytes(), font_paths=fonts, sys_inputs={"letter": data}, pdf_standards=["a-2u"]

@@ -19,7 +19,10 @@ def made(text, *, is_rtl=False):
 
 
 def test_each_script_is_drawn_in_a_font_that_has_it_and_in_its_own_direction():
-    assert {"Libertinus" in char["fontname"] for char in made("कमल")} == {False}
+    assert {char["fontname"].split("+")[1][:9] for text in ("कमल", "ہے") for char in made(text)} == {
+        "NotoSerif",
+        "NotoNaskh",
+    }
     for text in ("שלום", "محمد"):
         drawn = sorted(made(text, is_rtl=True), key=lambda char: -char["x0"])
         assert "".join(char["text"] for char in drawn) == text

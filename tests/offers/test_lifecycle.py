@@ -172,7 +172,7 @@ def test_a_merge_never_drops_an_open_offer(company, maya, helen):
     maya.do("application.move", **thomas, stage="Offer")
     helen.do("duplicate.merge", **pair)
     assert maya.do("offer.show", **TOM).data.offer.candidate.code == "CAN-5002"
-    helen.do("duplicate.unmerge", candidate="CAN-5002")
+    helen.do("duplicate.unmerge", candidate="CAN-5002", reason="Two people")
     assert maya.do("offer.show", **TOM).data.offer is None
     assert maya.do("offer.show", **thomas).data.offer.is_open
 
