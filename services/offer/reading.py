@@ -83,7 +83,12 @@ def list_offers(ctx: Context, args: ListOffers) -> Offers:
     ids = offers.with_only_columns(OfferRow.id)
     order = (OfferRow.expires_at, OfferRow.id) if status == "out" else (OfferRow.id.desc(),)
     page = ctx.session.scalars(ids.order_by(*order).offset(args.offset).limit(args.limit)).all()
-    return Offers(offers=view_offers(ctx, page), status=status, total=ctx.count(ids), offset=args.offset)
+    return Offers(
+        offers=[_in_brief(each) for each in view_offers(ctx, page)],
+        status=status,
+        total=ctx.count(ids),
+        offset=args.offset,
+    )
 
 
 def load_offer(ctx: Context, args: OneOffer, likely: Condition, wanted: str) -> tuple[Offer, OfferView]:
@@ -125,7 +130,9 @@ def view_offers(ctx: Context, ids: Sequence[int]) -> list[OfferView]:
     turns = turns_at(ctx, [row.waiting_step_id for row in rows.values() if row.waiting_step_id])
     stored = ctx.all(select(VersionRow).where(VersionRow.offer_id.in_(ids)).order_by(VersionRow.id))
     numbers: dict[int | None, int] = {each.id: each.version_no for each in stored}
-    submissions = {id: view_submission(steps) for id, steps in offer_submissions(ctx, [*filter(None, numbers)]).items()}
+    submitted = offer_submissions(ctx, [each.id for each in stored]).items()
+    # One that was taken back before anyone decided is as if it had not been made.
+    submissions = {id: view_submission(steps) for id, steps in submitted if steps[0].decision}
     submissions |= {turn.step.offer_version_id: view_submission(turn.steps, turn) for turn in turns.values()}
     versions = _view_versions(ctx, stored, submissions)
     answers = _answers(ctx, [row.issued_version_id for row in rows.values() if row.issued_version_id])
@@ -141,6 +148,11 @@ def view_offers(ctx: Context, ids: Sequence[int]) -> list[OfferView]:
         for row in map(rows.__getitem__, ids)
         for application, turn in [(applications[row.job_application_id], turns.get(row.waiting_step_id or 0))]
     ]
+
+
+def _in_brief(offer: OfferView) -> OfferView:
+    current = (offer.version_no, offer.issued_version_no)
+    return offer.model_copy(update={"versions": [each for each in offer.versions or () if each.version_no in current]})
 
 
 def _visible(ctx: Context) -> Select[OfferRow]:

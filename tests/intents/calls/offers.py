@@ -1,6 +1,6 @@
 from tests.intents.cast import EDITORS, RECRUITERS
 
-DRAFTED, SUBMITTED, APPROVED, ISSUED = ({"candidate": f"CAN-{number}"} for number in (5009, 5012, 5006, 5008))
+DRAFTED, SUBMITTED, APPROVED, ISSUED = ({"candidate": f"CAN-{number}"} for number in (5009, 5003, 5006, 5008))
 WEI = {"candidate": "CAN-5004"}
 
 CALLS = {
