@@ -80,6 +80,8 @@ class Interpreter:
         is_compound = len(parts) > 1 and (starts_as_request(parts[0]) or _are_about_different_people(parts))
         if is_compound and len(parts) <= _MOST_CLAUSES and (several := self._several(message, parts, mood)):
             return several
+        if not is_compound and 2 < len(parts) <= _MOST_CLAUSES and (several := self._after_a_remark(message, parts)):
+            return several
         plan = self._single(message, mood)
         if not plan.requests and (plan.status == "unsure" or mood):
             plan = self._from_closing_command(message, plan) or self._from_one_phrase(message, mood, plan) or plan
@@ -90,6 +92,15 @@ class Interpreter:
 
     def fill(self, intent: str, message: Message, given: dict[str, Any] | None = None) -> Request:
         return fill(intent, message, self.actor, self.focus, self.classifier.lexicon, given)
+
+    def _after_a_remark(self, message: Message, parts: list[Message]) -> Plan | None:
+        """In "spoke to Dana. Reject, and add to the pool" the remark says whom both requests are for."""
+        named = {each.value for each in parts[0].unread(Kind.CANDIDATE)}
+        if len(named) != 1 or None in named or mood_of(message) not in (None, "talk"):
+            return None
+        reader = replace(self, focus=self.focus.model_copy(deep=True))
+        reader.focus.hear(parts[0])
+        return reader._several(message, parts[1:], None)
 
     def _several(self, message: Message, parts: list[Message], mood: Mood | None) -> Plan | None:
         """None unless each part stands as a request of its own."""
