@@ -119,7 +119,8 @@ def _read_booking(sheet: Sheet) -> None:
     _put_start(sheet, take_when(sheet, "start"))
     _read_anyway(sheet)
     # Straight after a search for times, it is for the same people.
-    if not sheet.given and named <= {searched.get("candidate", *named or [None])} and not sheet.has("panel"):
+    is_for_them = "candidate" not in searched or named <= {searched["candidate"]}
+    if is_for_them and not (sheet.given or sheet.has("panel") or sheet.has("loop")):
         kept = {name: searched[name] for name in ("panel", "loop", "minutes", "mode", "title") if name in searched}
         sheet.arguments = kept | sheet.arguments
 
