@@ -27,6 +27,7 @@ _TOPIC_WORDS = {
     "tasks": r"(?:tasks?|to-?dos?)(?: reminders?)?",
     "agenda": r"(?:(?:morning|daily) )?(?:agenda|briefing)|my day",
     "reports": r"(?:scheduled )?reports?",
+    "webhooks": r"web ?hooks?",
 }
 _DIGEST = (
     r"(?:digests?|summary|summaries|round-?ups?|recap|batch\w*|one (?:message|e?-?mail) a day"

@@ -28,11 +28,16 @@ def fill_the_inbox(runtime: Runtime) -> None:
     for item in read_data("inbox")["items"]:
         file = {"filename": item["filename"], "content": item["content"].encode()}
         act(runtime, "maya", "intake.upload", job=item["job"], files=[file])
-    asyncio.run(work(runtime, TASKS, until_empty=True))
+    _finish_queued_work(runtime)
 
 
 def set_work_going(runtime: Runtime) -> None:
     """With the generated applicants, so that the twelve named ones start with nothing."""
     for add in (book_interviews, add_feedback, make_offers, ask_for_opinions, set_tasks):
         add(runtime)
-    asyncio.run(work(runtime, TASKS, until_empty=True))
+    _finish_queued_work(runtime)
+
+
+def _finish_queued_work(runtime: Runtime) -> None:
+    """Mail is left to the demo's worker, which alone has a courier."""
+    asyncio.run(work(runtime, TASKS, queues={task.queue for task in TASKS} - {"mail"}, until_empty=True))

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     import procrastinate
 
 Ids = ParamSpec("Ids")
-Queue = Literal["parse", "slow_parse", "score", "chat", "maintenance", "duplicates", "embed", "mail", "mailbox"]
+Queue = Literal[
+    "parse", "slow_parse", "score", "chat", "maintenance", "duplicates", "embed", "mail", "mailbox", "webhooks"
+]
 
 # Someone is waiting for a chat reply, while nobody watches a single CV of a thousand.
 _PRIORITY: dict[Queue, int] = {
@@ -22,6 +24,7 @@ _PRIORITY: dict[Queue, int] = {
     "maintenance": 1,
     "mail": 1,
     "mailbox": 1,
+    "webhooks": 1,
     "parse": 0,
     "slow_parse": 0,
     "duplicates": -1,

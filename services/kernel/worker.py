@@ -15,7 +15,15 @@ from services.kernel.queue import Queue, Task
 MAX_ATTEMPTS = 5
 _STALLED_AFTER_SECONDS = 30
 # Long jobs run in lanes of their own, so that they never hold a slot that a chat reply needs.
-_OWN_SLOTS: dict[Queue, int] = {"parse": 2, "slow_parse": 1, "embed": 1, "duplicates": 1, "mail": 1, "mailbox": 1}
+_OWN_SLOTS: dict[Queue, int] = {
+    "parse": 2,
+    "slow_parse": 1,
+    "embed": 1,
+    "duplicates": 1,
+    "mail": 1,
+    "mailbox": 1,
+    "webhooks": 1,
+}
 
 
 async def work(

@@ -36,6 +36,7 @@ Kind = Literal[
     "cover",
     "agenda",
     "report",
+    "webhook_problem",
 ]
 Mode = Literal["at_once", "digest", "off"]
 Route = Literal["teams", "mail"]
@@ -56,6 +57,7 @@ TOPICS: dict[str, tuple[Kind, ...]] = {
     "tasks": ("task_assigned", "task_due"),
     "agenda": ("agenda",),
     "reports": ("report",),
+    "webhooks": ("webhook_problem",),
 }
 """What people choose between. Each is an argument of `ConfigureNotifications`."""
 TOPIC_OF: dict[str, str] = {kind: topic for topic, kinds in TOPICS.items() for kind in kinds}
@@ -166,6 +168,7 @@ class ConfigureNotifications(Input):
     tasks: Mode | None = None
     agenda: Mode | None = None
     reports: Mode | None = None
+    webhooks: Mode | None = None
     everything_else: Mode | None = None
     """For every topic that is not given."""
     digest_at: Clock | None = None

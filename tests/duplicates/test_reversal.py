@@ -114,6 +114,7 @@ def test_undoing_random_merges_restores_every_row(company, seed):
         story.helen.do("candidate.note", candidate=code, job=JOBS[0], text="A note.")
         story.helen.do("candidate.tag", candidate=code, tags=["all", code])
         story.attempt("message.send", candidate=code, job=JOBS[0], subject="News", text="We will call you.")
+        story.helen.do("task.create", candidate=code, title="Ring back")
         story.helen.do("pool.add", candidate=code, pool=story.random.choice(["Finalists", "Graduates"]))
     before = []
     for step in "++-+++--+---":
