@@ -237,7 +237,8 @@ def _answered(offer: OfferSettled, viewer: Viewer) -> Drawn:
 
 
 def _rescinded(offer: OfferSettled, viewer: Viewer) -> Drawn:
-    yield facts({"Base pay": offer.held.pay, "Their answer": offer.answer and offer.answer.answer.capitalize()})
+    answer = offer.answer and offer.answer.answer.capitalize()
+    yield facts({"Base pay": offer.held.pay, "Their answer": answer, "Reason": offer.reason})
     yield from _consequences(offer, viewer)
     if offer.issued_version_no:
         yield warning("Their link stops working, but TalentFlow sends them no message, so tell them yourself.")

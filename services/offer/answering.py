@@ -50,7 +50,7 @@ def rescind_offer(ctx: Context, args: RescindOffer) -> OfferSettled:
     if before.application.status == "hired":
         consequences = take_back_hire(ctx, before.application.pk, "active", "The offer was rescinded")
     tell_its_people(ctx, offer.id, "offer_news", f"was taken back by {ctx.actor.name}.")
-    return OfferSettled(**dict(view_offer(ctx, offer.id)), consequences=consequences)
+    return OfferSettled(**dict(view_offer(ctx, offer.id)), consequences=consequences, reason=args.reason)
 
 
 def settle(

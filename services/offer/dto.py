@@ -398,6 +398,7 @@ class OfferIssued(OfferView):
 
 
 class OfferSettled(OfferView):
+    reason: Annotated[str | None, _Pay] = None
     consequences: list[Consequence]
 
 
