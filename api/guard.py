@@ -15,9 +15,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from services.candidate_access.dto import PAGES
 from services.intake.dto import MAX_UPLOAD_BYTES
 from services.kernel.errors import Forbidden
+from services.posting.dto import SITE
 
 MAX_BODY_BYTES = 2**20
 MAX_CANDIDATE_UPLOAD_BYTES = 26 * 2**20
+_TAKE_FILES = (f"{PAGES}/assessment/", f"{PAGES}/application/", f"{PAGES}/agency/", f"{PAGES}/form/", f"{SITE}/jobs/")
+"""Where the paths begin at which outsiders send files."""
 _OWN_CONTENT_ONLY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; "
     "frame-src 'self'; form-action 'self'; base-uri 'none'"
@@ -84,7 +87,7 @@ class Guard:
             await response(scope, receive, send_with_headers)
 
     def _limit(self, path: str) -> int:
-        if path.startswith(f"{PAGES}/assessment/"):
+        if path.startswith(_TAKE_FILES):
             return MAX_CANDIDATE_UPLOAD_BYTES
         return MAX_UPLOAD_BYTES if path in self.upload_paths else MAX_BODY_BYTES
 
@@ -122,6 +125,6 @@ def _limited(request: Request, receive: Receive, limit: int) -> Receive:
         check(received)
         return message
 
-    if not _is_for_a_candidate(request):  # Their pages explain it themselves, once they read the body.
+    if not request.scope["path"].startswith((f"{PAGES}/", *_TAKE_FILES)):  # These explain it as they read the body.
         check(int(request.headers.get("content-length", 0)))
     return receive_counting

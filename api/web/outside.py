@@ -24,7 +24,7 @@ Out = TypeVar("Out")
 
 
 def candidate_router(scope: Scope) -> APIRouter:
-    return APIRouter(prefix=f"{PAGES}/{scope}/{{token}}", route_class=_CalmRoute)
+    return APIRouter(prefix=f"{PAGES}/{scope}/{{token}}", route_class=CalmRoute)
 
 
 def outside_page(request: Request, template: str, status_code: int = 200, /, **values: Any) -> HTMLResponse:
@@ -70,7 +70,7 @@ async def _fields(holder: Holding) -> dict[str, Any]:
 Fields = Annotated[dict[str, Any], Depends(_fields)]
 
 
-class _CalmRoute(APIRoute):
+class CalmRoute(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 

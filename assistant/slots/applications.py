@@ -3,6 +3,7 @@
 from typing import Any, get_args
 
 from assistant.request import Doubt
+from assistant.slots.answers import answer_filter
 from assistant.slots.generic import choice_in, count_in, read_limit
 from assistant.slots.reasons import read_reason
 from assistant.slots.sheet import Readers, Sheet
@@ -113,7 +114,7 @@ def read_destination(sheet: Sheet) -> None:
 
 def _criteria(sheet: Sheet, *, is_bulk: bool = False) -> dict[str, Any]:
     message = sheet.message
-    criteria: dict[str, Any] = {}
+    criteria: dict[str, Any] = {**answer_filter(message)}
     for source, bounds in _BOUNDS:
         if found := message.take(source):
             criteria |= {name: int(found[group]) + step for group, (name, step) in enumerate(bounds.items(), 1)}

@@ -14,6 +14,15 @@ GRANT INSERT, UPDATE (verified_at, withdrawal_asked_at) ON app.submission TO tal
 CALL app.make_immutable('app.submission', but => '{verified_at, withdrawal_asked_at}');
 CALL audit.watch('app.submission');
 
+CREATE INDEX ON app.submission (raw_intake_id) WHERE withdrawal_asked_at IS NOT NULL;
+CREATE VIEW app.v_withdrawal_asked WITH (security_invoker) AS
+SELECT app.surviving_application(r.job_application_id) AS job_application_id, s.withdrawal_asked_at
+FROM app.submission s JOIN app.intake_resolution r ON r.raw_intake_id = s.raw_intake_id AND r.candidate_id IS NOT NULL
+WHERE s.withdrawal_asked_at IS NOT NULL AND NOT EXISTS (
+    -- It was confirmed, and they have been reinstated since.
+    SELECT FROM app.job_application_status_history h
+    WHERE h.job_application_id = r.job_application_id AND h.status_key = 'withdrawn' AND h.valid_from > s.withdrawal_asked_at);
+
 -- It belongs to whoever its intake became, so it follows a merge and an unmerge without moving.
 CREATE TABLE app.consent_event (
     id            bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,

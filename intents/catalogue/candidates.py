@@ -60,6 +60,8 @@ def _dossier(person: Dossier, viewer: Viewer) -> Drawn:
     yield lead(", ".join(filter(None, (str(person.candidate), role_of(person)))))
     if person.likely_duplicates:
         yield warning(f"May be the same person as {' or '.join(person.likely_duplicates)}.")
+    for job in person.asks_to_withdraw_from:
+        yield warning(f"Has asked to withdraw from {job}. A recruiter must confirm it.")
     scored = Provenance(person.applications, viewer)
     rows = (
         Row(
@@ -68,13 +70,14 @@ def _dossier(person: Dossier, viewer: Viewer) -> Drawn:
                 each.stage if each.status == "active" else each.status.capitalize(),
                 points(each.score),
                 viewer.day(each.applied_at),
+                each.source or "",
             ],
             detail=scored.detail(each) or None,
             action=action("Explain", "score.explain", **about(each)),
         )
         for each in person.applications
     )
-    yield table(["Job", "Stage", "Score", "Applied"], rows)
+    yield table(["Job", "Stage", "Score", "Applied", "Source"], rows)
     yield note(scored.note) if scored.note else None
     more_skills = len(person.skills) - _SKILLS_SHOWN
     yield facts(

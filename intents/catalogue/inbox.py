@@ -59,7 +59,8 @@ def _item(inbox: Inbox, viewer: Viewer) -> Drawn:
         {
             "Job": item.job,
             "Received": viewer.time(item.received_at),
-            "From": _sender(mail) if mail else item.submitted_by,
+            "Source": inbox.source,
+            "From": _sender(mail) if mail else inbox.applicant or item.submitted_by,
             "Subject": mail and mail.subject,
             "Uploaded by": mail and item.submitted_by,
             "Became": item.candidate and outcome_of(item),

@@ -1,6 +1,6 @@
 """A person together with their applications: what they look like, what happened, and notes on them."""
 
-from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy import ColumnElement, Select, column, select, table
 
 from services.application.dto import Dossier, OneApplication, ShowTimeline, Timeline, TimelineEntry
 from services.application.finding import applications_of, find_application
@@ -15,6 +15,7 @@ from services.kernel.permissions import Permission
 from services.requisition.service import find_job, job_names
 
 _LATEST_NOTES = 3
+_WITHDRAWING = table("v_withdrawal_asked", column("job_application_id"), schema="app").c
 
 
 @query(Permission.READ_CANDIDATES)
@@ -22,7 +23,11 @@ def show_candidate(ctx: Context, args: ShowCandidate) -> Dossier:
     """Show a candidate: contact details, background, applications and latest notes."""
     person = view_candidate(ctx, args.candidate)
     notes = _history(ctx, person.candidate).where(TimelineRow.kind == "note").limit(_LATEST_NOTES)
-    return Dossier(**dict(person), applications=applications_of(ctx, person.candidate), notes=_entries(ctx, notes))
+    applications = applications_of(ctx, person.candidate)
+    active = {each.pk: str(each.job) for each in applications if each.status == "active"}
+    asking = select(_WITHDRAWING.job_application_id).where(_WITHDRAWING.job_application_id.in_(active))
+    leaving = [active[id] for id in ctx.session.scalars(asking.distinct())]
+    return Dossier(**dict(person), applications=applications, notes=_entries(ctx, notes), asks_to_withdraw_from=leaving)
 
 
 @query(Permission.READ_NOTES)

@@ -52,6 +52,10 @@ class Criteria(Input):
     """Only those that you own, yourself or through their job."""
     noes: bool = False
     """Only those whom you said no to in triage."""
+    question: Line | None = None
+    """One of the job's questions, by words that only it has."""
+    answer: Line | None = None
+    """Only those who answered it so: "yes", "Days or Nights", or a bound such as "<= 60000"."""
     order: Literal["best", "worst", "newest", "longest_waiting"] | None = None
     """By default best first within a job, and newest first across jobs."""
 
@@ -254,6 +258,8 @@ class Dossier(CandidateView):
     applications: list[ApplicationView]
     notes: list[TimelineEntry]
     """The latest few."""
+    asks_to_withdraw_from: list[str] = []
+    """The jobs for which they have asked that on their own page, and nobody has confirmed it yet."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from uuid import UUID
 
 from sqlalchemy import ColumnElement, Select, column, false, func, or_, select, table, true
 
+from services.application.by_answer import answered
 from services.application.dto import ApplicationView, Criteria, OneApplication, Status
 from services.application.models import Application, ApplicationRow, CurrentScore
 from services.candidate.service import find_candidate
@@ -110,6 +111,8 @@ def matching(
     if criteria.noes:
         noes = select(_NOES.c.job_application_id).where(_NOES.c.user_id == ctx.actor.user_id)
         ids = ids.where(Application.id.in_(noes))
+    if criteria.question or criteria.answer:
+        ids = ids.where(answered(ctx, job, criteria.question, criteria.answer))
     if criteria.applied_since:
         ids = ids.where(Application.applied_at >= ctx.actor.start_of(criteria.applied_since))
     if criteria.waiting_days is not None:

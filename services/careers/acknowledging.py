@@ -3,11 +3,11 @@
 import re
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import column, select, table
+from sqlalchemy import select
 
-from services.candidate.service import candidate_names
+from services.candidate.service import Candidate
 from services.candidate_access.service import current_link, issue_link
-from services.identity.service import Allowance
+from services.identity.service import Allowance, CompanyRow
 from services.intake.dto import SubmissionFiled, SubmissionHeld, SubmissionState
 from services.intake.service import submission_state
 from services.kernel.context import Context
@@ -30,7 +30,6 @@ replace your CV or withdraw:
 
 If you did not apply, do not confirm it. You can reply to tell us."""
 _TO_ONE_MAILBOX = Allowance("acknowledgements", burst=5, per_second=5 / 86_400, refusal="")
-_COMPANY = table("company", column("name"), schema="app").c
 
 
 def allow_acknowledgements(ctx: Context, advertised: JobAdvertised) -> None:
@@ -73,14 +72,14 @@ def _mailbox(address: str) -> str:
 def _draft(ctx: Context, event: SubmissionFiled | SubmissionHeld, sent: SubmissionState, advert: Advert) -> Draft:
     link = issue_link(ctx, "application", event.intake_id, sent.application_id, datetime.now(UTC) + _LINK_LASTS)
     values = {"first_name": "there", "full_name": "there", "job_title": advert.title, "sender_name": "The hiring team"}
-    values["company"] = ctx.session.scalars(select(_COMPANY.name)).one()
+    values["company"] = ctx.session.scalars(select(CompanyRow.name)).one()
     try:
         template = template_named(ctx, _TOPIC)
     except Invalid:  # It has been retired, but they still need their link.
         template = None
     subject, body = (template.subject, template.body) if template else ("We have your application", "Thank you.")
     return Draft(
-        candidate=candidate_names(ctx, [event.candidate_id])[event.candidate_id],
+        candidate=ctx.get(Candidate, event.candidate_id).name,
         job=job_names(ctx, [advert.job_id])[advert.job_id],
         application_id=sent.application_id,
         address=(sent.typed.email or "").lower(),

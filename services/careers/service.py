@@ -1,3 +1,20 @@
 from services.careers.acknowledging import acknowledge, allow_acknowledgements, record_answers
+from services.careers.applying import admit_form, apply
+from services.careers.site import VISITOR, find_openings, notices_of, opening_at
+from services.careers.status import ask_to_withdraw, confirm_application, replace_cv, view_own_application
 
-__all__ = ["acknowledge", "allow_acknowledgements", "record_answers"]
+__all__ = [
+    "VISITOR",
+    "acknowledge",
+    "admit_form",
+    "allow_acknowledgements",
+    "apply",
+    "ask_to_withdraw",
+    "confirm_application",
+    "find_openings",
+    "notices_of",
+    "opening_at",
+    "record_answers",
+    "replace_cv",
+    "view_own_application",
+]

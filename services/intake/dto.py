@@ -306,6 +306,9 @@ class Inbox(Page):
     likely_candidate: CandidateName | None = None
     mail: MailView | None = None
     """For a single item: the e-mail that it came in."""
+    source: str | None = None
+    applicant: Annotated[str | None, Untrusted()] = None
+    """For a single item from a form: the name and contact details that were typed."""
 
 
 class Items(Result):

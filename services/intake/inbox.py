@@ -1,18 +1,21 @@
 from collections.abc import Sequence
 
-from sqlalchemy import select
+from sqlalchemy import column, select, table
 
 from services.application.service import view_applications
+from services.candidate.dto import Profile
 from services.candidate.service import candidate_names, recognise
 from services.files.dto import FileView
 from services.intake.dto import FollowUp, Inbox, IntakeItem, Items, ListIntake, MailView, Reading, State
 from services.intake.models import IntakeRow, MailRow, ParseContent, RawIntake
+from services.intake.submitted import submission_state
 from services.kernel.access import Subject
 from services.kernel.command import query
 from services.kernel.context import Context
 from services.kernel.permissions import Permission
 from services.requisition.service import find_job, job_names
 
+_SOURCE = table("source_channel", column("key"), column("label"), schema="ref").c
 _STATES: dict[str, State] = {
     "received": "reading",
     "needs_review": "needs_review",
@@ -106,5 +109,16 @@ def _one_item(ctx: Context, row: IntakeRow) -> Inbox:
     if reading := latest_reading(ctx, row):
         inbox.read, inbox.issues = reading.profile, reading.issues
         if row.state == "needs_review" and (known := recognise(ctx, reading.profile).candidate_id):
+            inbox.likely_candidate = candidate_names(ctx, [known]).get(known)
+    if sent := submission_state(ctx, row.id):
+        typed, via = sent.typed, ctx.get(RawIntake, row.id).via
+        label = ctx.session.scalar(select(_SOURCE.label).where(_SOURCE.key == row.channel_key))
+        inbox.source = ": ".join(filter(None, (label, via)))
+        inbox.applicant = ", ".join(filter(None, (typed.name, typed.email, typed.phone)))
+        inbox.applicant += "" if sent.is_verified else " (not verified)"
+        claimed = Profile(
+            name=typed.name, emails=[typed.email] if typed.email else [], phones=[typed.phone] if typed.phone else []
+        )
+        if row.state == "needs_review" and (known := recognise(ctx, claimed).candidate_id):
             inbox.likely_candidate = candidate_names(ctx, [known]).get(known)
     return inbox

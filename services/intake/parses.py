@@ -11,7 +11,8 @@ from services.intake.dto import FileToRead, FormReceived, Reading, ResolveIntake
 from services.intake.mails.filing import mail_of, own_contacts
 from services.intake.models import IntakeRow, ParseAttempt, ParseContent, RawIntake
 from services.intake.resolution import resolve
-from services.intake.submissions import Unproven, submission_state
+from services.intake.submissions import Unproven
+from services.intake.submitted import submission_state
 from services.kernel.context import Caller, Context
 from services.kernel.errors import Conflict, Invalid
 from services.kernel.queue import task

@@ -26,7 +26,8 @@ from services.intake.dto import (
 from services.intake.inbox import latest_reading, view_items
 from services.intake.mails import filing
 from services.intake.models import IntakeMail, IntakeRow, RawIntake, Resolution
-from services.intake.submissions import proven_sender, submission_state, with_typed
+from services.intake.submissions import proven_sender, with_typed
+from services.intake.submitted import submission_state
 from services.kernel.access import ActorKind, Subject
 from services.kernel.command import command
 from services.kernel.context import Context

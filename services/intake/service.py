@@ -12,7 +12,8 @@ from services.intake.parses import (
     retry_unscanned,
 )
 from services.intake.resolution import discard_intake, resolve_intake, retry_intake
-from services.intake.submissions import mark_withdrawal, receive_submission, submission_state, verify_submission
+from services.intake.submissions import mark_withdrawal, receive_submission, verify_submission
+from services.intake.submitted import submission_state
 from services.intake.unpacking import is_litter, unpack, unpack_mail, why_not_a_cv
 
 __all__ = [

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Collection
 
 from sqlalchemy import ColumnElement, func, select
@@ -6,7 +7,7 @@ from services.kernel.access import Subject
 from services.kernel.command import query
 from services.kernel.context import Context
 from services.kernel.dto import JobName
-from services.kernel.errors import Conflict
+from services.kernel.errors import Conflict, Invalid
 from services.kernel.permissions import Permission
 from services.requisition.dto import (
     Jobs,
@@ -133,6 +134,21 @@ def questions_of(ctx: Context, version_id: int) -> list[Question]:
 def _in_force(ctx: Context, job_id: int) -> JobVersion:
     """Of a job that has applicants, and so a version."""
     return ctx.get(JobVersion, current_version_id(ctx, job_id) or 0)
+
+
+def question_meant(asked: list[Question], words: str | None, job: JobName) -> Question:
+    """By its wording, or by words that only it has. "Salary" also finds the one that is about pay."""
+    if not asked:
+        raise Conflict(f"{job} asks no questions.")
+    wanted = set(re.findall(r"\w+", (words or "").casefold()))
+    fitting = (
+        [each for each in asked if each.wording == words]
+        or [each for each in asked if wanted <= set(re.findall(r"\w+", each.wording.casefold()))]
+        or [each for each in asked if each.is_about_pay and wanted == {"salary"}]
+    )
+    if len(fitting) != 1:
+        raise Invalid("question", "To which question?", {each.wording: each.wording for each in fitting or asked})
+    return fitting[0]
 
 
 def _mentions(word: str) -> ColumnElement[bool]:

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 
@@ -13,7 +12,7 @@ from services.kernel.dto import Undone
 from services.kernel.errors import Changed, Conflict, Invalid
 from services.kernel.permissions import Permission
 from services.requisition.dto import Question
-from services.requisition.service import current_version_id, questions_of, speaks_of_pay
+from services.requisition.service import current_version_id, question_meant, questions_of, speaks_of_pay
 from services.screening.dto import AnswerRecorded, Answers, AnswerView, GivenAnswer, RecordAnswer, RestoreAnswer
 from services.screening.models import AnswerRow, CurrentAnswer
 from services.screening.values import spelled
@@ -29,7 +28,7 @@ def show_answers(ctx: Context, args: OneApplication) -> Answers:
 def record_answer(ctx: Context, args: RecordAnswer) -> Answers:
     """Record an applicant's answer to one of the job's questions. It counts in their score if the job asks for one."""
     application = find_application(ctx, args)
-    question = _question_meant(_questions(ctx, application), args.question, application)
+    question = question_meant(_questions(ctx, application), args.question, application.job)
     new = RestoreAnswer(
         candidate=application.candidate.code,
         job=application.job.code,
@@ -106,18 +105,6 @@ def _add(ctx: Context, application: ApplicationView, answer: RestoreAnswer) -> i
 
 def _questions(ctx: Context, application: ApplicationView) -> list[Question]:
     return questions_of(ctx, current_version_id(ctx, application.job.pk) or 0)
-
-
-def _question_meant(questions: list[Question], words: str | None, application: ApplicationView) -> Question:
-    if not questions:
-        raise Conflict(f"{application.job} asks no questions. Write a note instead.")
-    wanted = set(re.findall(r"\w+", (words or "").casefold()))
-    fitting = [each for each in questions if each.wording == words] or [
-        each for each in questions if wanted <= set(re.findall(r"\w+", each.wording.casefold()))
-    ]
-    if len(fitting) != 1:
-        raise Invalid("question", "To which question?", {each.wording: each.wording for each in fitting or questions})
-    return fitting[0]
 
 
 def _view(ctx: Context, application: ApplicationView) -> Answers:

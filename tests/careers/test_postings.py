@@ -1,6 +1,7 @@
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller
 from services.posting.service import live_adverts
+from tests.web.site import Site
 
 JOB = "JOB-1001"
 
@@ -64,3 +65,17 @@ def test_where_adverts_go_and_when_they_come_down(company, maya, helen):
     maya.do("posting.publish", job=JOB)
     assert "comes down" in maya.do("posting.publish", job=JOB, destinations="internal").text
     assert (live(company), len(live(company, "internal"))) == ([], 1)
+
+
+def test_adverts_in_peoples_own_words(company):
+    helen = Site(company).api("helen")
+    for words, intent, said in [
+        ("get the designer role onto LinkedIn and Indeed", "posting.publish", "on Indeed and LinkedIn?"),
+        ("publish backend with the pay range", "posting.publish", "GBP 85,000 to 100,000"),
+        ("post the accountant job on Workopolis", "posting.publish", "on Workopolis?"),
+        ("advertise the warehouse job internally only", "posting.publish", "for staff only?"),
+        ("take the marketing ad off our website", "posting.withdraw", "off the careers site?"),
+        ("where's the analyst job advertised?", "posting.list", "/careers/jobs/data-analyst-karachi-"),
+    ]:
+        reply = helen.post("/api/v1/chat", json={"text": words}).json()
+        assert (reply["intent"], said in reply["text"]) == (intent, True), (words, reply["text"])

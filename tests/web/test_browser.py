@@ -198,3 +198,24 @@ def test_the_assistant_page_takes_forms_and_files_and_fits_a_phone(world):
     expect(page.get_by_text(hostile)).to_have_count(2)
     page.get_by_role("button", name="New chat").click()
     expect(page.get_by_text("Hello, Maya")).to_be_visible()
+
+
+def test_someone_applies_on_a_phone_without_javascript_and_is_found_in_chat(world, chromium):
+    with chromium.new_context(viewport={"width": 360, "height": 740}, java_script_enabled=False) as phone:
+        page = phone.new_page()
+        page.goto(f"{world.url}/careers")
+        page.get_by_label("Search jobs").fill("python london")
+        page.get_by_role("button", name="Search").click()
+        page.get_by_role("link", name="Senior Backend Engineer").click()
+        page.get_by_label("Full name").fill("Dana Reyes")
+        page.get_by_label("E-mail address").fill("dana.reyes@example.org")
+        cv = {"name": "cv.txt", "mimeType": "text/plain", "buffer": cv_text().encode()}
+        page.get_by_label("CV", exact=True).set_input_files(cv)
+        page.get_by_label("I agree").check()
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+        page.get_by_role("button", name="Send application").click()
+        expect(page.get_by_role("heading", name="Thank you for applying")).to_be_visible()
+    work(world.company)
+    say(world.page, "show Dana Reyes")
+    score = world.company.value("SELECT round(score) FROM app.v_application WHERE candidate_name = 'Dana Reyes'")
+    expect(world.page.get_by_role("row", name="Careers site")).to_contain_text(re.compile(rf"Applied\s*{score}"))

@@ -1,0 +1,74 @@
+"""What a visitor to the careers site finds. Staff who are signed in also find the internal adverts."""
+
+import re
+from uuid import UUID
+
+from anyascii import anyascii
+from sqlalchemy import select
+
+from services.careers.dto import Notices, Opening, Openings, Search
+from services.identity.service import CompanyRow
+from services.kernel.access import Actor, ActorKind
+from services.kernel.context import Context
+from services.posting.dto import OWN_SITE, Advert
+from services.posting.service import advert_as_read, advert_at, live_adverts
+from services.requisition.service import questions_of
+
+VISITOR = Actor(ActorKind.INTEGRATION, name="A visitor to the careers site")
+_MOST_WORDS = 12
+
+
+def find_openings(ctx: Context, search: Search, *, is_staff: bool) -> Openings:
+    """Each word must begin a word of the advert. Those with all of them in the title come first."""
+    adverts = live_adverts(ctx, *(OWN_SITE if is_staff else ("careers_site",)))
+    wanted = _words(search.words)[:_MOST_WORDS]
+    found = [
+        each
+        for each in adverts
+        if search.location in ("", each.location) and search.department in ("", each.department)
+        if not wanted or _has_all(wanted, _searchable(each))
+    ]
+    return Openings(
+        found=sorted(found, key=lambda each: not _has_all(wanted, each.title)),
+        total=len(adverts),
+        locations=sorted({each.location for each in adverts if each.location}),
+        departments=sorted({each.department for each in adverts if each.department}),
+    )
+
+
+def opening_at(ctx: Context, key: str, *, is_staff: bool, as_read: UUID | None = None) -> Opening | None:
+    """With `as_read`, in the words that someone had before them, though they have been replaced since."""
+    advert = advert_at(ctx, key)
+    if advert is None or (advert.destination == "internal" and not is_staff):
+        return None
+    earlier = advert_as_read(ctx, as_read) if as_read and as_read != advert.public_id else None
+    if earlier and (earlier.key, earlier.destination) == (advert.key, advert.destination):
+        advert = earlier.model_copy(update={"state": advert.state})
+    own = [] if advert.destination in OWN_SITE else live_adverts(ctx, "careers_site", job_id=advert.job_id)
+    company = ctx.session.scalars(select(CompanyRow.name)).one()
+    return Opening(advert, questions_of(ctx, advert.job_version_id), notices_of(company), [*own, advert][0].path)
+
+
+def notices_of(company: str) -> Notices:
+    return Notices(
+        ai="Software, which includes AI, reads your CV and compares it and your answers with what the job asks for. "
+        "That helps our recruiters choose the order in which they read applications. It never turns anyone down: "
+        "a person makes every decision. To ask how it was used, or to be assessed in another way, reply to the mail "
+        "that we send you.",
+        application=f"I agree that {company} may keep and use my details, CV and answers to consider me for this job.",
+        talent_pool=f"{company} may also keep them to tell me about other jobs.",
+    )
+
+
+def _searchable(advert: Advert) -> str:
+    about = advert.title, advert.location, advert.department, advert.brand, advert.employment_type, advert.description
+    return " ".join(filter(None, (*about, *advert.must_have, *advert.nice_to_have)))
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[a-z0-9][a-z0-9+#]*", anyascii(text).lower())
+
+
+def _has_all(wanted: list[str], text: str) -> bool:
+    spaced = " " + " ".join(_words(text))
+    return all(f" {word.removesuffix('s') if len(word) > 4 else word}" in spaced for word in wanted)
