@@ -30,9 +30,11 @@ class Area:
 AREAS = {
     "users": Area("Users", "user", {"settings.show": {"section": "users"}}),
     "vocabularies": Area("Vocabularies", "vocabulary", {"settings.show": {"section": "vocabularies"}}),
-    "templates": Area("Templates", "template", {"template.list": {}}),
+    "templates": Area("Templates", "template letter", {"template.list": {}}),
     "approvals": Area("Approvals", "approval", {"settings.show": {"section": "approval_chains"}}),
     "pipelines": Area("Pipelines", "pipeline", {"pipeline.stages": {}}),
+    "agenda": Area("Agenda", "agenda", {"agenda.settings": {}}),
+    "rates": Area("Exchange rates", "rate", {"rate.list": {}}),
     "scoring": Area("Scoring", "scoring score search", {"scoring.show": {}}),
     "branding": Area("Branding", "branding", {"settings.show": {"section": "branding"}}),
     "channels": Area("Channels", "channel", {"channel.status": {}}),

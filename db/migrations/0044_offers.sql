@@ -374,9 +374,3 @@ WITH event (offer_id, occurred_at, what, detail, actor_kind, user_id) AS NOT MAT
 )
 SELECT a.candidate_id, a.job_id, event.* FROM event
 JOIN app.offer o ON o.id = event.offer_id JOIN app.job_application a ON a.id = o.job_application_id;
-
-CREATE VIEW app.v_whole_timeline WITH (security_invoker) AS
-SELECT * FROM app.v_timeline
-UNION ALL
-SELECT candidate_id, job_id, occurred_at, 'offer', what, detail, actor_kind, user_id, u.name
-FROM app.v_offer_event e LEFT JOIN app.app_user u ON u.id = e.user_id;

@@ -22,7 +22,9 @@ _WITHDRAWING = table("v_withdrawal_asked", column("job_application_id"), schema=
 def show_candidate(ctx: Context, args: ShowCandidate) -> Dossier:
     """Show a candidate: contact details, background, applications and latest notes."""
     person = view_candidate(ctx, args.candidate)
-    notes = _history(ctx, person.candidate).where(TimelineRow.kind == "note").limit(_LATEST_NOTES)
+    # As a parameter it would have the whole timeline planned again for every person.
+    is_note = TimelineRow.kind == literal_column("'note'")
+    notes = _history(ctx, person.candidate).where(is_note).limit(_LATEST_NOTES)
     applications = applications_of(ctx, person.candidate)
     active = {each.pk: str(each.job) for each in applications if each.status == "active"}
     asking = select(_WITHDRAWING.job_application_id).where(_WITHDRAWING.job_application_id.in_(active))

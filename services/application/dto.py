@@ -242,7 +242,7 @@ class PipelineChange(Result):
 
 class TimelineEntry(Result):
     occurred_at: datetime
-    kind: Literal["cv", "status", "stage", "score", "note", "merge", "mail", "offer"]
+    kind: Literal["cv", "status", "stage", "score", "note", "merge", "mail", "interview", "feedback", "offer"]
     what: str
     detail: Annotated[str | None, Untrusted()]
     job: JobName | None

@@ -69,7 +69,7 @@ class CurrentScore(Base):
 
 
 class TimelineRow(Base):
-    __tablename__ = "v_whole_timeline"
+    __tablename__ = "v_timeline"
 
     candidate_id: Mapped[int] = mapped_column(primary_key=True)
     occurred_at: Mapped[datetime] = mapped_column(primary_key=True)
