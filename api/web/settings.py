@@ -30,7 +30,9 @@ class Area:
 AREAS = {
     "users": Area("Users", "user", {"settings.show": {"section": "users"}}),
     "vocabularies": Area("Vocabularies", "vocabulary", {"settings.show": {"section": "vocabularies"}}),
-    "templates": Area("Templates", "template letter", {"template.list": {}}),
+    "templates": Area(
+        "Templates", "template letter", {"template.list": {}, "letter.show": {}, "assessment.templates": {}}
+    ),
     "approvals": Area("Approvals", "approval", {"settings.show": {"section": "approval_chains"}}),
     "pipelines": Area("Pipelines", "pipeline", {"pipeline.stages": {}}),
     "agenda": Area("Agenda", "agenda", {"agenda.settings": {}}),

@@ -155,6 +155,7 @@ CREATE TABLE app.report_export (
     expires_at      timestamptz NOT NULL
 );
 GRANT INSERT, DELETE ON app.report_export TO talentflow_app;
+INSERT INTO app.candidate_reference (table_name, column_name, on_merge) VALUES ('report_export', 'application_ids', 'follow');
 CREATE TRIGGER by_a_person BEFORE INSERT ON app.report_export
 FOR EACH ROW EXECUTE FUNCTION app.require_person('export data');
 

@@ -1,6 +1,6 @@
 """A person together with their applications: what they look like, what happened, and notes on them."""
 
-from sqlalchemy import ColumnElement, Select, column, select, table
+from sqlalchemy import ColumnElement, Select, column, literal_column, select, table
 
 from services.application.dto import Dossier, OneApplication, ShowTimeline, Timeline, TimelineEntry
 from services.application.finding import applications_of, find_application
