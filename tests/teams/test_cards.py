@@ -59,7 +59,8 @@ def test_every_intents_reply_and_form_are_drawn(scene, name):
     [card] = drawn(form)
     assert_valid(card)
     if "files" not in arguments:
-        assert [each["id"] for each in card.of_type("Input.")] == [field.name for field in form.fields]
+        typed = [field.name for field in form.fields if field.kind != "files"]
+        assert [each["id"] for each in card.of_type("Input.")] == typed
 
 
 @pytest.mark.parametrize("fault", [{"wieght": "Bolder"}, {"size": "Huge"}, {"text": 1}])
