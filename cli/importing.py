@@ -2,15 +2,16 @@
 
 import asyncio
 import os
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from cli.installation import installation
+from cli.moving_in import import_sheet, printable, report
 from db.errors import SetupError
 from intents import dispatcher
 from intents.catalogue.inbox import STATES, outcome_of
@@ -21,6 +22,7 @@ from services.kernel.context import Caller, Runtime
 from services.kernel.errors import TooLarge
 from services.kernel.queue import Queue
 from services.kernel.worker import work
+from services.moving_in.service import is_spreadsheet
 from services.wiring import TASKS
 
 _ACTION = "intake.import"
@@ -30,13 +32,15 @@ _LANES: dict[Queue, int] = {"parse": 3, "slow_parse": 2}
 _CONTAINERS = (".zip", ".eml")
 
 
-def import_files(paths: list[Path], email: str, job: str | None) -> int:
-    """Exits 1 if any file was not stored. One that waits in the inbox is stored."""
+def import_files(paths: list[Path], email: str, job: str | None, choices: dict[str, Any], *, is_confirmed: bool) -> int:
+    """Exits 1 if any file was not stored, or no row of a sheet could be. A file that waits in the inbox is stored."""
     with installation() as runtime:
         run = _Import(caller_by_email(runtime, email), job)
         files = [file for path in paths for file in run.files_under(path)]
         if not files and not run.refused:
             raise SetupError("There are no files to import there.")
+        if any(is_spreadsheet(path.name) and not path.is_dir() for path in paths):
+            return run.move_in(files, choices | {"job": job}, is_confirmed=is_confirmed)
         asyncio.run(run.take_in(files))
         run.report()
     return 1 if run.refused else 0
@@ -55,6 +59,16 @@ class _Import:
             subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
             files = (Path(folder, name) for name in sorted(names))
             yield from (file for file in files if not is_litter(str(file)))
+
+    def move_in(self, files: list[Path], choices: dict[str, Any], *, is_confirmed: bool) -> int:
+        """Whatever is named beside a spreadsheet is its people's CVs."""
+        if not (batch := import_sheet(self._caller, files, choices, is_confirmed=is_confirmed)):
+            return 0
+        if len(files) > 1:
+            with Console(stderr=True).status("Reading and scoring the CVs"):
+                asyncio.run(work(self._caller.runtime, TASKS, queues=list(_LANES), until_empty=True))
+        report(self._caller, batch)
+        return 0 if batch.state == "imported" and batch.counts.refused < batch.row_count else 1
 
     async def take_in(self, files: list[Path]) -> None:
         runtime = self._caller.runtime
@@ -84,10 +98,10 @@ class _Import:
             item = items[arrival.item.id]
             state = "Already received" if arrival.is_repeat else STATES[item.state]
             outcomes[state] += 1
-            _print(f"{arrival.filename}: {state} ({item.code}). {outcome_of(item)}")
+            print(printable(f"{arrival.filename}: {state} ({item.code}). {outcome_of(item)}"))
         for file in self.refused:
             outcomes["Not stored"] += 1
-            _print(f"{file.filename}: Not stored. {file.problem}")
+            print(printable(f"{file.filename}: Not stored. {file.problem}"))
         counts = ", ".join(f"{state.lower()} {count:,}" for state, count in outcomes.most_common())
         print(f"Files: {outcomes.total():,} ({counts}).")
 
@@ -156,8 +170,3 @@ def _batches(files: list[Path]) -> Iterator[list[Path]]:
 
 def _name(path: Path) -> str:
     return os.fsencode(path.name).decode(errors="replace")
-
-
-def _print(line: str) -> None:
-    """A name in a CV must not be able to steer the terminal."""
-    sys.stdout.write("".join(filter(str.isprintable, line)) + "\n")

@@ -121,11 +121,19 @@ def import_(
     email: As,
     job: Annotated[str | None, typer.Option(metavar="CODE", help="The job that they are applying to.")] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Confirm without asking. CVs need no confirmation.")] = False,
+    dates: Annotated[str | None, typer.Option(metavar="day-first|month-first", help="For 01/02/2024.")] = None,
+    tab: Annotated[str | None, typer.Option(metavar="NAME", help="Which sheet of a workbook.")] = None,
+    column: Annotated[list[str] | None, typer.Option(metavar="HEADING=WHAT", help="What a column holds.")] = None,
+    stage: Annotated[list[str] | None, typer.Option(metavar="THEIRS=OURS", help="What a stage becomes.")] = None,
+    map_job: Annotated[list[str] | None, typer.Option(metavar="THEIRS=CODE", help="What a job becomes.")] = None,
 ) -> None:
-    """Take in CV files, folders, zips and .eml files, and report what became of each."""
+    """Take in CV files, folders, zips and .eml files, or a spreadsheet, and report what became of each."""
     from cli.importing import import_files
+    from cli.moving_in import pairs
 
-    raise typer.Exit(import_files(paths, email, job))
+    choices = {"dates": dates and dates.replace("-", "_"), "tab": tab}
+    mappings = {"columns": pairs(column), "stages": pairs(stage), "jobs": pairs(map_job)}
+    raise typer.Exit(import_files(paths, email, job, {**choices, **mappings}, is_confirmed=yes))
 
 
 @app.command()

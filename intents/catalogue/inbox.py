@@ -5,7 +5,7 @@ from intents.links import INBOX, intake_file, intake_mail
 from intents.registry import Confirm, Drawn, Read, Write
 from intents.scored import Provenance
 from intents.wording import Viewer, counted, facts, lead, note, points, shown_of, table, warning
-from services.intake.dto import Inbox, IntakeItem, Items, MailView, Receipt
+from services.intake.dto import Inbox, IntakeItem, Items, MailView, Receipt, ReceiveFiles, UploadFiles
 from services.intake.service import (
     discard_intake,
     keep_files,
@@ -14,6 +14,8 @@ from services.intake.service import (
     resolve_intake,
     retry_intake,
 )
+from services.kernel.context import Caller
+from services.moving_in.service import divert_spreadsheet, is_spreadsheet
 
 STATES = {
     "reading": "Being read",
@@ -108,6 +110,9 @@ def _after_inbox(inbox: Inbox) -> Iterator[Action]:
         yield action("Show all recent", "intake.list", show="all")
     elif (item := inbox.items[0]).is_quarantined:
         yield from [action("Discard", "intake.discard", item=item.code)] * (item.state == "needs_review")
+    elif item.state == "needs_review" and item.file and is_spreadsheet(item.file.filename):
+        yield action("Import", "intake.import", item=item.code)
+        yield action("Discard", "intake.discard", item=item.code)
     elif item.state == "needs_review":
         if known := inbox.likely_candidate:
             yield action(f"It is {known.name}", "intake.resolve", item=item.code, candidate=known.code)
@@ -121,6 +126,11 @@ def _after_inbox(inbox: Inbox) -> Iterator[Action]:
             yield action(label, "intake.resolve", item=item.code, make_current=True)
         if item.file:
             yield action("Read again", "intake.retry", item=item.code)
+
+
+def _keep_or_import(caller: Caller, args: UploadFiles) -> ReceiveFiles:
+    divert_spreadsheet(caller, args)
+    return keep_files(caller, args)
 
 
 def _files(receipt: Receipt) -> str:
@@ -164,7 +174,7 @@ def _for_whom(items: Items) -> str:
 Write(
     "intake.upload",
     receive_files,
-    prepare=keep_files,
+    prepare=_keep_or_import,
     title="Upload CVs",
     example="upload CVs for JOB-1001",
     ask=lambda receipt: f"Take in {_files(receipt)}?",

@@ -104,23 +104,40 @@ def last_digits(number: str) -> str:
     return re.sub("[^0-9]", "", number)[-9:]
 
 
+def words_of_name(name: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", anyascii(name).lower().replace("'", "")))
+
+
+def is_same_name(one: frozenset[str], other: frozenset[str], *, exactly: bool) -> bool:
+    """Unless `exactly`, one of the two may have a middle name that the other lacks."""
+    shorter, longer = sorted((one, other), key=len)
+    return bool(shorter) and (one == other or (not exactly and len(shorter) > 1 and shorter < longer))
+
+
+def is_shared_mailbox(address: str) -> bool:
+    return bool(_SHARED_MAILBOX.match(address.lower()))
+
+
+def e164_of(number: str) -> str | None:
+    """None for a number without a country code."""
+    import phonenumbers
+
+    try:
+        parsed = phonenumbers.parse(number)
+    except phonenumbers.NumberParseException:
+        return None
+    e164 = phonenumbers.format_number(parsed, phonenumbers.PhoneNumberFormat.E164)
+    return e164 if phonenumbers.is_valid_number(parsed) and 8 <= len(e164) <= 16 else None
+
+
 def _owner(ctx: Context, address: str) -> int | None:
     owned = select(CandidateEmail.candidate_id).where(CandidateEmail.is_identifying)
     return ctx.session.scalar(owned.filter_by(address_normalised=address.lower(), deleted_at=None))
 
 
 def _has_name(person: Candidate, name: str, *, exactly: bool) -> bool:
-    """In any order. Unless `exactly`, one of the two may have a middle name that the other lacks."""
-    given = _words(name)
-    for known in map(_words, (person.display_name, person.full_name_original)):
-        shorter, longer = sorted((given, known), key=len)
-        if given == known or (not exactly and len(shorter) > 1 and shorter < longer):
-            return bool(given)
-    return False
-
-
-def _words(name: str) -> set[str]:
-    return set(re.findall(r"\w+", anyascii(name).lower().replace("'", "")))
+    known = map(words_of_name, (person.display_name, person.full_name_original))
+    return any(is_same_name(words_of_name(name), words, exactly=exactly) for words in known)
 
 
 def _email(candidate_id: int, address: str) -> CandidateEmail:
@@ -128,18 +145,9 @@ def _email(candidate_id: int, address: str) -> CandidateEmail:
         candidate_id=candidate_id,
         original=address,
         address_normalised=address.lower(),
-        is_identifying=not _SHARED_MAILBOX.match(address.lower()),
+        is_identifying=not is_shared_mailbox(address),
     )
 
 
 def _phone(candidate_id: int, number: str) -> CandidatePhone:
-    """A number without a country code is kept as written."""
-    import phonenumbers
-
-    try:
-        parsed = phonenumbers.parse(number)
-    except phonenumbers.NumberParseException:
-        return CandidatePhone(candidate_id=candidate_id, original=number)
-    e164 = phonenumbers.format_number(parsed, phonenumbers.PhoneNumberFormat.E164)
-    is_valid = phonenumbers.is_valid_number(parsed) and 8 <= len(e164) <= 16
-    return CandidatePhone(candidate_id=candidate_id, original=number, e164=e164 if is_valid else None)
+    return CandidatePhone(candidate_id=candidate_id, original=number, e164=e164_of(number))

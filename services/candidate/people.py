@@ -193,7 +193,9 @@ def _set(ctx: Context, person: Candidate, values: Mapping[str, _Value]) -> None:
 
 
 def _make_current(ctx: Context, person: Candidate, document: CandidateDocument, profile: Profile) -> None:
-    _follow_profile(ctx, person, profile, document.received_on, is_first=person.current_document_id is None)
+    # Someone who was added by name may have skills and links from a spreadsheet.
+    is_first = person.current_document_id is None and "name" not in person.corrected_fields
+    _follow_profile(ctx, person, profile, document.received_on, is_first=is_first)
     person.current_document_id, document.is_cover_letter = document.id, False
     ctx.emit(CvChanged(person.id))
 

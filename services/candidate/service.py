@@ -1,4 +1,13 @@
-from services.candidate.contacts import describe_known, last_digits, recognise, usable_emails
+from services.candidate.contacts import (
+    describe_known,
+    e164_of,
+    is_same_name,
+    is_shared_mailbox,
+    last_digits,
+    recognise,
+    usable_emails,
+    words_of_name,
+)
 from services.candidate.lookup import name_words_among, people_named, tell_apart
 from services.candidate.models import Candidate, CandidateDocument
 from services.candidate.notes import add_note, remove_note
@@ -23,7 +32,10 @@ __all__ = [
     "create_candidate",
     "current_details",
     "describe_known",
+    "e164_of",
     "find_candidate",
+    "is_same_name",
+    "is_shared_mailbox",
     "last_digits",
     "may_change",
     "name_words_among",
@@ -39,4 +51,5 @@ __all__ = [
     "usable_emails",
     "use_cv",
     "view_candidate",
+    "words_of_name",
 ]
