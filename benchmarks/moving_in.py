@@ -21,49 +21,10 @@ from services.moving_in.service import carry_on
 
 _ROWS = 50_000
 _ADMINISTRATOR = "helen@example.com"
-_SYLLABLES = [
-    "an",
-    "bel",
-    "cor",
-    "da",
-    "el",
-    "fin",
-    "gar",
-    "hal",
-    "is",
-    "jo",
-    "ka",
-    "lin",
-    "mor",
-    "na",
-    "os",
-    "pe",
-    "qui",
-    "ros",
-    "sa",
-    "tor",
-    "ul",
-    "ven",
-    "wil",
-    "ya",
-    "zu",
-]
+_SYLLABLES = "an bel cor da el fin gar hal is jo ka lin mor na os pe qui ros sa tor ul ven wil ya zu"
 _HEADER = [
-    "First Name",
-    "Last Name",
-    "Email",
-    "Phone",
-    "Location",
-    "Company",
-    "Title",
-    "Job",
-    "Stage",
-    "Status",
-    "Source",
-    "Application Date",
-    "Rejection Date",
-    "Rejection Reason",
-    "Notes",
+    *("First Name", "Last Name", "Email", "Phone", "Location", "Company", "Title", "Job", "Stage", "Status", "Source"),
+    *("Application Date", "Rejection Date", "Rejection Reason", "Notes"),
 ]
 
 
@@ -92,7 +53,7 @@ def write_sheet(path: Path, count: int) -> None:
 
 def _row(number: int) -> list[object]:
     chance = random.Random(number)
-    first, last, town, firm = ("".join(chance.choices(_SYLLABLES, k=size)).title() for size in (2, 3, 2, 3))
+    first, last, town, firm = ("".join(chance.choices(_SYLLABLES.split(), k=size)).title() for size in (2, 3, 2, 3))
     applied = date(2021, 1, 1) + timedelta(days=chance.randrange(1400))
     is_rejected = chance.random() < 0.85
     return [

@@ -114,6 +114,8 @@ INSERT INTO app.candidate_reference (table_name, column_name, on_merge) VALUES
 CREATE INDEX ON app.intake_resolution (job_application_id);
 CREATE INDEX ON app.job_application (superseded_by_application_id) WHERE superseded_by_application_id IS NOT NULL;
 CREATE INDEX ON app.candidate (current_document_id) WHERE current_document_id IS NOT NULL;
+CREATE INDEX ON app.panel_member (job_application_id);
+CREATE INDEX ON app.application_decision (ats_result_id);
 CREATE INDEX ON app.ats_result (candidate_document_id);
 CREATE INDEX ON app.ats_result (superseded_by_id) WHERE superseded_by_id IS NOT NULL;
 
@@ -347,21 +349,27 @@ END $$;
 CREATE FUNCTION app.worked_on_since(batch bigint, people bigint[]) RETURNS SETOF bigint LANGUAGE plpgsql STABLE AS $$
 DECLARE
     since     timestamptz := (SELECT created_at FROM app.import_batch WHERE id = batch);
-    made      app.import_row[] := ARRAY(SELECT r FROM unnest(people) p, LATERAL (
-                  SELECT r FROM app.import_row r WHERE (batch_id, candidate_id) = (batch, p) OFFSET 0) theirs);
+    made      app.import_row[] := ARRAY(
+                  SELECT r FROM unnest(people) p, LATERAL (SELECT r FROM app.import_row r WHERE candidate_id = p OFFSET 0) theirs
+                  WHERE (r).batch_id = batch);
     reference record;
 BEGIN
-    RETURN QUERY SELECT c.id FROM unnest(people) p JOIN app.candidate c ON c.id = p WHERE status_key <> 'active' OR EXISTS (
-        SELECT FROM (SELECT * FROM audit.audit_event WHERE subjects @> ARRAY[c.reference_code] AND occurred_at BETWEEN since AND clock_timestamp() OFFSET 0) e
-        WHERE kind = 'change' AND actor_kind = 'user' AND action NOT IN ('intake.import', 'intake.reverse'));
+    RETURN QUERY SELECT c.id FROM unnest(people) p JOIN app.candidate c ON c.id = p
+    WHERE status_key <> 'active' OR reference_code IN (
+        SELECT DISTINCT unnest(subjects) FROM audit.audit_event
+        WHERE occurred_at >= since AND kind = 'change' AND actor_kind = 'user' AND action NOT IN ('intake.import', 'intake.reverse'));
 
-    RETURN QUERY SELECT m.candidate_id FROM unnest(made) m WHERE fate = 'new' AND (
-        EXISTS (SELECT FROM app.duplicate_candidate_pair WHERE m.candidate_id IN (candidate_a_id, candidate_b_id) AND state <> 'open')
-        OR EXISTS (SELECT FROM app.intake_resolution arrival WHERE candidate_id = m.candidate_id AND NOT EXISTS (
-            SELECT FROM app.import_row WHERE (batch_id, candidate_id, raw_intake_id) = (batch, m.candidate_id, arrival.raw_intake_id))));
+    RETURN QUERY SELECT m.candidate_id FROM unnest(made) m WHERE fate = 'new' AND m.candidate_id IN (
+        SELECT unnest(ARRAY[candidate_a_id, candidate_b_id]) FROM app.duplicate_candidate_pair WHERE state <> 'open');
 
-    RETURN QUERY SELECT m.candidate_id FROM unnest(made) m JOIN app.intake_resolution arrival USING (job_application_id)
-    WHERE arrival.raw_intake_id <> m.raw_intake_id;
+    -- Whatever else has arrived for a person or an application that it added.
+    RETURN QUERY SELECT person FROM (
+        SELECT m.candidate_id AS person, arrival.raw_intake_id FROM unnest(made) m JOIN app.intake_resolution arrival USING (candidate_id)
+        WHERE fate = 'new'
+        UNION
+        SELECT m.candidate_id, arrival.raw_intake_id FROM unnest(made) m JOIN app.intake_resolution arrival USING (job_application_id)
+        EXCEPT
+        SELECT candidate_id, raw_intake_id FROM unnest(made)) other;
 
     FOR reference IN
         SELECT conrelid::regclass AS source, attname, confrelid = 'app.candidate'::regclass AS is_to_person

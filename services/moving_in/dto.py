@@ -140,7 +140,7 @@ class Plan(Result):
     """Once it is confirmed."""
 
     def audit_detail(self) -> str | None:
-        return self.batch and f"{self.batch.code}: {self.counts.rows:,} rows"
+        return f"{self.batch.code}: {self.counts.rows:,} rows" if self.batch else None
 
 
 class ListImports(Paged):

@@ -34,7 +34,7 @@ _TO_REVERSE = text("""
     SELECT count(*) FILTER (WHERE fate = 'new'), count(job_application_id), (SELECT count(*) FROM staying),
            ARRAY(SELECT format('%s (%s)', display_name, reference_code) FROM app.candidate JOIN staying USING (id)
                  ORDER BY id LIMIT :shown)
-    FROM made WHERE NOT EXISTS (SELECT FROM staying WHERE id = candidate_id)
+    FROM made WHERE candidate_id NOT IN (SELECT id FROM staying)
 """)
 
 

@@ -128,10 +128,11 @@ class Placer:
         return {key(value): wanted for value, wanted in choices.items()}
 
     def _find_job(self, written: str) -> Job | None:
-        """A title that several jobs have stands for none of them."""
+        """A closed job gives up its title to one that is not. One that several jobs still have stands for none."""
         if key(written) in self._job_choices:
             return self._job_choices[key(written)]
         codes = {code.upper() for code in _CODE.findall(written)} or self._by_title.get(key(written), set())
+        codes = {code for code in codes if code in self.jobs and not self.jobs[code].is_closed} or codes
         return (self.jobs.get(min(codes)) if len(codes) == 1 else None) or self._default
 
     def _read_stage(self, written: str, job: Job) -> tuple[Stage | None, Standing]:

@@ -137,7 +137,7 @@ class DryRun:
         if step.twin:
             record.remarks += (f"Flagged as a possible duplicate of {step.twin}, who has the same e-mail address.",)
         if written and not job:
-            record.remarks += ("Its job is not one here, so its history goes into a note.",)
+            record.remarks += ("Its job is not clearly one here, so its history goes into a note.",)
         self._add_application(step, step.person, placement)
         self._add_cv(step, step.person)
         return step
@@ -197,7 +197,7 @@ class DryRun:
         adding = [step for step in self.steps if step.fate not in ("refused", "already")]
         unused = sorted(self.sheet.cvs.keys() - {step.cv for step in self.steps})
         counts = {
-            "Rows for a job that is not here, which get a note but no application": sum(
+            "Rows whose job fits none here, or several, which get a note but no application": sum(
                 bool(step.job_key and not step.job) for step in adding
             ),
             "Rows with a stage or status that I do not know, which stay active unless you map it": sum(
