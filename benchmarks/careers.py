@@ -29,7 +29,7 @@ _FILED = """
 
 def applying(demo: Demo) -> Iterator[Row]:
     with httpx.Client(base_url=demo.runtime.settings.base_url, trust_env=False, timeout=60) as visitor:
-        [posting] = demo.staff("maya").do("posting.list", job="JOB-1001", destination="careers_site")["data"][
+        [posting] = demo.staff("maya").do("posting.list", job="JOB-1003", destination="careers_site")["data"][
             "postings"
         ]
         path = httpx.URL(posting["url"]).path

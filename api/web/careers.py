@@ -55,7 +55,7 @@ def sitemap(request: Request) -> Response:
 
 @router.get("/robots.txt")
 def robots(request: Request) -> Response:
-    allowed = "".join(f"Allow: {path}\n" for path in (SITE, "/static/", "/branding/", "/feeds/"))
+    allowed = "".join(f"Allow: {path}\n" for path in (SITE, "/static/", "/branding/"))
     return PlainTextResponse(f"User-agent: *\n{allowed}Disallow: /\nSitemap: {_base_url(request)}{SITE}/sitemap.xml\n")
 
 
@@ -73,20 +73,20 @@ def receive(request: Request, slug: str, fields: Annotated[dict[str, Any], Depen
     form, as_read = _filled(fields), None
     with suppress(ValueError):
         as_read = UUID(form.fields.get("posting", ""))
-    opening = _opening(request, slug, as_read)
-    if not opening or opening.advert.state != "live":
-        return _job_page(request, opening, form)
-    if opening.advert.destination == "internal":
+    if is_staff := _is_staff(request):
         require_same_origin(request)
     try:
         admit_form(runtime_of(request), network_of(request), form.cv)
         with _visitor(request).transaction("careers.apply") as ctx:
-            apply(ctx, opening, form)
+            opening = opening_at(ctx, slug, is_staff=is_staff, as_read=as_read)
+            if opening and opening.advert.state == "live":
+                apply(ctx, opening, form)
+                return RedirectResponse(f"{opening.advert.path}/sent", 303)
     except Unfinished as unfinished:
         return _job_page(request, opening, form, unfinished.problems, 422)
     except RateLimited as busy:
-        return _job_page(request, opening, form, {"send": str(busy)}, busy.status)
-    return RedirectResponse(f"{opening.advert.path}/sent", 303)
+        return _job_page(request, _opening(request, slug, as_read), form, {"send": str(busy)}, busy.status)
+    return _job_page(request, opening, form)
 
 
 @site.get("/jobs/{slug}/sent")
@@ -133,10 +133,9 @@ def _is_staff(request: Request) -> bool:
 
 
 def _opening(request: Request, slug: str, as_read: UUID | None = None) -> Opening | None:
-    """Only the key at its end counts, so a link outlives a change of title."""
     is_staff = _is_staff(request)
     with _visitor(request).transaction("careers.read") as ctx:
-        return opening_at(ctx, slug.rpartition("-")[2], is_staff=is_staff, as_read=as_read)
+        return opening_at(ctx, slug, is_staff=is_staff, as_read=as_read)
 
 
 def _filled(fields: dict[str, Any]) -> Filled:

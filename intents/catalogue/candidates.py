@@ -46,7 +46,7 @@ def languages_of(person: CandidateView) -> str:
 
 def provenance_of_details(person: CandidateView) -> list[str]:
     """Which details to check against the CV, and which no CV will change."""
-    kinds = {"Uncertain, so check the CV": person.uncertain, "Set by staff": person.corrected}
+    kinds = {"Uncertain, so check the CV": person.uncertain, "Typed in, so no CV changes it": person.corrected}
     named = ((kind, [_DETAIL_NAMES.get(name, name) for name in names]) for kind, names in kinds.items() if names)
     return [f"{kind}: {', '.join(names)}." for kind, names in named]
 

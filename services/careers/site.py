@@ -36,9 +36,9 @@ def find_openings(ctx: Context, search: Search, *, is_staff: bool) -> Openings:
     )
 
 
-def opening_at(ctx: Context, key: str, *, is_staff: bool, as_read: UUID | None = None) -> Opening | None:
+def opening_at(ctx: Context, slug: str, *, is_staff: bool, as_read: UUID | None = None) -> Opening | None:
     """With `as_read`, in the words that someone had before them, though they have been replaced since."""
-    advert = advert_at(ctx, key)
+    advert = advert_at(ctx, slug.rpartition("-")[2])  # Only the key counts, so a link outlives a change of title.
     if advert is None or (advert.destination == "internal" and not is_staff):
         return None
     earlier = advert_as_read(ctx, as_read) if as_read and as_read != advert.public_id else None

@@ -72,7 +72,7 @@ def test_adverts_in_peoples_own_words(company):
     for words, intent, said in [
         ("get the designer role onto LinkedIn and Indeed", "posting.publish", "on Indeed and LinkedIn?"),
         ("publish backend with the pay range", "posting.publish", "GBP 85,000 to 100,000"),
-        ("post the accountant job on Workopolis", "posting.publish", "on Workopolis?"),
+        ("advertise the accountant job on Workopolis", "posting.publish", "on Workopolis?"),
         ("advertise the warehouse job internally only", "posting.publish", "for staff only?"),
         ("take the marketing ad off our website", "posting.withdraw", "off the careers site?"),
         ("where's the analyst job advertised?", "posting.list", "/careers/jobs/data-analyst-karachi-"),

@@ -105,4 +105,4 @@ def test_an_uncertain_detail_is_named_until_someone_sets_it(maya):
     maya.do("candidate.update", candidate=code, title="Baker")
     shown = maya.do("candidate.show", candidate=code).text
     assert "Uncertain, so check the CV: employer." in shown
-    assert "Set by staff: title." in shown
+    assert "Typed in, so no CV changes it: title." in shown

@@ -4,7 +4,7 @@ IMMUTABLE = UPDATE | {"app.consent_event": ""}
 
 POST = """
     INSERT INTO app.job_posting (key, job_id, job_version_id, destination, must_have, nice_to_have, shows_pay)
-    VALUES ('0123456789', 1, 1, 'indeed', '{}', '{}', false);
+    SELECT '0123456789', id, current_version_id, 'indeed', '{}', '{}', false FROM app.job WHERE id = 1;
 """
 END = "UPDATE app.job_posting SET ended_at = now(), ended_as = 'withdrawn' WHERE destination = 'indeed';"
 
