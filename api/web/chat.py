@@ -78,7 +78,7 @@ def welcome(visit: Chatting) -> dict[str, object]:
     return {
         "html": render("welcome.html", actor=actor, may=visit.may, welcome=welcome_for(visit), csrf="", back=""),
         "email": actor.email,
-        "may_upload": visit.may("intake.upload"),
+        "may_upload": visit.may("intake.upload") or visit.may("referral.submit"),
     }
 
 

@@ -14,6 +14,8 @@ NAVIGATION = [
     ("Inbox", INBOX, "inbox", "intake.list"),
     ("Mail", "/mail", "mail", "message.list"),
     ("Pools", "/pools", "pools", "pool.show"),
+    ("Sources", "/sources", "place", "source.list"),
+    ("Referrals", "/answers/referral.list", "send", "referral.list"),
     ("Duplicates", "/duplicates", "duplicates", "duplicate.list"),
     ("Reports", "/reports", "chart", "report.kpis"),
     ("Fairness", "/fairness", "shield", "fairness.show"),

@@ -10,6 +10,7 @@ from assistant.classifier.service import Classifier
 from assistant.conversation.acting import Performer
 from assistant.conversation.dialogue import Dialogue
 from assistant.conversation.plan import Plan, Say, Settle, Step
+from assistant.conversation.referring import refer, referral_with_file
 from assistant.conversation.requests import Interpreter
 from assistant.conversation.state import Option, Question, State
 from assistant.conversation.store import load_history, load_state, save_turn
@@ -44,7 +45,7 @@ class Exchange:
 
     def reply(self, on_text: Callable[[str], None] | None) -> Reply:
         turn = self._turn
-        is_typed = bool(turn.text.strip()) and not (turn.confirm or turn.cancel or turn.action)
+        is_typed = bool(turn.text.strip()) and not (turn.confirm or turn.cancel or (turn.action and not turn.files))
         classifier = self._classifier() if is_typed else None
         with self._caller.transaction("assistant.understand") as ctx:
             self._state = load_state(ctx)
@@ -115,6 +116,8 @@ class Exchange:
             )
 
     def _upload(self, performer: Performer) -> Reply:
+        if referral := referral_with_file(self._turn, self._message, self._caller.actor, self._state, self._classifier):
+            return refer(performer, referral, self._turn)
         asked = (self._state.question or Question()).request
         waiting = asked.arguments.get("job") if asked and asked.intent == UPLOAD else None
         named = [each for each in self._message.unread(Kind.JOB) if not each.is_pointer] if self._message else []

@@ -7,6 +7,7 @@ from assistant.slots.answers import answer_filter
 from assistant.slots.generic import choice_in, count_in, read_limit
 from assistant.slots.reasons import read_reason
 from assistant.slots.sheet import Readers, Sheet
+from assistant.slots.sourcing import SOURCE, sources_in, take_source
 from assistant.words import quantities
 from assistant.words.cues import phrases
 from assistant.words.message import READ, Kind, Mention, pattern
@@ -34,6 +35,16 @@ _EXCEPT = (
     r"|exclude|but(?: not| keep| leave)?|not|keep|spare|skip|"
     r"leave(?: out)?|minus|without)\s+((?:{candidate}(?:\s*(?:,|&|\band\b|\bor\b))*\s*)+)(?:too\b|out\b|as well\b)?"
 )
+_NOT_FROM_SOURCE = (
+    r"\b(?:except(?: for)?|apart from|other than|besides|excluding|exclude|but(?: not| keep| leave)?"
+    r"|(?:who )?\w+n't|not|non|keep|spare|skip|leave(?: out)?|minus|without)[ -]"
+    r"(?:(?:the ones|those|anyone|people|{candidate}(?= who)) )?(?:who )?"
+    rf"(?:{{candidate}}(?:,| and| or) )?{SOURCE}(?:(?:,| and| or) {SOURCE})*"
+    r"(?: (?:ones|applicants|candidates|people))?"
+    r"(?:(?:,| and| or) {candidate})*(?: too\b| out\b| as well\b)?"
+)
+# In a change, the same words further on may be its reason: "we filled it through an agency".
+_FROM_SOURCE = rf"(?:{_EVERYONE}(?: of)?|^\w+)(?: (?:on|for) {{job}})? (?:who )?(?P<source>{SOURCE})"
 _EXCEPT_OTHERS = r"\b(?:except(?: for)?|apart from|other than|excluding|but not)\s+([^,;.\n]+)"
 # A condition that no filter can express must not be passed over, or the action would reach everyone.
 _WHICH = (
@@ -120,6 +131,13 @@ def _criteria(sheet: Sheet, *, is_bulk: bool = False) -> dict[str, Any]:
             criteria |= {name: int(found[group]) + step for group, (name, step) in enumerate(bounds.items(), 1)}
     if message.take(_MINE):
         criteria["mine"] = True
+    if refused := message.take(_NOT_FROM_SOURCE):
+        question = (
+            f"I can't list people by where they did not come from (“{message.typed(refused.span())}”). Which source?"
+        )
+        sheet.doubts.append(Doubt(field="matching" if is_bulk else "source", question=question))
+    elif way_in := take_source(message, _FROM_SOURCE if is_bulk else rf"\b(?P<source>{SOURCE})"):
+        criteria["source"] = way_in
     if wait := message.take_mention(Kind.DURATION):
         criteria["waiting_days"] = quantities.duration(wait.value or "").days
     if (day := message.unread(Kind.DAY)) and not is_bulk and (span := sheet.days("applied_since", day[0])):
@@ -145,6 +163,12 @@ def _read_exceptions(sheet: Sheet) -> None:
     if not is_bulk and not any(each.is_group for each in message.mentions):
         return
     sheet.arguments["excluding"] = list(sheet.given.get("excluding", ()))
+    while found := message.take(_NOT_FROM_SOURCE):
+        before = sheet.arguments.get("excluding_sources") or sheet.given.get("excluding_sources", [])
+        sheet.arguments["excluding_sources"] = [*before, *sources_in(found[0])]
+        for mention in message.within(found.span(), Kind.CANDIDATE):
+            if not mention.is_group:  # As in "those who were referred".
+                sheet.put_record("excluding", mention)
     while found := message.take(_EXCEPT):
         for mention in message.within(found.span(), Kind.CANDIDATE):
             sheet.put_record("excluding", mention)

@@ -56,6 +56,8 @@ class Criteria(Input):
     """One of the job's questions, by words that only it has."""
     answer: Line | None = None
     """Only those who answered it so: "yes", "Days or Nights", or a bound such as "<= 60000"."""
+    source: Line | None = None
+    """Only those who came this way, such as Referral, or through this agency, event or colleague."""
     order: Literal["best", "worst", "newest", "longest_waiting"] | None = None
     """By default best first within a job, and newest first across jobs."""
 
@@ -80,6 +82,8 @@ class Selection(Input):
     candidates: Candidates = []
     matching: Matching | None = None
     excluding: Candidates = []
+    excluding_sources: Annotated[list[Line], Field(max_length=20)] = []
+    """Of several, leave out those who came these ways, such as Referral."""
 
 
 class MoveApplications(Selection):

@@ -14,6 +14,7 @@ from sqlalchemy import ColumnElement, Select, column, false, func, or_, select, 
 from services.application.by_answer import answered
 from services.application.dto import ApplicationView, Criteria, OneApplication, Status
 from services.application.models import Application, ApplicationRow, CurrentScore
+from services.application.sources import came_by
 from services.candidate.service import find_candidate
 from services.kernel.access import Subject
 from services.kernel.context import Context
@@ -113,6 +114,8 @@ def matching(
         ids = ids.where(Application.id.in_(noes))
     if criteria.question or criteria.answer:
         ids = ids.where(answered(ctx, job, criteria.question, criteria.answer))
+    if criteria.source:
+        ids = ids.where(came_by(ctx, criteria.source))
     if criteria.applied_since:
         ids = ids.where(Application.applied_at >= ctx.actor.start_of(criteria.applied_since))
     if criteria.waiting_days is not None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import ARRAY, BigInteger, Text, cast, column, func, select, table
+from sqlalchemy import ARRAY, BigInteger, Text, cast, column, func, or_, select, table
 
 from services.application.dto import (
     MAX_AT_ONCE,
@@ -29,6 +29,7 @@ from services.application.finding import (
     view_applications,
 )
 from services.application.models import Application
+from services.application.sources import came_by
 from services.kernel.access import Subject
 from services.kernel.context import Context
 from services.kernel.dto import CandidateName
@@ -81,6 +82,7 @@ def select_applications(ctx: Context, args: Selection, statuses: Sequence[Status
     if (frozen := ctx.versions.frozen_ids(Application)) is not None:
         return _lock_frozen(ctx, frozen, excluded)
     ids, unscored = _described(ctx, args, statuses) if args.matching else (_listed(ctx, args, statuses), 0)
+    excluded += [person for person in _from_sources(ctx, ids, args.excluding_sources) if person not in excluded]
     left_out = Application.candidate_id.in_([person.pk for person in excluded])
     kept = select(Application.id).where(Application.id.in_(ids), Application.status_key.in_(statuses), ~left_out)
     locked = {row.id: row for row in ctx.lock_unchanged(Application, ctx.session.scalars(kept).all())}
@@ -154,6 +156,14 @@ def _described(ctx: Context, args: Selection, statuses: Sequence[Status]) -> tup
     if len(ids) > MAX_AT_ONCE:
         raise Conflict(f"That is more than {MAX_AT_ONCE:,} applications. Narrow it down.")
     return ids, ctx.count(unscored) if by_score else 0
+
+
+def _from_sources(ctx: Context, ids: list[int], sources: list[str]) -> list[CandidateName]:
+    if not sources:
+        return []
+    any_of = or_(*(came_by(ctx, source, "excluding_sources") for source in sources))
+    theirs = select(Application.id).where(Application.id.in_(ids), any_of).order_by(Application.id)
+    return [each.candidate for each in view_applications(ctx, ctx.session.scalars(theirs).all())]
 
 
 def _stage_names(ctx: Context, stages: set[tuple[int, int]]) -> dict[tuple[int, int], str]:

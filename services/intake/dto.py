@@ -246,6 +246,8 @@ class AddCandidate(Details):
     name: Line
     job: JobRef | None = None
     """A job to put them forward for."""
+    source: Line | None = None
+    """How they came to you: one of the company's sources, such as Walk-in."""
 
 
 class CreateApplication(Input):

@@ -12,6 +12,7 @@ from services.candidate.service import (
     find_candidate,
     recognise,
 )
+from services.config.service import entries_of, entry_called
 from services.intake.dto import AddCandidate, CreateApplication, Entry
 from services.intake.models import Payload, RawIntake
 from services.intake.resolution import record_resolution
@@ -21,6 +22,8 @@ from services.kernel.dto import JobName
 from services.kernel.errors import Conflict, Invalid
 from services.kernel.permissions import Permission
 from services.requisition.service import find_job
+
+_BY_STAFF = "manual"
 
 
 @command(Permission.EDIT_CANDIDATES)
@@ -34,7 +37,7 @@ def add_candidate(ctx: Context, args: AddCandidate) -> Entry:
     if known := recognise(ctx, profile).candidate_id:
         raise Conflict(f"Those contact details already belong to {describe_known(ctx, known)}.")
     job = find_job(ctx, args.job) if args.job else None
-    intake = _record(ctx, args, job, "resolved_new_candidate")
+    intake = _record(ctx, args, job, "resolved_new_candidate", _source_key(ctx, args.source))
     candidate_id = create_candidate(ctx, intake.id, profile, args)
     application_id = open_application(ctx, candidate_id, job.pk, intake.id)[0] if job else None
     record_resolution(ctx, intake, "create_candidate", candidate_id=candidate_id, job_application_id=application_id)
@@ -59,8 +62,19 @@ def create_application(ctx: Context, args: CreateApplication) -> Entry:
     return Entry(candidate=person, application=application, override_reason=args.override_reason)
 
 
-def _record(ctx: Context, args: AddCandidate | CreateApplication, job: JobName | None, state: str) -> RawIntake:
+def _source_key(ctx: Context, words: str | None) -> str:
+    if words is None:
+        return _BY_STAFF
+    if (source := entry_called(ctx, "source", words)) and not source.is_retired:
+        return source.key
+    known = {each.label: each.label for each in entries_of(ctx, "source") if not each.is_retired}
+    raise Invalid("source", f"There is no source called {words}. Which is it?", known)
+
+
+def _record(
+    ctx: Context, args: AddCandidate | CreateApplication, job: JobName | None, state: str, source: str = _BY_STAFF
+) -> RawIntake:
     delivery = hashlib.sha256(uuid4().bytes).digest()
-    intake = ctx.add(RawIntake(channel_key="manual", payload_sha256=delivery, job_id=job and job.pk, state=state))
+    intake = ctx.add(RawIntake(channel_key=source, payload_sha256=delivery, job_id=job and job.pk, state=state))
     ctx.add(Payload(raw_intake_id=intake.id, payload=args.model_dump(mode="json", exclude_none=True)))
     return intake

@@ -112,5 +112,5 @@ ROLE_PERMISSIONS: dict[Role, set[Permission]] = {
     Role.DEPARTMENT_HEAD: _MANAGER | {Permission.PAUSE_JOBS, Permission.SEE_WORKLOAD, Permission.READ_REPORTS},
     Role.INTERVIEWER: _VIEWER | {Permission.GIVE_FEEDBACK},
     Role.COMPLIANCE: _READER | _AUDITOR,
-    Role.EXECUTIVE: {Permission.USE, Permission.READ_REPORTS},
+    Role.EXECUTIVE: {Permission.USE, Permission.REFER, Permission.READ_REPORTS},
 }

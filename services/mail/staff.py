@@ -27,13 +27,15 @@ def mail_staff(
     attachments: Sequence[Attachment] = (),
     holds_pay: bool = False,
     application_id: int | None = None,
+    to: str | None = None,
 ) -> None:
     """A secret takes the place of `SECRET` in the text as the mail leaves, and is then deleted.
 
-    A mail that names a candidate must give their application, by which erasure finds it.
+    A mail that names a candidate must give their application, by which erasure finds it. With `to`, it goes to that
+    outsider on this person's behalf, and only while they still have access.
     """
     assert SECRET in text or not secret, "Write SECRET in the text where the secret goes."
-    address = ctx.session.scalars(select(STAFF.c.email).where(STAFF.c.id == user_id)).one()
+    address = to or ctx.session.scalars(select(STAFF.c.email).where(STAFF.c.id == user_id)).one()
     message = ctx.add(
         Message(
             staff_user_id=user_id,

@@ -28,7 +28,8 @@ def codes(reply, prefix):
 
 @pytest.mark.parametrize("name", INTENTS)
 def test_a_hidden_record_answers_like_a_missing_one(scoped, name):
-    for field in OUTSIDE.keys() & INTENTS[name].input_model.model_fields.keys():
+    advertised = {"job"} if name == "referral.submit" else set()  # Anyone may refer for an advertised job.
+    for field in OUTSIDE.keys() & INTENTS[name].input_model.model_fields.keys() - advertised:
         for person in ("rita", "dev", "omar", "ben"):
             caller = scoped.staff(person).caller
             hidden, missing = (
