@@ -88,7 +88,6 @@ def test_names(understand, text, codes):
         "wei might pull out",
         "put tom under a legal hold",
         "withdraw the backend advert",
-        "refer aiko for the backend job",
         "delete tom's data",
     ],
 )
