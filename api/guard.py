@@ -12,6 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from services.boards.dto import APPLICATIONS, INDEED_APPLY, MAX_APPLICATION_BYTES
 from services.candidate_access.dto import PAGES
 from services.intake.dto import MAX_UPLOAD_BYTES
 from services.kernel.errors import Forbidden
@@ -87,6 +88,8 @@ class Guard:
             await response(scope, receive, send_with_headers)
 
     def _limit(self, path: str) -> int:
+        if path in (INDEED_APPLY, APPLICATIONS):
+            return MAX_APPLICATION_BYTES
         if path.startswith(_TAKE_FILES):
             return MAX_CANDIDATE_UPLOAD_BYTES
         return MAX_UPLOAD_BYTES if path in self.upload_paths else MAX_BODY_BYTES

@@ -9,6 +9,7 @@ from cli.installation import installation, load_settings
 from db.errors import SetupError
 from intents.confirmations import forget_old_previews
 from services.audit.service import extend_audit_trail
+from services.boards.service import board_settings
 from services.identity.service import company, sign_in_settings
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller, Runtime
@@ -37,6 +38,7 @@ def serve(runtime: Runtime, host: str, port: int, *, is_demo: bool) -> None:
     from channels.teams.endpoint import teams_router
 
     sign_in_settings()  # Refuses a partial set-up.
+    board_settings()
     _start(runtime)
     assistant = Assistant(runtime)
     assistant.warm_up()
