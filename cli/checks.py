@@ -8,9 +8,11 @@ from sqlalchemy import text
 from cli.installation import installation, load_settings
 from db.errors import SetupError
 from services.audit.service import check_chain, drifted_columns
+from services.boards.service import diagnose_boards
 from services.document_parsing.service import diagnose as diagnose_reading
 from services.files.service import diagnose_scanner, missing_files
 from services.identity.service import company, diagnose_sign_in
+from services.integrations_outbound.service import diagnose_webhooks
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller, Runtime
 from services.kernel.settings import Settings
@@ -92,6 +94,8 @@ def _database(runtime: Runtime) -> Iterator[Finding]:
         yield "Company", True, found.name + (" (the sample company)" if found.is_demo else "")
     with Caller(runtime, SYSTEM).transaction("doctor") as ctx:
         paused = [f"{job} is not scored since an upgrade. Run `talentflow backfill`." for job in paused_jobs(ctx)]
+        yield "Job boards", *diagnose_boards(ctx)
+        yield "Webhooks", *diagnose_webhooks(ctx)
     yield _finding("Scoring", paused, "every job uses the running scorer")
     advice = "" if workers else ". Start `talentflow worker`, or no CV is read"
     yield (

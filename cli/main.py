@@ -183,6 +183,14 @@ def teams_package(
 
 
 @app.command()
+def export(path: Annotated[Path, typer.Argument(metavar="PATH")], email: As) -> None:
+    """Write everything that the company holds to a new folder, as JSON Lines and the original files."""
+    from cli.exporting import export_company
+
+    raise typer.Exit(export_company(path, email))
+
+
+@app.command()
 def verify() -> None:
     """Check the audit chain, replay stored scores and reconcile denormalised columns."""
     from cli.checks import verify_everything

@@ -46,7 +46,9 @@ def _status(status: ChannelStatus, viewer: Viewer) -> Drawn:
             "Teams": "Set up" if status.has_teams else "Not set up",
             "Sign-in": status.sign_in,
         }
+        | {each.name: each.details for each in status.others if each.is_well}
     )
+    yield from (warning(f"{each.name}: {each.details}") for each in status.others if not each.is_well)
     for connection in status.connections:
         yield from _connection(connection, viewer)
 

@@ -131,8 +131,21 @@ class ConnectionStatus(Result):
     dead_letters: list[DeadLetter] = []
 
 
+class OtherChannel(Result):
+    name: str
+    is_well: bool
+    details: str
+
+
+@dataclass(frozen=True)
+class StatusAsked:
+    others: list[OtherChannel]
+    """Handlers add the channels of the modules above."""
+
+
 class ChannelStatus(Result):
     connections: list[ConnectionStatus]
     outbox: OutboxState
     has_teams: bool
     sign_in: str
+    others: list[OtherChannel]

@@ -5,7 +5,7 @@ from sqlalchemy import func, select
 
 from services.identity.service import sign_in_summary
 from services.integrations_inbound.connections import live_connections
-from services.integrations_inbound.dto import ChannelStatus, ConnectionStatus, DeadLetter, Health, RunView
+from services.integrations_inbound.dto import ChannelStatus, ConnectionStatus, DeadLetter, Health, RunView, StatusAsked
 from services.integrations_inbound.models import ChannelConnection, InboundItem, IngestionRun, Position
 from services.kernel.command import query
 from services.kernel.context import Context
@@ -19,13 +19,15 @@ _STALLED_AFTER = timedelta(minutes=5)
 
 @query(Permission.WORK_INBOX)
 def channel_status(ctx: Context, args: Nothing) -> ChannelStatus:
-    """Show whether mail is coming in and going out, and whether Teams and single sign-on are set up."""
+    """Show whether mail is coming in and going out, and how Teams, single sign-on, boards and webhooks stand."""
     sees_everything = ctx.actor.can(Permission.WORK_INBOX, everywhere=True)
+    ctx.emit(asked := StatusAsked([]))
     return ChannelStatus(
         connections=connection_statuses(ctx, with_details=sees_everything),
         outbox=outbox_state(ctx),
         has_teams=bool(os.environ.get("TALENTFLOW_TEAMS_APP_ID")),
         sign_in=sign_in_summary(),
+        others=asked.others,
     )
 
 
