@@ -2,7 +2,7 @@
 
 from intents import dispatcher
 from intents.blocks import Action, Block, Choice, Row, Table, Text, action
-from intents.catalogue.notifications import PAGE, button_of
+from intents.catalogue.notifications import PAGE, button_of, named
 from intents.presenting import buttons
 from intents.registry import INTENTS, Read
 from intents.wording import counted, lead, note
@@ -21,8 +21,8 @@ def as_blocks(recipient: Caller, batch: Batch) -> list[Block]:
     first, listed = batch.notifications[0], batch.notifications[:_MOST_LISTED]
     if len(batch.notifications) == 1 and not batch.is_digest:
         opening = Choice(options=list(filter(None, [_permitted(recipient, button_of(first)), settings])))
-        return [lead(first.text), *(_details(recipient, first) or [opening])]
-    rows = [Row(cells=[each.text], action=_permitted(recipient, button_of(each))) for each in listed]
+        return [lead(named(first)), *(_details(recipient, first) or [opening])]
+    rows = [Row(cells=[named(each)], action=_permitted(recipient, button_of(each))) for each in listed]
     return [
         lead(_headline(batch) + "."),
         Table(columns=["Notification"], rows=rows),
@@ -39,7 +39,8 @@ def as_mail(batch: Batch, base_url: str) -> tuple[str, str]:
 
 
 def _details(recipient: Caller, notification: NotificationView) -> list[Block]:
-    if notification.kind not in _SHOWN_IN_FULL or not isinstance(INTENTS.get(notification.intent), Read):
+    is_shown = notification.kind in _SHOWN_IN_FULL or notification.intent == "offer.show"
+    if not is_shown or not isinstance(INTENTS.get(notification.intent), Read):
         return []
     reply = dispatcher.run(recipient, notification.intent, notification.arguments)
     return [_brief(block) for block in reply.blocks[1:]] if reply.outcome == "answered" else []

@@ -3,7 +3,7 @@ from itertools import groupby
 
 from intents.agenda_lines import HEADINGS, SECTIONS, as_a_task, news_row, row_of, suggestion_row
 from intents.blocks import Action, Link, Row, action
-from intents.catalogue.notifications import button_of
+from intents.catalogue.notifications import button_of, named
 from intents.forms import form_for, label_of
 from intents.registry import INTENTS, Drawn, Read, Write
 from intents.wording import Viewer, counted, facts, heading, lead, note, table
@@ -61,7 +61,7 @@ def _news(news: News, viewer: Viewer) -> Drawn:
     yield table(["Job"], map(news_row, news.jobs))
     yield note(f"And {counted(news.more_jobs, 'quieter job')}.") if news.more_jobs else None
     told = (
-        Row(cells=[each.text], detail=viewer.time(each.created_at), action=button_of(each))
+        Row(cells=[named(each)], detail=viewer.time(each.created_at), action=button_of(each))
         for each in news.notifications
     )
     yield table(["Notification"], told)

@@ -26,12 +26,17 @@ def button_of(notification: NotificationView) -> Action | None:
     return Action(label=label, intent=intent.name, arguments=notification.arguments)
 
 
+def named(notification: NotificationView) -> str:
+    """Its text, after the name of whom it is about."""
+    return ": ".join(filter(None, (notification.candidate_name, notification.text)))
+
+
 def _notifications(found: Notifications, viewer: Viewer) -> Drawn:
     unread = counted(found.unread, "unread notification") if found.unread else "no unread notifications"
     yield lead(f"You have {unread}.{shown_of(len(found.notifications), found.total, found.offset)}")
     rows = (
         Row(
-            cells=[each.text],
+            cells=[named(each)],
             detail="New · " * (not each.is_read) + viewer.time(each.created_at),
             action=button_of(each),
         )

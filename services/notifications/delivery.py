@@ -9,7 +9,7 @@ from services.kernel.context import Context
 from services.notifications.dto import TOPIC_OF, Batch, Route
 from services.notifications.models import Notification
 from services.notifications.preferences import preferences_of
-from services.notifications.reading import is_own, view_of
+from services.notifications.reading import is_own, views_of
 from services.notifications.timing import when_in_digest, when_not_quiet
 
 _IS_DUE = Notification.due_at <= func.now()
@@ -43,7 +43,7 @@ def due_batch(ctx: Context) -> Batch | None:
         else:
             due.append(row)
             is_digest |= mode == "digest"
-    return Batch(list(map(view_of, due)), is_digest, max(row.attempts for row in due)) if due else None
+    return Batch(views_of(ctx, due), is_digest, max(row.attempts for row in due)) if due else None
 
 
 def claim_batch(ctx: Context, batch: Batch, route: Route | None) -> bool:

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import BeforeValidator, Field
 
-from services.kernel.dto import MAX_ROWS, Input, Line, Page, Paged, Result
+from services.kernel.dto import MAX_ROWS, Input, Line, Page, Paged, Result, Untrusted
 
 Kind = Literal[
     "approval_needed",
@@ -119,6 +119,8 @@ class NotificationView(Result):
     arguments: dict[str, Any]
     created_at: datetime
     is_read: bool
+    candidate_name: Annotated[str | None, Untrusted()] = None
+    """Of whom it is about. It is never stored, and is given only to a reader who may see them now."""
 
 
 class Notifications(Page):

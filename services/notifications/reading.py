@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, delete, exists, func, select, update
+from sqlalchemy import ColumnElement, column, delete, exists, func, select, table, update
 from sqlalchemy.orm import aliased
 
 from services.kernel.access import Subject
@@ -25,6 +25,7 @@ from services.notifications.dto import (
 from services.notifications.models import Notification
 
 KEPT_FOR = timedelta(days=30)
+_CANDIDATE = table("candidate", *map(column, ("id", "reference_code", "display_name", "status_key")), schema="app")
 _IS_UNREAD = Notification.read_at.is_(None)
 _HAS_EXPIRED = Notification.created_at < func.now() - KEPT_FOR
 
@@ -34,7 +35,7 @@ def list_notifications(ctx: Context, args: ListNotifications) -> Notifications:
     """List your notifications, the unread first."""
     own = select(Notification).where(is_own(ctx), *[_IS_UNREAD] * bool(args.show))
     page = own.order_by(_IS_UNREAD.desc(), Notification.created_at.desc()).offset(args.offset).limit(args.limit)
-    views = list(map(view_of, ctx.all(page)))
+    views = views_of(ctx, ctx.all(page))
     return Notifications(notifications=views, unread=unread_count(ctx), total=ctx.count(own), offset=args.offset)
 
 
@@ -70,7 +71,7 @@ def mark_read(ctx: Context, ids: Sequence[UUID]) -> list[UUID]:
 
 def notifications_since(ctx: Context, since: datetime, limit: int) -> list[NotificationView]:
     news = select(Notification).where(is_own(ctx), Notification.created_at >= since, Notification.kind != "agenda")
-    return list(map(view_of, ctx.all(news.order_by(Notification.created_at.desc()).limit(limit))))
+    return views_of(ctx, ctx.all(news.order_by(Notification.created_at.desc()).limit(limit)))
 
 
 def unread_count(ctx: Context) -> int:
@@ -83,8 +84,24 @@ def forget_old_notifications(caller: Caller) -> None:
         ctx.session.execute(delete(Notification).where(_HAS_EXPIRED))
 
 
-def view_of(row: Notification) -> NotificationView:
-    return NotificationView.model_validate(vars(row) | {"id": row.public_id, "is_read": row.read_at is not None})
+def views_of(ctx: Context, rows: Sequence[Notification]) -> list[NotificationView]:
+    names = _names(ctx, {code for row in rows if (code := row.arguments.get("candidate"))})
+    return [
+        NotificationView.model_validate(
+            vars(row)
+            | {"id": row.public_id, "is_read": row.read_at is not None}
+            | {"candidate_name": names.get(row.arguments.get("candidate", ""))}
+        )
+        for row in rows
+    ]
+
+
+def _names(ctx: Context, codes: set[str]) -> dict[str, str]:
+    if not codes:
+        return {}
+    may_see = ctx.visible(Subject.CANDIDATE, _CANDIDATE.c.id, Permission.READ_CANDIDATES)
+    named = select(_CANDIDATE.c.reference_code, _CANDIDATE.c.display_name).filter_by(status_key="active")
+    return dict(ctx.session.execute(named.where(_CANDIDATE.c.reference_code.in_(codes), may_see)).all())
 
 
 def is_own(ctx: Context) -> ColumnElement[bool]:
