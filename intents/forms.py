@@ -37,7 +37,7 @@ _QUESTIONS: dict[str, str] = {
     "query": "What should I search for?",
 }
 STARTED_FROM = "_started_from"
-_FIRST = ("item", "candidate", "user", "job", "files")
+_FIRST = ("item", "candidate", "user", "job", "files", "panel", "start")
 
 
 def form_for(intent: Intent[Any], arguments: Mapping[str, Any], problem: Invalid | None = None) -> Form:

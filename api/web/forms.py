@@ -13,7 +13,7 @@ from api.web.drawing import url
 from api.web.visit import Posted, SignedIn, Visit, local_path
 from intents import confirmations, dispatcher
 from intents.blocks import Block, Form, Link, Table
-from intents.forms import filled_form, form_for, read_form, slot_of
+from intents.forms import OWN_PAGES, filled_form, form_for, read_form, slot_of
 from intents.links import INBOX, confirmation_page
 from intents.registry import INTENTS, Intent, Read
 from intents.reply import Reply
@@ -32,7 +32,10 @@ def show_form(visit: SignedIn, name: str) -> Response:
     """The query string fills it in."""
     intent, query = intent_named(name), visit.request.query_params
     visit.caller.actor.require(intent.permission)
-    blocks = with_jobs_to_pick(visit, [filled_form(visit.caller, intent, read_form(intent, query))])
+    given = read_form(intent, query)
+    if name in OWN_PAGES and (path := OWN_PAGES[name](given)):
+        return RedirectResponse(path, 303)
+    blocks = with_jobs_to_pick(visit, [filled_form(visit.caller, intent, given)])
     return visit.page("form", intent=intent, blocks=blocks, back=local_path(query.get("_back")))
 
 

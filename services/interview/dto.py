@@ -12,7 +12,6 @@ from services.kernel.dto import (
     CandidateName,
     CandidateRef,
     Day,
-    Email,
     Input,
     JobName,
     JobRef,
@@ -62,7 +61,7 @@ def _as_list(value: object) -> object:
 
 Moment = Annotated[Line, AfterValidator(_normal_moment)]
 Minutes = Annotated[int, Field(ge=5, le=600)]
-Colleagues = Annotated[list[Email], BeforeValidator(_as_list), Field(max_length=MOST_PEOPLE)]
+Colleagues = Annotated[list[Line], BeforeValidator(_as_list), Field(max_length=MOST_PEOPLE)]
 Weekdays = Annotated[list[Weekday], BeforeValidator(_as_list), Field(max_length=7)]
 
 
@@ -78,7 +77,7 @@ class Round(Input):
 
 class Format(Input):
     panel: Colleagues = []
-    """The interviewers' addresses. By default the applicant's standing panel, or else you."""
+    """The interviewers' names or addresses, one a line. By default the applicant's standing panel, or else you."""
     minutes: Minutes | None = None
     """By default 60, or 30 by phone. In a loop, the length of each interview."""
     loop: Annotated[list[Annotated[Round, Slot.USER]], Field(max_length=MOST_PEOPLE)] = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import column, select, table
+from sqlalchemy import Text, column, func, select, table
 
 from services.application.dto import ApplicationView
 from services.application.service import find_application
@@ -14,13 +14,14 @@ from services.interview.models import InterviewRow, PanelMember
 from services.interview.reading import people
 from services.kernel.context import Context
 from services.kernel.dto import JobName
-from services.kernel.errors import Conflict, Invalid
+from services.kernel.errors import Conflict, Invalid, NotFound
 from services.kernel.permissions import ROLE_PERMISSIONS, Permission, Role
 
 LONGEST_DAY_MINUTES = 12 * 60
 _INTERVIEWING = [role for role in Role if Permission.GIVE_FEEDBACK in ROLE_PERMISSIONS[role]]
 _SCOPE = table("v_job_in_scope", column("grant_id"), column("job_id"), schema="app")
 _GRANT = table("v_grant", column("id"), column("user_id"), column("role_key"), schema="app")
+_USER = table("app_user", column("id"), column("name", Text), column("email"), schema="app")
 _CANDIDATE = table("candidate", column("id"), column("location_text"), schema="app")
 _JOB = table("v_job", column("id"), column("location"), schema="app")
 
@@ -67,8 +68,9 @@ def mode_for(location: str | None) -> Mode:
     return "onsite" if location and "://" not in location else "video"
 
 
-def user_ids_of(ctx: Context, addresses: Sequence[str]) -> list[int]:
-    return list(dict.fromkeys(user_id_of(ctx, address) for address in addresses))
+def user_ids_of(ctx: Context, colleagues: Sequence[str]) -> list[int]:
+    """By address, whole name or first name."""
+    return list(dict.fromkeys(user_id_of(ctx, each) if "@" in each else _named(ctx, each) for each in colleagues))
 
 
 def require_able(ctx: Context, user_ids: Sequence[int], job: JobName | None) -> None:
@@ -103,6 +105,17 @@ def checked_zone(ctx: Context, name: str | None, field: str) -> str | None:
     except Invalid as problem:
         raise Invalid(field, str(problem)) from None
     return name
+
+
+def _named(ctx: Context, name: str) -> int:
+    is_called = func.starts_with(func.lower(_USER.c.name).concat(" "), func.lower(f"{name} "))
+    staff = select(_USER.c.id, _USER.c.email).where(is_called, _USER.c.id.in_(select(_GRANT.c.user_id)))
+    found = ctx.session.execute(staff.order_by(_USER.c.email)).all()
+    if not found:
+        raise NotFound(f"I can't find a colleague called {name}. Give their work address.")
+    if len(found) > 1:
+        raise Conflict(f"Several colleagues are called {name}. Give one of: {', '.join(row.email for row in found)}.")
+    return int(found[0].id)
 
 
 def _usual_panel(ctx: Context, application: ApplicationView | None) -> list[int]:
