@@ -9,7 +9,7 @@ from intents.registry import Confirm, Drawn, Read, Write
 from intents.wording import Viewer, counted, facts, heading, lead, note, shown_of, table, warning
 from services.document_parsing.service import suggest_requirements
 from services.kernel.permissions import Permission
-from services.requisition.dto import Jobs, JobSummary, JobView, SavedDraft, StatusChange, TermsView
+from services.requisition.dto import Jobs, JobSummary, JobView, SavedDraft, StatusChange, TermsView, UnderWay
 from services.requisition.service import (
     close_job,
     current_terms,
@@ -131,6 +131,7 @@ def _status_change(change: StatusChange, viewer: Viewer) -> Drawn:
         )
     elif change.status == "open":
         yield note("Any CVs that came in the meantime are waiting in the inbox.")
+    yield _still_under_way(change.under_way)
     if change.adverts:
         fate = {"open": "is up again", "on_hold": "is down until then"}.get(change.status, "comes down")
         yield note(f"Its advert on {' and '.join(change.adverts)} {fate}.")
@@ -138,8 +139,24 @@ def _status_change(change: StatusChange, viewer: Viewer) -> Drawn:
         yield note("It is taken back from its approvers.")
 
 
+def _still_under_way(left: UnderWay) -> Text | None:
+    counts = {"booked interview": left.interviews, "open assessment": left.assessments, "issued offer": left.offers}
+    if not (things := [counted(number, noun) for noun, number in counts.items() if number]):
+        return None
+    binding = " An offer can be accepted until you rescind it." * bool(left.offers)
+    return warning(f"This does not stop: {', '.join(things)}. Their candidates are told nothing.{binding}")
+
+
+def _stopping(change: StatusChange) -> Iterator[Action]:
+    if change.under_way.offers:
+        yield action("Offers", "offer.list", job=change.job.code)
+    if change.under_way.interviews:
+        yield action("Cancel interviews", "interview.cancel", job=change.job.code)
+
+
 def _after_closing(change: StatusChange) -> Iterator[Action]:
     code, reason = change.job.code, "Role filled" if change.closed_as == "filled" else "The job was cancelled"
+    yield from _stopping(change)
     if change.active_applications:
         label = f"Reject the remaining {change.active_applications:,}"
         yield action(label, "application.reject", job=code, matching={}, reason=reason)
@@ -196,6 +213,7 @@ Write(
     ask=lambda change: f"Put {change.job} on hold?",
     done=lambda change: f"{change.job} is on hold.",
     show=_status_change,
+    next_steps=_stopping,
 )
 Write(
     "job.reopen",

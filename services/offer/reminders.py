@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, column, func, select, table
 
 from services.candidate_access.service import current_link
 from services.kernel.context import Caller, Context
@@ -15,6 +15,8 @@ from services.offer.own_page import deadline_of
 from services.offer.reading import view_offer
 from services.offer.telling import WAITING_DAYS, tell, tell_its_people
 from services.requisition.service import turns_at
+
+_JOB = table("job", column("id"), column("status_key"), schema="app")
 
 
 @task("maintenance", cron="*/10 * * * *")
@@ -37,10 +39,11 @@ def _expire(ctx: Context, offer: Offer) -> None:
 
 
 def _remind(ctx: Context, row: Offer) -> None:
-    """Someone who is negotiating, or has a revision on its way, is not hurried."""
+    """Someone who is negotiating, has a revision on its way, or whose job is not open, is not hurried."""
     row.remind_at = None
     offer, link, is_reminded = view_offer(ctx, row.id), current_link(ctx, "offer", row.id), False
-    if link and offer.state == offer.approval == "issued":
+    is_job_open = ctx.count(select(_JOB).filter_by(id=offer.job.pk, status_key="open"))
+    if link and is_job_open and offer.state == offer.approval == "issued":
         text = (
             f"Our offer for the position of {offer.job.title} is open until {deadline_of(ctx, offer)}. "
             f"You can read it and answer here:\n\n{LINK}\n\nIf you need more time, please reply to this mail."

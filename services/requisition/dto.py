@@ -302,6 +302,15 @@ class Approvals(Result):
     chains: list[Chain]
 
 
+class UnderWay(Result):
+    """What goes on although its job has stopped."""
+
+    interviews: int = 0
+    assessments: int = 0
+    offers: int = 0
+    """Those that a candidate holds, and may accept or has."""
+
+
 class StatusChange(Result):
     job: JobName
     before: JobStatus
@@ -312,6 +321,7 @@ class StatusChange(Result):
     ended_approval: bool
     adverts: list[str] = []
     """The places where it comes down, or goes up again."""
+    under_way: UnderWay = UnderWay()
 
     def audit_detail(self) -> str:
         return self.closed_as or self.status

@@ -10,7 +10,7 @@ from services.kernel.errors import Changed, Conflict, Invalid
 from services.kernel.permissions import Permission
 from services.notifications.service import withdraw
 from services.requisition.drafting import load_with_draft, lock_draft
-from services.requisition.dto import ChangeJobStatus, CloseJob, JobStatusChanged, RestoreStatus, StatusChange
+from services.requisition.dto import ChangeJobStatus, CloseJob, JobStatusChanged, RestoreStatus, StatusChange, UnderWay
 from services.requisition.models import Job, JobDraft
 from services.requisition.reading import find_job, job_names, summarise_job, vacancies_of
 from services.requisition.telling import hand_to, tell_with_owner
@@ -18,6 +18,9 @@ from services.requisition.turns import turn_of
 
 _UNDONE = "Undone"
 _APPLICATION = table("job_application", column("job_id"), column("status_key"), schema="app")
+_INTERVIEW = table("v_interview", column("job_id"), column("status"), schema="app")
+_ASSESSMENT = table("v_assessment", column("job_id"), column("state"), schema="app")
+_OFFER = table("v_offer", column("job_id"), column("state"), column("application_status"), schema="app")
 _STANDING = {
     "draft": "a draft",
     "open": "open",
@@ -101,7 +104,18 @@ def _change(
             "active_applications": before.active_applications,
             "ended_approval": takes_back,
             "adverts": changed.adverts,
+            "under_way": _under_way(ctx, job.id) if status != "open" and before.active_applications else UnderWay(),
         }
+    )
+
+
+def _under_way(ctx: Context, job_id: int) -> UnderWay:
+    is_held = _OFFER.c.state.in_(("issued", "negotiating", "accepted"))
+    offers = select(_OFFER.c.job_id).where(is_held).filter_by(job_id=job_id, application_status="active")
+    return UnderWay(
+        interviews=ctx.count(select(_INTERVIEW).filter_by(job_id=job_id, status="scheduled")),
+        assessments=ctx.count(select(_ASSESSMENT).filter_by(job_id=job_id, state="invited")),
+        offers=ctx.count(offers.where(ctx.visible(Subject.JOB, _OFFER.c.job_id, Permission.READ_OFFERS))),
     )
 
 
