@@ -135,6 +135,7 @@ CREATE TABLE app.offer_answer (
     answer              text NOT NULL CHECK (answer IN ('negotiating', 'accepted', 'declined', 'reneged')),
     signed_name         text,  -- these two are erasable
     note                text,
+    is_presumed         boolean NOT NULL DEFAULT false,  -- from a hire, so it lapses if the hire is undone
     recorded_by_user_id bigint REFERENCES app.app_user DEFAULT app.acting_user(),  -- empty if they answered themselves
     created_at          timestamptz NOT NULL DEFAULT clock_timestamp()
 );
@@ -149,7 +150,7 @@ GRANT INSERT (offer_id, version_no, job_version_id, currency_code, base_amount, 
               sign_on_amount, start_on, equity, conditions, reason)
     ON app.offer_version TO talentflow_app;
 GRANT INSERT (offer_version_id, template_version_id, body, pdf) ON app.offer_letter TO talentflow_app;
-GRANT INSERT (offer_version_id, answer, signed_name, note) ON app.offer_answer TO talentflow_app;
+GRANT INSERT (offer_version_id, answer, signed_name, note, is_presumed) ON app.offer_answer TO talentflow_app;
 
 CALL app.make_immutable('app.fx_rate');
 CALL app.make_immutable('app.offer_template_version');
@@ -336,7 +337,7 @@ LEFT JOIN app.offer_version latest ON latest.id = o.latest_version_id
 LEFT JOIN app.offer_version held ON held.id = coalesce(o.issued_version_id, o.latest_version_id)
 LEFT JOIN LATERAL (SELECT * FROM app.job_submission WHERE offer_version_id = o.latest_version_id
                    ORDER BY id DESC LIMIT 1) submission ON true
-LEFT JOIN LATERAL (SELECT * FROM app.offer_answer WHERE offer_version_id = o.issued_version_id
+LEFT JOIN LATERAL (SELECT * FROM app.offer_answer WHERE offer_version_id = o.issued_version_id AND o.status_key <> 'issued'
                    ORDER BY id DESC LIMIT 1) answer ON true
 LEFT JOIN LATERAL (
     SELECT CASE WHEN o.issued_version_id = o.latest_version_id THEN 'issued'

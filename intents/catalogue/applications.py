@@ -22,7 +22,7 @@ from services.mail.dto import Reinstatement, Rejection
 from services.mail.service import reinstate_and_recall, reject_and_tell, undo_rejection
 
 _MOST_NAMED = 10
-_NO_MAIL = "TalentFlow sends them no message."
+_NO_MAIL = "TalentFlow sends them no message about this decision."
 _MAIL_CHOICES = {"now": "Mail them now", "later": "Mail them in two working days", "none": "Send no mail"}
 
 

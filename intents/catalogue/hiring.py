@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from intents.blocks import Action, Row, action
-from intents.catalogue.applications import transition_blocks, who_on_what
+from intents.catalogue.applications import about, transition_blocks, who_on_what
 from intents.registry import Confirm, Drawn
 from intents.wording import Viewer, counted, facts, heading, note, table, warning
 from services.application.dto import FILLED
@@ -15,6 +15,8 @@ def _hired(done: Hired, viewer: Viewer) -> Drawn:
     if done.without_offer and viewer.is_preview:
         yield warning(f"No accepted offer is on record for {', '.join(map(str, done.without_offer[:10]))}.")
     yield from transition_blocks(done, viewer)
+    for other in done.elsewhere[:10]:
+        yield note(f"{other.candidate} stays active for {other.job}, in {other.stage}.")
     for job in done.wrap_up:
         seats = f"{job.hired:,} of the {job.vacancies:,} vacancies" if job.vacancies > 1 else "the one vacancy"
         rest = f"{counted(job.active, 'other applicant is', 'other applicants are')} still active"
@@ -52,4 +54,11 @@ Confirm(
     ask=lambda done: f"Hire {who_on_what(done)}?",
     done=lambda done: f"Hired {who_on_what(done)}.",
     show=_hired,
+    next_steps=lambda done: [
+        action(
+            f"Withdraw from {other.job.code}", "application.withdraw", **about(other), reason="Hired for another job"
+        )
+        for other in done.elsewhere[:3]
+        if len(done.changes) == 1
+    ],
 )

@@ -282,13 +282,22 @@ class ApplicationsDecided:
 
 
 @dataclass(frozen=True)
-class ApplicationsEnded:
-    """They were active, and a person has now hired, rejected, withdrawn or transferred them."""
-
+class _WithConsequences:
     application_ids: list[int]
-    status: str
-    consequences: list[tuple[Consequence, Permission]] = field(default_factory=list)
+    consequences: list[tuple[Consequence, Permission]] = field(default_factory=list, kw_only=True)
 
     def tell(self, *, will: str, did: str, needs: Permission = Permission.DECIDE) -> None:
         """Adds a sentence to the preview and the receipt, for a reader who holds the permission."""
         self.consequences.append((Consequence(will=will, did=did), needs))
+
+
+@dataclass(frozen=True)
+class ApplicationsEnded(_WithConsequences):
+    """They were active, and a person has now hired, rejected, withdrawn or transferred them."""
+
+    status: str
+
+
+@dataclass(frozen=True)
+class ApplicationsReopened(_WithConsequences):
+    """They had ended, and a person has reinstated them or undone that."""

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from sqlalchemy import select
@@ -12,6 +11,7 @@ from services.application.dto import (
     FILLED,
     ApplicationsDecided,
     ApplicationsOpened,
+    ApplicationsReopened,
     ApplicationView,
     ChangeStatus,
     Consequence,
@@ -114,8 +114,8 @@ def reinstate_applications(ctx: Context, args: ChangeStatus) -> Transition:
     _mend_stages(ctx, selected.rows)
     for row in selected.rows:
         row.status_key, row.rejection_reason_id = "active", None
-    _announce_reopened(ctx, selected.rows)
-    return selected.report(ctx, args.reason)
+    consequences = _announce_reopened(ctx, selected.rows)
+    return selected.report(ctx, args.reason).model_copy(update={"consequences": consequences})
 
 
 @command(Permission.MANAGE_APPLICATIONS)
@@ -148,8 +148,7 @@ def put_back(ctx: Context, earlier: list[Position]) -> tuple[list[ApplicationVie
     for row in rows:
         for name, value in positions[row.id]:
             setattr(row, name, value)
-    _announce_reopened(ctx, reopened)
-    consequences = announce_endings(ctx, were_active)
+    consequences = _announce_reopened(ctx, reopened) + announce_endings(ctx, were_active)
     ctx.emit(ApplicationsDecided(list(positions)))
     return view_applications(ctx, list(positions)), consequences
 
@@ -186,9 +185,13 @@ def _mend_stages(ctx: Context, rows: list[Application]) -> None:
         row.stage_entered_at = datetime.now(UTC)
 
 
-def _announce_reopened(ctx: Context, rows: Iterable[Application]) -> None:
+def _announce_reopened(ctx: Context, rows: list[Application]) -> list[Consequence]:
+    if not rows:
+        return []
     by_job = defaultdict(list)
     for row in rows:
         by_job[row.job_id].append(row.id)
     for job_id, ids in sorted(by_job.items()):
         ctx.emit(ApplicationsOpened(job_id, ids))
+    ctx.emit(reopened := ApplicationsReopened([row.id for row in rows]))
+    return [consequence for consequence, needs in reopened.consequences if ctx.actor.can(needs)]

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import column, exists, select, table
 
-from services.application.dto import ApplicationsEnded, ApplicationView
+from services.application.dto import ApplicationsEnded, ApplicationsReopened, ApplicationView
 from services.application.service import find_application
 from services.assessment import letters
 from services.assessment.dto import (
@@ -107,6 +107,13 @@ def cancel_for_the_ended(ctx: Context, ended: ApplicationsEnded) -> None:
         _cancel(ctx, outstanding)
         these, were = ("1 assessment", "was") if count == 1 else (f"{count:,} assessments", "were")
         ended.tell(will=f"{these} will be cancelled.", did=f"{these} {were} cancelled.")
+
+
+def say_what_stays_cancelled(ctx: Context, reopened: ApplicationsReopened) -> None:
+    theirs = select(Assessment).where(Assessment.job_application_id.in_(reopened.application_ids))
+    if ctx.first(theirs.filter_by(state="cancelled")):
+        words = "Assessments that were cancelled stay cancelled."
+        reopened.tell(will=words, did=words)
 
 
 def _active_application(ctx: Context, args: AssignAssessment | ExtendAssessment) -> ApplicationView:

@@ -1,4 +1,10 @@
-from services.assessment.arranging import assign_assessment, cancel_assessment, cancel_for_the_ended, extend_assessment
+from services.assessment.arranging import (
+    assign_assessment,
+    cancel_assessment,
+    cancel_for_the_ended,
+    extend_assessment,
+    say_what_stays_cancelled,
+)
 from services.assessment.handing_in import hand_in, store_work, view_own_assessment, watch_deadlines
 from services.assessment.reading import list_assessments
 from services.assessment.results import record_result, restore_result
@@ -15,6 +21,7 @@ __all__ = [
     "list_assessments",
     "record_result",
     "restore_result",
+    "say_what_stays_cancelled",
     "show_templates",
     "store_work",
     "view_own_assessment",

@@ -18,7 +18,7 @@ from services.interview.scheduling import (
     reschedule_interview,
     schedule_interview,
 )
-from services.interview.upkeep import cancel_for_ended, reconcile_interview_times
+from services.interview.upkeep import cancel_for_ended, reconcile_interview_times, say_what_stays_cancelled
 
 __all__ = [
     "add_to_panel",
@@ -36,6 +36,7 @@ __all__ = [
     "record_no_show",
     "reschedule_interview",
     "restore_availability",
+    "say_what_stays_cancelled",
     "schedule_interview",
     "set_availability",
     "take_back_no_show",

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import func, select
 
-from services.application.dto import ApplicationsEnded
+from services.application.dto import ApplicationsEnded, ApplicationsReopened
 from services.interview.booking import cancel, in_safe_order, refusing_clashes, set_time
 from services.interview.clocks import Span, told, wall_of
 from services.interview.dto import InterviewsChanged
@@ -38,6 +38,13 @@ def cancel_for_ended(ctx: Context, ended: ApplicationsEnded) -> None:
         did=f"{count} {was} cancelled: {times}.",
     )
     cancel(ctx, [row.id for row in rows], application_ended=True)
+
+
+def say_what_stays_cancelled(ctx: Context, reopened: ApplicationsReopened) -> None:
+    theirs = Interview.job_application_id.in_(reopened.application_ids)
+    if ctx.first(select(Interview).filter_by(status_key="cancelled").where(theirs, Interview.starts_at > func.now())):
+        words = "Interviews that were cancelled stay cancelled, so book any that you still want."
+        reopened.tell(will=words, did=words)
 
 
 @task("maintenance", cron="41 2 * * *")

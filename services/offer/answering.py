@@ -61,9 +61,11 @@ def settle(
     signed_name: str | None = None,
     note: str | None = None,
     start_on: date | None = None,
+    is_presumed: bool = False,
 ) -> list[Consequence]:
     """Records an answer to the issued version. A yes or a no to that sets aside any later one."""
-    ctx.add(Answer(offer_version_id=offer.issued_version_id, answer=answer, signed_name=signed_name, note=note))
+    said = {"answer": answer, "signed_name": signed_name, "note": note, "is_presumed": is_presumed}
+    ctx.add(Answer(offer_version_id=offer.issued_version_id, **said))
     is_set_aside = answer != "negotiating" and offer.latest_version_id != offer.issued_version_id
     if is_set_aside:
         hand_to(ctx, offer, None)

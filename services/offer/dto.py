@@ -439,6 +439,8 @@ class Hired(Transition):
     wrap_up: list[WrapUp]
     start_date: date | None
     without_offer: list[CandidateName]
+    elsewhere: list[ApplicationView]
+    """Their applications to other jobs, which stay active."""
 
 
 class RateView(Result):

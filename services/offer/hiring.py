@@ -1,9 +1,10 @@
-"""A hire with what is left to do after it, and what any ending does to an offer."""
+"""A hire with what is left to do after it, and what an ending or its reversal does to an offer."""
 
 from sqlalchemy import column, select, table
 
-from services.application.dto import ApplicationsEnded
-from services.application.service import hire_applications, seats_of
+from services.application.dto import ApplicationsEnded, ApplicationsReopened, ApplicationView
+from services.application.service import hire_applications, seats_of, view_applications
+from services.kernel.access import Subject
 from services.kernel.command import command
 from services.kernel.context import Context
 from services.kernel.dto import JobName
@@ -11,10 +12,11 @@ from services.kernel.errors import Changed, Invalid
 from services.kernel.permissions import Permission
 from services.offer.answering import close, settle
 from services.offer.dto import WITH_THE_CANDIDATE, Hire, Hired, WrapUp
-from services.offer.models import Offer, OfferRow
+from services.offer.models import Answer, Offer, OfferRow
 from services.posting.service import advertised_on
 
 _ACTIVE = table("v_active_application", column("job_id"), schema="app")
+_APPLICATION = table("job_application", column("id"), column("candidate_id"), column("status_key"), schema="app")
 _INTERVIEW = table("v_interview", column("job_id"), column("status"), schema="app")
 _AFTER_A_YES = {"withdrawn": "reneged", "rejected": "rescinded"}
 
@@ -35,6 +37,7 @@ def hire(ctx: Context, args: Hire) -> Hired:
         **dict(done),
         wrap_up=[_wrap_up(ctx, job) for job in {each.job.pk: each.job for each in hired.values()}.values()],
         start_date=ctx.get(OfferRow, offers[0].id).start_on if len(offers) == 1 else args.start_date,
+        elsewhere=_active_elsewhere(ctx, [each.candidate.pk for each in hired.values()]),
         without_offer=[each.candidate for each in hired.values() if each.pk not in with_offer],
     )
 
@@ -50,13 +53,14 @@ def settle_open_offers(ctx: Context, ended: ApplicationsEnded) -> None:
     unanswered = [offer for offer in offers if is_hire and offer.status_key in WITH_THE_CANDIDATE]
     closing = [offer for offer in offers if not is_hire or offer.status_key == "draft"]
     for offer in unanswered:
-        for consequence in settle(ctx, offer, "accepted"):
+        for consequence in settle(ctx, offer, "accepted", is_presumed=True):
             ended.tell(will=consequence.will, did=consequence.did, needs=Permission.READ_OFFERS)
     if unanswered:
         what = _counted(len(unanswered), "unanswered offer")
         will, did = f"{what} will be recorded as accepted.", f"{what} recorded as accepted."
         ended.tell(will=will, did=did, needs=Permission.READ_OFFERS)
     accepted = sum(offer.status_key == "accepted" for offer in closing)
+    is_held = any(offer.issued_version_id for offer in closing)
     for offer in closing:
         is_accepted = offer.status_key == "accepted"
         close(ctx, offer, _AFTER_A_YES.get(ended.status, "cancelled") if is_accepted else "cancelled")
@@ -64,6 +68,36 @@ def settle_open_offers(ctx: Context, ended: ApplicationsEnded) -> None:
         what = _counted(len(closing), "open offer") + f" ({accepted} already accepted)" * bool(accepted)
         will = f"{what} will be cancelled, and undoing this does not bring an offer back."
         ended.tell(will=will, did=f"{what} cancelled.", needs=Permission.READ_OFFERS)
+    if is_held and ended.status != "withdrawn":
+        words = "They were sent that offer, and get no mail to say that it is off, so tell them yourself."
+        ended.tell(will=words, did=words, needs=Permission.READ_OFFERS)
+
+
+def follow_reopening(ctx: Context, reopened: ApplicationsReopened) -> None:
+    """A hire that is undone takes with it an acceptance that nobody gave."""
+    theirs = select(Offer).where(Offer.job_application_id.in_(reopened.application_ids)).order_by(Offer.id)
+    latest = {each.job_application_id: each for each in ctx.all(theirs)}.values()
+    presumed = [each for each in latest if each.status_key == "accepted" and _is_presumed(ctx, each)]
+    for offer in ctx.lock_unchanged(Offer, [each.id for each in presumed]) if presumed else ():
+        offer.status_key, offer.agreed_start_on = "issued", None
+    if presumed:
+        words = "Their offer is waiting for an answer again."
+        reopened.tell(will=words, did=words, needs=Permission.READ_OFFERS)
+    if any(not each.is_open for each in latest):
+        words = "An offer that has ended does not come back. Revising it starts a new one from its terms."
+        reopened.tell(will=words, did=words, needs=Permission.READ_OFFERS)
+
+
+def _is_presumed(ctx: Context, offer: Offer) -> bool:
+    last = ctx.first(select(Answer).filter_by(offer_version_id=offer.issued_version_id).order_by(Answer.id.desc()))
+    return bool(last and last.is_presumed)
+
+
+def _active_elsewhere(ctx: Context, candidate_ids: list[int]) -> list[ApplicationView]:
+    theirs = select(_APPLICATION.c.id).where(_APPLICATION.c.candidate_id.in_(candidate_ids))
+    visible = ctx.visible(Subject.APPLICATION, _APPLICATION.c.id)
+    ids = ctx.session.scalars(theirs.filter_by(status_key="active").where(visible)).all()
+    return view_applications(ctx, sorted(ids)) if ids else []
 
 
 def _wrap_up(ctx: Context, job: JobName) -> WrapUp:

@@ -111,6 +111,7 @@ class Answer(Row):
     answer: Mapped[str]
     signed_name: Mapped[str | None]
     note: Mapped[str | None]
+    is_presumed: Mapped[bool]
     recorded_by_user_id: Mapped[int | None] = by_database()
     created_at: Mapped[datetime] = by_database()
 

@@ -1,7 +1,7 @@
 from services.offer.answering import record_answer, rescind_offer
 from services.offer.approval import approve_offer, list_all_approvals, send_offer_back, submit_offer
 from services.offer.drafting import current_offer, draft_offer, offer_as_typed, restore_offer, revise_offer
-from services.offer.hiring import hire, settle_open_offers
+from services.offer.hiring import follow_reopening, hire, settle_open_offers
 from services.offer.issuing import fetch_fonts, issue_offer, read_letter
 from services.offer.letters import current_letter, edit_letter, show_letter, try_letter
 from services.offer.own_page import answer_own_offer, read_own_letter, view_own_offer
@@ -19,6 +19,7 @@ __all__ = [
     "draft_offer",
     "edit_letter",
     "fetch_fonts",
+    "follow_reopening",
     "hire",
     "issue_offer",
     "list_all_approvals",
