@@ -61,7 +61,8 @@ def book(maya, calendars):
 
 def give_feedback(ben, maya):
     request = news(ben, ask_for_scorecards)
-    form = press(ben, request, "Give feedback")
+    assert "Dana Reyes: Please give your scorecard" in request.text
+    form = press(ben, request, "Submit a scorecard")
     given = {"ratings.Python": "5", "ratings.PostgreSQL": "4", "recommendation": "yes", "notes": "Calm and exact."}
     preview = press(ben, form, "Review and submit", **given)
     assert "is in, and locked" in press(ben, preview, "Submit a scorecard").text
@@ -69,6 +70,7 @@ def give_feedback(ben, maya):
 
 
 def make_an_offer(maya, grace):
+    assert "Ben Carter has given feedback" in news(maya).text
     draft = maya.say("offer her 92k with a 10% bonus")
     press(maya, draft, "Move to Offer")
     assert "It is with Grace Lindqvist" in press(maya, draft, "Submit for approval").text
