@@ -12,6 +12,7 @@ from api.callers import network_of, require_same_origin, runtime_of, session_cal
 from api.web.drawing import render
 from api.web.job_markup import body_of, job_posting
 from api.web.outside import CalmRoute, Fields, Holder, Holding, candidate_router, outside_page
+from services.boards.dto import FEEDS
 from services.careers.dto import CV_SUFFIXES, MAX_CV_BYTES, Filled, Opening, Search, Unfinished
 from services.careers.service import (
     VISITOR,
@@ -55,7 +56,7 @@ def sitemap(request: Request) -> Response:
 
 @router.get("/robots.txt")
 def robots(request: Request) -> Response:
-    allowed = "".join(f"Allow: {path}\n" for path in (SITE, "/static/", "/branding/"))
+    allowed = "".join(f"Allow: {path}\n" for path in (SITE, FEEDS, "/static/", "/branding/"))
     return PlainTextResponse(f"User-agent: *\n{allowed}Disallow: /\nSitemap: {_base_url(request)}{SITE}/sitemap.xml\n")
 
 

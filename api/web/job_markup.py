@@ -6,10 +6,10 @@ from typing import Any
 
 from markupsafe import Markup
 
+from services.boards.service import board_settings, place_of
 from services.posting.dto import Advert
 
 _BULLET = re.compile(r"^[-*•–·]\s+")
-_REMOTE = re.compile(r"\(?\b(?:fully )?remote\b\)?", re.I)
 _LONGEST_HEADING = 60
 _EMPLOYMENT = {"contract": "CONTRACTOR", "internship": "INTERN"}
 
@@ -41,7 +41,7 @@ def job_posting(advert: Advert, company: str, base_url: str, *, has_logo: bool) 
         "url": base_url + advert.path,
         "directApply": True,
         "baseSalary": _salary(advert),
-        **_where(advert.location or ""),
+        **_where(advert.location),
     }
     return {name: value for name, value in posting.items() if value}
 
@@ -63,16 +63,13 @@ def _salary(advert: Advert) -> dict[str, Any] | None:
     return {"@type": "MonetaryAmount", "currency": advert.currency, "value": value} if amounts else None
 
 
-def _where(location: str) -> dict[str, Any]:
-    """Written as "Town", "Town, Country" or "Town, Region, Country", perhaps with "remote"."""
-    places = [part for each in _REMOTE.sub("", location).split(",") if (part := each.strip(" ()-/"))]
-    names = (
-        ("addressLocality", "addressRegion", "addressCountry")
-        if len(places) > 2
-        else ("addressLocality", "addressCountry")
-    )
-    address = {"@type": "PostalAddress", **dict(zip(names, places[-3:], strict=False))}
+def _where(location: str | None) -> dict[str, Any]:
+    place = place_of(location, board_settings().country)
+    country, is_remote = place.country, place.is_remote
+    parts = {"addressLocality": place.city, "addressRegion": place.state, "addressCountry": country}
+    address = {name: part for name, part in parts.items() if part}
     return {
-        "jobLocation": places and {"@type": "Place", "address": address},
-        "jobLocationType": _REMOTE.search(location) and "TELECOMMUTE",
+        "jobLocation": address and {"@type": "Place", "address": {"@type": "PostalAddress", **address}},
+        "jobLocationType": is_remote and "TELECOMMUTE",
+        "applicantLocationRequirements": is_remote and country and {"@type": "Country", "name": country},
     }
