@@ -6,6 +6,7 @@ import typer
 from benchmarks import (
     agenda,
     booking,
+    careers,
     bulk,
     chat,
     duplicates,
@@ -40,6 +41,7 @@ GROUPS = {
     "booking": booking.self_booking,
     "feedback": feedback.feedback,
     "offers": offers.offers,
+    "careers": careers.applying,
     "rescore": bulk.rescoring,
     "reject": bulk.rejection,
     "owners": pipelines.owners,
