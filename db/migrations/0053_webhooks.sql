@@ -43,15 +43,16 @@ INSERT INTO app.candidate_reference (table_name, column_name, on_merge)
 VALUES ('webhook_delivery', 'job_application_id', 'follow');
 
 -- Triggers write the deliveries, so that no way of making a change can forget to. An import of history sends none.
-CREATE FUNCTION app.tell_webhooks(chosen text, what text, job bigint, application bigint, stage bigint, standing text)
-RETURNS void LANGUAGE plpgsql AS $$
+CREATE FUNCTION app.webhooks_listen() RETURNS boolean LANGUAGE plpgsql STABLE AS $$
 BEGIN
-    IF app.told('importing') IS NULL AND EXISTS (SELECT FROM app.webhook WHERE removed_at IS NULL) THEN
-        INSERT INTO app.webhook_delivery (webhook_id, type, job_id, job_application_id, stage_id, status)
-        SELECT id, what, job, application, stage, standing FROM app.webhook
-        WHERE removed_at IS NULL AND chosen = ANY (events);
-    END IF;
+    RETURN app.told('importing') IS NULL AND EXISTS (SELECT FROM app.webhook WHERE removed_at IS NULL);
 END $$;
+
+CREATE FUNCTION app.tell_webhooks(chosen text, what text, job bigint, application bigint, stage bigint, standing text)
+RETURNS void LANGUAGE sql AS $$
+    INSERT INTO app.webhook_delivery (webhook_id, type, job_id, job_application_id, stage_id, status)
+    SELECT id, what, job, application, stage, standing FROM app.webhook WHERE removed_at IS NULL AND chosen = ANY (events)
+$$;
 
 CREATE FUNCTION app.tell_of_application() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
@@ -71,7 +72,7 @@ BEGIN
     RETURN NULL;
 END $$;
 CREATE TRIGGER tells_webhooks AFTER INSERT OR UPDATE OF status_key, stage_id ON app.job_application
-FOR EACH ROW EXECUTE FUNCTION app.tell_of_application();
+FOR EACH ROW WHEN (app.webhooks_listen()) EXECUTE FUNCTION app.tell_of_application();
 
 CREATE FUNCTION app.tell_of_offer() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -82,7 +83,8 @@ BEGIN
     RETURN NULL;
 END $$;
 CREATE TRIGGER tells_webhooks AFTER UPDATE ON app.offer
-FOR EACH ROW WHEN ((NEW.status_key = 'accepted') <> (OLD.status_key = 'accepted')) EXECUTE FUNCTION app.tell_of_offer();
+FOR EACH ROW WHEN ((NEW.status_key = 'accepted') <> (OLD.status_key = 'accepted') AND app.webhooks_listen())
+EXECUTE FUNCTION app.tell_of_offer();
 
 CREATE FUNCTION app.tell_of_job() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -93,4 +95,4 @@ BEGIN
     RETURN NULL;
 END $$;
 CREATE TRIGGER tells_webhooks AFTER UPDATE ON app.job
-FOR EACH ROW WHEN (NEW.status_key <> OLD.status_key) EXECUTE FUNCTION app.tell_of_job();
+FOR EACH ROW WHEN (NEW.status_key <> OLD.status_key AND app.webhooks_listen()) EXECUTE FUNCTION app.tell_of_job();
