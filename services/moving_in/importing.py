@@ -46,7 +46,7 @@ def plan_import(ctx: Context, args: ImportSheet) -> Plan:
 
 def every_planned_row(ctx: Context, args: ImportSheet) -> tuple[list[str], Iterator[tuple[RowView, list[str]]]]:
     """The sheet's headings, and each row's fate with its cells."""
-    run = DryRun(ctx, args)
+    run = DryRun(ctx.under(Permission.IMPORT), args)
     run.require_answers()
     ctx.audit("access", detail="Every row of a dry run")
     steps = sorted(run.steps, key=lambda step: step.record.number)

@@ -81,12 +81,12 @@ class Placer:
         self._job_counts: Counter[str] = Counter()
         self._stage_counts: Counter[str] = Counter()
         self._stage_meanings: dict[str, str | None] = {}
-        self._key, self._job_called = cache(key), cache(self._find_job)
+        self._key = cache(key)
 
     def job_of(self, record: Record) -> Job | None:
         written = self._reader.line(record.cells, "job")
         self._job_counts[written] += bool(written)
-        return self._job_called(written)
+        return self._find_job(written)
 
     def place(self, record: Record, job: Job) -> Placement:
         stage, ending = None, None
@@ -103,7 +103,7 @@ class Placer:
 
     def job_views(self) -> list[ValueView]:
         return [
-            ValueView(value=value, rows=rows, becomes=str(job) if (job := self._job_called(value)) else None)
+            ValueView(value=value, rows=rows, becomes=str(job) if (job := self._find_job(value)) else None)
             for value, rows in (+self._job_counts).most_common(_MOST_SHOWN)
         ]
 
@@ -129,9 +129,9 @@ class Placer:
 
     def _find_job(self, written: str) -> Job | None:
         """A closed job gives up its title to one that is not. One that several jobs still have stands for none."""
-        if key(written) in self._job_choices:
-            return self._job_choices[key(written)]
-        codes = {code.upper() for code in _CODE.findall(written)} or self._by_title.get(key(written), set())
+        if (name := self._key(written)) in self._job_choices:
+            return self._job_choices[name]
+        codes = {code.upper() for code in _CODE.findall(written)} or self._by_title.get(name, set())
         codes = {code for code in codes if code in self.jobs and not self.jobs[code].is_closed} or codes
         return (self.jobs.get(min(codes)) if len(codes) == 1 else None) or self._default
 

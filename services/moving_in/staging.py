@@ -63,7 +63,12 @@ def find_sheet(ctx: Context, id: UUID) -> StagedSheet:
 
 
 def tables_of(sheet: StagedSheet) -> list[Table]:
-    return [Table(*table) for table in json.loads(zlib.decompress(sheet.content))]
+    """Cells that are alike share one string, which in a large sheet is most of them."""
+    tables = [Table(*table) for table in json.loads(zlib.decompress(sheet.content))]
+    shared: dict[str, str] = {}
+    for _, cells in (row for table in tables for row in table.rows):
+        cells[:] = map(shared.setdefault, cells, cells)
+    return tables
 
 
 @task("maintenance", cron="23 * * * *")

@@ -13,6 +13,7 @@ from services.moving_in.dto import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MAX_SHEET_B
 
 _ADDRESS = re.compile(r"[^@\s]@[^@\s.]+\.\w")
 _UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff]|_x000D_")
+_WORD = re.compile(r"[^\W_]")
 _KEPT_AS_TEXT = re.compile(r"""^="(.*)"$|^'(?=[=+\-@0])""")
 
 Line = tuple[int, Sequence[str]]
@@ -79,7 +80,7 @@ def _read(filename: str, start: _Start, most: int) -> Table:
         cells = list(map(_clean, line))
         while cells and not cells[-1]:
             cells.pop()
-        if not cells or (len(cells) > 1 and cells == header[: len(cells)]):
+        if not any(map(_WORD.search, cells)) or (len(cells) > 1 and cells == header[: len(cells)]):
             continue
         if start.grid.separator:
             _require_whole(f"Row {number} of {filename}", cells, len(header), start.grid.separator)
