@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import func, select
+from sqlalchemy import column, func, select, table
 
 from services.interview.clocks import Span, joined, wall_of
 from services.interview.dto import WEEKDAYS, Absence, Diary, Hours, Weekday
@@ -13,6 +13,7 @@ from services.interview.reading import people
 from services.kernel.context import Context
 
 USUAL_DAY = time(9), time(17)
+_COVER = table("cover", column("absent_user_id"), column("starts_at"), column("ends_at"), schema="app")
 
 
 def diaries_of(ctx: Context, user_ids: Collection[int]) -> dict[int, Diary]:
@@ -21,12 +22,15 @@ def diaries_of(ctx: Context, user_ids: Collection[int]) -> dict[int, Diary]:
     rules = ctx.all(select(WorkingHours).where(WorkingHours.user_id.in_(user_ids)).order_by(WorkingHours.weekday))
     coming = select(TimeOff).where(TimeOff.user_id.in_(user_ids), TimeOff.ends_at > func.now())
     absences = ctx.all(coming.order_by(TimeOff.starts_at))
+    lasts = _COVER.c.ends_at > func.greatest(_COVER.c.starts_at, func.now())
+    covers = ctx.session.execute(select(_COVER).where(_COVER.c.absent_user_id.in_(user_ids), lasts)).all()
     return {
         id: Diary(
             person=staff[id],
             hours=[hours_of(rule) for rule in rules if rule.user_id == id]
             or each_day(WEEKDAYS[:5], *USUAL_DAY, staff[id].time_zone),
             time_off=[Absence(starts_at=row.starts_at, ends_at=row.ends_at) for row in absences if row.user_id == id],
+            covered=[Absence(starts_at=start, ends_at=end) for absent, start, end in covers if absent == id],
         )
         for id in user_ids
     }
@@ -58,3 +62,7 @@ def spans_of(hours: Iterable[Hours], period: Span) -> list[Span]:
 
 def time_off_of(diary: Diary) -> list[Span]:
     return [(absence.starts_at, absence.ends_at) for absence in diary.time_off]
+
+
+def time_away_of(diary: Diary) -> list[Span]:
+    return joined([*time_off_of(diary), *((absence.starts_at, absence.ends_at) for absence in diary.covered)])

@@ -341,6 +341,8 @@ class Diary(Result):
     person: Person
     hours: list[Hours]
     time_off: list[Absence]
+    covered: list[Absence] = []
+    """While a colleague covers for them, which counts as time off."""
     """From now on."""
 
 

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, time, timedelta
 from sqlalchemy import select
 
 from services.interview.clocks import Span, minutes, overlaps, wall_of, without
-from services.interview.diaries import diaries_of, each_day, spans_of, time_off_of
+from services.interview.diaries import diaries_of, each_day, spans_of, time_away_of
 from services.interview.dto import WEEKDAYS, Part, Plan
 from services.interview.models import APPLICATION, Interview, Participant
 from services.kernel.context import Context
@@ -63,7 +63,7 @@ class Timetable:
         free = {
             id: without(
                 self._hours[id] if working_hours else [self.period],
-                [*self._booked[id], *self._outside[id], *time_off_of(diary)],
+                [*self._booked[id], *self._outside[id], *time_away_of(diary)],
             )
             for id, diary in self.diaries.items()
         }
@@ -93,7 +93,7 @@ class Timetable:
         """What a person may choose to book over."""
         found = []
         for id, span in self._seats_from(start):
-            if overlaps(span, time_off_of(self.diaries[id])):
+            if overlaps(span, time_away_of(self.diaries[id])):
                 found.append(f"{self._name(id)} is away")
             elif overlaps(span, self._outside[id]) and not overlaps(span, self._booked[id]):
                 found.append(f"{self._name(id)} is busy in Outlook")
