@@ -141,6 +141,9 @@ def _after_debrief(found: Debrief) -> Iterator[Action]:
         yield action("Amend mine", "scorecard.amend", **naming(found))
     if found.may_remind and any(each.is_due for each in found.waiting_for):
         yield action("Remind the rest", "scorecard.remind", **naming(found))
+    if found.is_active and found.scorecards and not found.is_withheld and not found.waiting_for:
+        yield action("Draft an offer", "offer.draft", **naming(found))
+        yield action("Reject", "application.reject", **naming(found))
     yield action("Profile", "candidate.show", candidate=found.candidate.code)
 
 

@@ -43,6 +43,7 @@ def show_scorecards(ctx: Context, args: ShowScorecards) -> Debrief:
         comparisons=_compare(scorecards),
         waiting_for=waiting,
         may_remind=ctx.actor.can(Permission.READ_PIPELINE),
+        is_active=panel.application.status == "active",
         own=panel.blank() if is_withheld and panel.can_submit and panel.may(Permission.GIVE_FEEDBACK) else None,
     )
 

@@ -222,6 +222,7 @@ class Debrief(About):
     comparisons: list[Comparison]
     waiting_for: list[Waiting]
     may_remind: bool
+    is_active: bool
     own: Blank | None
     """If it is withheld."""
 

@@ -66,7 +66,8 @@ def give_feedback(ben, maya):
     given = {"ratings.Python": "5", "ratings.PostgreSQL": "4", "recommendation": "yes", "notes": "Calm and exact."}
     preview = press(ben, form, "Review and submit", **given)
     assert "is in, and locked" in press(ben, preview, "Submit a scorecard").text
-    assert "Calm and exact." in maya.say("what did the panel think of Dana?").text
+    debrief = maya.say("what did the panel think of Dana?")
+    assert ("Calm and exact." in debrief.text, "Draft an offer" in debrief.buttons) == (True, True)
 
 
 def make_an_offer(maya, grace):
