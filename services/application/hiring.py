@@ -9,9 +9,9 @@ from sqlalchemy import select
 from services.application.dto import ApplicationsDecided, ApplicationsOpened, Consequence, Selection, Transition
 from services.application.models import Application
 from services.application.moving import move_selected
-from services.application.selecting import select_applications
+from services.application.selecting import announce_changes, announce_endings, position_of, select_applications
 from services.kernel.context import Context
-from services.kernel.errors import Conflict
+from services.kernel.errors import Changed, Conflict
 from services.pipeline.service import hold_plans
 from services.requisition.service import job_names, require_open, vacancies_of
 
@@ -42,6 +42,16 @@ def seats_of(ctx: Context, job_id: int) -> tuple[int, int]:
 def is_filled(ctx: Context, job_id: int) -> bool:
     vacancies, hired = seats_of(ctx, job_id)
     return hired >= vacancies
+
+
+def withdraw_hire(ctx: Context, id: int, reason: str | None) -> Transition:
+    """It has no undo, as their vacancy may be taken by then."""
+    if (row := ctx.lock(Application, id)).status_key != "hired":
+        raise Changed
+    before = position_of(row)
+    consequences = take_back_hire(ctx, id, "withdrawn", reason or "Pulled out after being hired")
+    consequences += announce_endings(ctx, [row])
+    return Transition(changes=announce_changes(ctx, [before]), consequences=consequences, reason=reason)
 
 
 def take_back_hire(ctx: Context, id: int, status: Literal["active", "withdrawn"], reason: str) -> list[Consequence]:

@@ -15,13 +15,14 @@ from services.application.dto import (
     ApplicationView,
     ChangeStatus,
     Consequence,
+    OneApplication,
     Position,
     RejectApplications,
     RestorePositions,
     Transition,
 )
-from services.application.finding import standing, view_applications
-from services.application.hiring import is_filled
+from services.application.finding import find_application, standing, view_applications
+from services.application.hiring import is_filled, withdraw_hire
 from services.application.models import Application
 from services.application.selecting import announce_endings, position_of, select_applications
 from services.config.dto import protected_trait_in
@@ -97,7 +98,11 @@ def reject_applications(ctx: Context, args: RejectApplications) -> Transition:
 
 @command(Permission.DECIDE)
 def withdraw_applications(ctx: Context, args: ChangeStatus) -> Transition:
-    """Record that a candidate has pulled out."""
+    """Record that a candidate has pulled out, even after being hired."""
+    if args.candidate and not args.candidates and not args.matching:
+        found = find_application(ctx, OneApplication(candidate=args.candidate, job=args.job))
+        if found.status == "hired":
+            return withdraw_hire(ctx, found.pk, args.reason)
     selected = select_applications(ctx, args, ["active"])
     ctx.because(args.reason)
     for row in selected.rows:

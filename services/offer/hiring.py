@@ -60,7 +60,7 @@ def settle_open_offers(ctx: Context, ended: ApplicationsEnded) -> None:
         will, did = f"{what} will be recorded as accepted.", f"{what} recorded as accepted."
         ended.tell(will=will, did=did, needs=Permission.READ_OFFERS)
     accepted = sum(offer.status_key == "accepted" for offer in closing)
-    is_held = any(offer.issued_version_id for offer in closing)
+    holders = [offer.job_application_id for offer in closing if offer.issued_version_id]
     for offer in closing:
         is_accepted = offer.status_key == "accepted"
         close(ctx, offer, _AFTER_A_YES.get(ended.status, "cancelled") if is_accepted else "cancelled")
@@ -68,8 +68,9 @@ def settle_open_offers(ctx: Context, ended: ApplicationsEnded) -> None:
         what = _counted(len(closing), "open offer") + f" ({accepted} already accepted)" * bool(accepted)
         will = f"{what} will be cancelled, and undoing this does not bring an offer back."
         ended.tell(will=will, did=f"{what} cancelled.", needs=Permission.READ_OFFERS)
-    if is_held and ended.status != "withdrawn":
-        words = "They were sent that offer, and get no mail to say that it is off, so tell them yourself."
+    if holders and ended.status != "withdrawn":
+        names = ", ".join(str(each.candidate) for each in view_applications(ctx, holders))
+        words = f"An offer was sent to {names}. No mail says that it is off, so tell them yourself."
         ended.tell(will=words, did=words, needs=Permission.READ_OFFERS)
 
 
