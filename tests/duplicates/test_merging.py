@@ -25,6 +25,7 @@ REFERENCES = """
     UNION
     SELECT c.oid::regclass::text, attname::text FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
     WHERE relkind IN ('r', 'p') AND attname ~ '(^|_)(candidate|application)_ids?$'
+      AND c.oid <> 'staging.import_step'::regclass  -- a step follows any merge when it is carried out, and is then gone
     EXCEPT
     SELECT 'app.' || table_name, column_name FROM app.candidate_reference
 """
