@@ -44,7 +44,7 @@ _NOT_FROM_SOURCE = (
     r"(?:(?:,| and| or) {candidate})*(?: too\b| out\b| as well\b)?"
 )
 # In a change, the same words further on may be its reason: "we filled it through an agency".
-_FROM_SOURCE = rf"(?:{_EVERYONE}(?: of)?|^\w+)(?: (?:on|for) {{job}})? (?:who )?(?P<source>{SOURCE})"
+_FROM_SOURCE = rf"(?:{_EVERYONE}(?: of)?|^\w+)(?: (?:on|for) {{job}})? (?P<source>{SOURCE})"
 _EXCEPT_OTHERS = r"\b(?:except(?: for)?|apart from|other than|excluding|but not)\s+([^,;.\n]+)"
 # A condition that no filter can express must not be passed over, or the action would reach everyone.
 _WHICH = (

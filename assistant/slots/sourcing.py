@@ -30,7 +30,7 @@ _SOURCES = {
     "linkedin": r"linked ?in",
 }
 SOURCE = (
-    r"(?:(?:(?:who|that) )?(?:(?:came|come|applied|arrived)(?: in)? )?(?:from|via|through|by|as) )?"
+    r"(?:(?:who|that) )?(?:(?:came|come|applied|arrived)(?: in)? )?(?:(?:from|via|through|by|as(?= a )) )?"
     rf"(?:the |an? |our |any )?(?:{'|'.join(_SOURCES.values())})\b"
 )
 """Such as "the referrals" or "who came through an agency"."""
@@ -182,8 +182,8 @@ def _read_place(sheet: Sheet) -> None:
         )
         if not (follows_name or pattern(r"\d|\b(?:job|role|position)$").search(message.typed(job))):
             message.unmark(job)
-    filler = rf"(?:(?:{_NO_NAME})\b\s*)"
-    ends = r"(?=\s*(?:$|[,;:!?.]|\ue0ff|{job}|{day})"
+    filler = rf"(?:(?:(?:{_NO_NAME})\b|{{day}}(?:'s)?)\s*)"
+    ends = r"(?=\s*(?:$|[,;:!?.]|\ue0ff|{job}|{day})|'s (?:over|done|finished|ended)"
     ends += r"| (?:for|with|on|is|has|was|so|please|pls|form|link|qr|kiosk|sign-?up)\b)"
     for opening in (r"\b(?:called|named)", r"\b(?:for|at)", r"\b(?:the|our)"):
         sheet.put_phrase("name", rf"{opening} {filler}*+({_PHRASE}+?){ends}")

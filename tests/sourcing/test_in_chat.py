@@ -41,6 +41,8 @@ SAID = [
         "source.open",
         {"name": "Singapore warehouse", "kind": "walk_in"},
     ),
+    ("need a sign up QR for tomorrow's Imperial careers day", "source.open", {"name": "Imperial careers day"}),
+    ("the spring fair's finished, shut the form", "source.close", {"name": "Spring fair"}),
     ("set up a referral link for all staff", "source.open", {"kind": "referral"}),
     ("close the spring fair form", "source.close", {"name": "Spring fair"}),
     ("who signed up at the spring fair?", "source.list", {"name": "Spring fair"}),

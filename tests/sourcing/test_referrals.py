@@ -78,6 +78,9 @@ def test_recruiters_record_referrals_and_select_by_source(company, maya):
     assert {each.candidate.name for each in listed} == {"Dana Reyes", "Tom Becker", "Sara Khan"}
     assert "Pat from the post room" in maya.do("source.list", show="referrals").text
 
+    for text in ("reject everyone on backend who was referred", "reject everyone on backend who came by referral"):
+        asked = Chat(maya).say(text)
+        assert (asked.asks_for, asked.arguments.get("matching")) == ("reason", {"source": "referral"}), asked.text
     chat.say("backend applicants")
     chat.say("reject all of those except the referrals")
     preview = chat.say("keep wei chen too. reason is no sql")
