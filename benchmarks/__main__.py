@@ -6,8 +6,8 @@ import typer
 from benchmarks import (
     agenda,
     booking,
-    careers,
     bulk,
+    careers,
     chat,
     duplicates,
     feedback,
@@ -15,12 +15,14 @@ from benchmarks import (
     interviews,
     mail,
     mailbox,
+    moving_in,
     offers,
     pipelines,
     pools,
     reads,
     reports,
     skills,
+    sourcing,
     triage,
 )
 from benchmarks.demo import Demo
@@ -53,6 +55,8 @@ GROUPS = {
     "read": importing.reading,
     "import": importing.importing,
     "mailbox": mailbox.receiving,
+    "sourcing": sourcing.ways_in,
+    "moving_in": moving_in.moving_in,
 }
 
 
