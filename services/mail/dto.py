@@ -179,7 +179,7 @@ class OutboxState(Result):
 
 
 class SendMessage(Selection):
-    status: Literal["active", "rejected", "withdrawn", "hired"] | None = None
+    status: Literal["active", "rejected", "withdrawn", "transferred", "hired"] | None = None
     """Whom a description selects among. Left out, the active applicants."""
     text: Prose | None = None
     """Your own words, sent as they are. {{ first_name }} and a template's other variables work here too."""
