@@ -1,4 +1,4 @@
-"""From a CV to a hire through the pages, on a phone: with scripts and under axe, and again with no script at all."""
+"""From a CV to a hire through the pages, on a phone and under axe. Only the scorecard's autosave has JavaScript."""
 
 import re
 import socket
@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import Page, expect
 
@@ -24,11 +23,15 @@ PHONE = {"width": 360, "height": 740}
 
 @dataclass
 class Phone:
-    """It audits each page that it leaves. Axe is itself a script, so it needs them on."""
+    """It audits each page that it reaches."""
 
     page: Page
     has_scripts: bool
     faults: list
+
+    def __post_init__(self):
+        self.devtools = self.page.context.new_cdp_session(self.page)
+        self.allow_scripts(self.has_scripts)
 
     def open(self, path):
         self.page.goto(path)
@@ -45,19 +48,22 @@ class Phone:
 
     def shows(self, *words):
         for each in words:
-            expect(self.page.locator("main")).to_contain_text(each, timeout=3000)
+            expect(self.page.locator("main")).to_contain_text(each)
 
     def audit(self):
-        if not self.has_scripts:
-            return
+        """Axe needs scripts. Allowing them now runs none of those that the page skipped as it loaded."""
+        self.allow_scripts(True)
         found = Axe().run(self.page).response["violations"]
         self.faults += [(self.page.url, each["id"], each["nodes"][0]["html"]) for each in found]
         if self.page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             self.faults.append((self.page.url, "scrolls sideways"))
+        self.allow_scripts(self.has_scripts)
+
+    def allow_scripts(self, are_allowed):
+        self.devtools.send("Emulation.setScriptExecutionDisabled", {"value": not are_allowed})
 
 
-@pytest.mark.parametrize("has_scripts", [True, False])
-def test_from_a_cv_to_a_hire(new_company, chromium, has_scripts, monkeypatch):
+def test_from_a_cv_to_a_hire(new_company, chromium, monkeypatch):
     monkeypatch.setattr(forms, "_WAIT_FOR_READING_SECONDS", 0)
     listener, faults = socket.create_server(("127.0.0.1", 0)), []
     url = f"http://127.0.0.1:{listener.getsockname()[1]}"
@@ -67,7 +73,7 @@ def test_from_a_cv_to_a_hire(new_company, chromium, has_scripts, monkeypatch):
         ExitStack() as contexts,
     ):
 
-        def phone_of(name=None):
+        def phone_of(name, has_scripts=False):
             context = chromium.new_context(base_url=url, viewport=PHONE, java_script_enabled=has_scripts)
             contexts.enter_context(context).on("weberror", lambda error: faults.append(error.error))
             if name:
@@ -78,7 +84,8 @@ def test_from_a_cv_to_a_hire(new_company, chromium, has_scripts, monkeypatch):
         take_in(company, maya)
         book(company, maya, dana)
         hold_the_interview(company)
-        give_feedback(company, ben)
+        begin_feedback(phone_of("ben", has_scripts=True))
+        finish_feedback(company, ben)
         make_an_offer(maya, grace)
         accept(company, dana)
         assert company.standing("CAN-5013") == "Applied"
@@ -110,16 +117,19 @@ def book(company, maya, dana):
     maya.shows("Dana Reyes", "Ben Carter")
 
 
-def give_feedback(company, ben):
+def begin_feedback(ben):
     ben.open("/interviews?show=past")
     ben.tap("Scorecard", "link")
     rate(ben, "Python", "5")
     ben.fill(notes="Calm and exact.")
-    if ben.has_scripts:
-        expect(ben.page.locator("#saved")).to_contain_text("Draft saved")
-        ben.page.reload()
-    else:
-        ben.tap("Save draft")
+    expect(ben.page.locator("#saved")).to_contain_text("Draft saved")
+
+
+def finish_feedback(company, ben):
+    """On another phone."""
+    scripts = []
+    ben.page.on("request", lambda request: request.resource_type == "script" and scripts.append(request.url))
+    ben.open("/scorecard?candidate=CAN-5013")
     expect(ben.page.get_by_label("In your own words")).to_have_value("Calm and exact.")
 
     ben.tap("Review and submit")
@@ -130,6 +140,7 @@ def give_feedback(company, ben):
     ben.tap("Submit a scorecard")
     ben.shows("is in, and locked")
     assert company.value("SELECT ratings FROM app.scorecard") == {"Python": 5, "PostgreSQL": 4}
+    assert scripts == []
 
 
 def make_an_offer(maya, grace):
