@@ -158,7 +158,7 @@ class ListJobs(Paged):
     mine: bool = False
     """Only the jobs that you own."""
     matching: Line | None = None
-    """Words in the title, location, department or brand."""
+    """Words in the title, location, department, brand or owner's name."""
     limit: int = Field(25, ge=1, le=MAX_ROWS)
 
 

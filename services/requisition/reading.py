@@ -152,7 +152,7 @@ def question_meant(asked: list[Question], words: str | None, job: JobName) -> Qu
 
 
 def _mentions(word: str) -> ColumnElement[bool]:
-    about = func.concat_ws(" ", JobRow.title, JobRow.location, JobRow.department, JobRow.brand)
+    about = func.concat_ws(" ", JobRow.title, JobRow.location, JobRow.department, JobRow.brand, JobRow.owner)
     return func.strpos(func.app.normalise(about), func.app.normalise(word)) > 0
 
 
