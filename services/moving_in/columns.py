@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 
 from anyascii import anyascii
 
@@ -59,6 +60,16 @@ _HEADINGS: dict[Holds, str] = {
     "cv": "cv, resume, cv file, resume file, cv filename, resume filename, resume attachment, attachment, "
     "filename, file",
 }
+# For what no usual heading has supplied: a form's questions, and what people abbreviate.
+_LOOSELY: dict[Holds, str] = {
+    "name": r"\byour (?:full )?name\b|^name of (?:the )?(?:candidate|applicant)",
+    "email": r"\byour e-?mail|^contact(?: details| info\w*)?$|^e-?mail ?(?:/|or|&) ?(?:phone|tel|mob)",
+    "phone": r"\byour (?:phone|mobile|telephone)|^(?:mob|ph)\b\.?(?: ?no\.?| ?#)?$",
+    "job": r"^(?:which |what )?(?:role|position|job|vacancy) (?:are you )?appl(?:ying|ied)(?: for| to)?\??$",
+    "stage": r"^progress$",
+    "source": r"^where from|^how did (?:you|they) (?:hear|find)",
+    "applied_on": r"^timestamp$|^(?:cv|application) (?:received|rec'?d)(?: on| date)?$",
+}
 MANY: set[Holds] = {"email", "phone", "location", "notes", "links", "skills", "tags", "extra", "private", "ignore"}
 """Any number of columns may hold these."""
 
@@ -94,7 +105,9 @@ def is_protected(heading: str, values: Iterable[str]) -> bool:
     return bool(trait_spoken_of(_spaced(heading)) or trait_spoken_of(heading) or _SENSITIVE.search(_spaced(heading)))
 
 
-def map_columns(headings: Sequence[str], corrections: Mapping[str, Holds]) -> list[Holds]:
+def map_columns(
+    headings: Sequence[str], corrections: Mapping[str, Holds], rows: Sequence[tuple[int, list[str]]] = ()
+) -> list[Holds]:
     """Corrections go by heading, in any case."""
     places = {key(heading): index for index, heading in enumerate(headings)}
     chosen: dict[int, Holds] = {}
@@ -105,16 +118,29 @@ def map_columns(headings: Sequence[str], corrections: Mapping[str, Holds]) -> li
         if holds in chosen.values() and holds not in MANY:
             raise Invalid("columns", f"Only one column can hold the {holds.replace('_', ' ')}.")
         chosen[index] = holds
+
+    def offer(index: int, holds: Holds) -> None:
+        is_free = index not in chosen and (holds in MANY or holds not in chosen.values())
+        if is_free and not (holds.endswith("_on") and _has_no_date(rows, index)):
+            chosen[index] = holds
+
     cores = [_core(heading) for heading in headings]
     for holds, keys in _KEYS.items():
         for index in (index for each in keys for index, core in enumerate(cores) if core == each):
-            if index not in chosen and (holds in MANY or holds not in chosen.values()):
-                chosen[index] = holds
+            offer(index, holds)
     _pair_names(chosen, corrections)
+    for (holds, pattern), (index, heading) in product(_LOOSELY.items(), enumerate(headings)):
+        if holds not in chosen.values() and re.search(pattern, _spaced(heading)):
+            offer(index, holds)
     return [
         chosen.get(index) or ("private" if _PAY.search(_spaced(heading)) else "extra")
         for index, heading in enumerate(headings)
     ]
+
+
+def _has_no_date(rows: Sequence[tuple[int, list[str]]], index: int) -> bool:
+    """Under "Applied" or "CV received" there may be only ticks."""
+    return any(cells[index] for _, cells in rows) and not any(re.search(r"\d", cells[index]) for _, cells in rows)
 
 
 def _pair_names(chosen: dict[int, Holds], corrections: Mapping[str, Holds]) -> None:

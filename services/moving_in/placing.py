@@ -13,7 +13,7 @@ from sqlalchemy import text
 from services.kernel.context import Context
 from services.kernel.errors import Invalid
 from services.moving_in.columns import key
-from services.moving_in.dto import NO_JOB, Choices, ValueView
+from services.moving_in.dto import NO_JOB, Choices, Holds, ValueView
 from services.moving_in.records import Reader, Record
 from services.moving_in.stages import KINDS, OUTCOMES, Standing, standing_of
 from services.requisition.service import find_job, require_approved
@@ -23,7 +23,8 @@ _STAGES = text("""
     FROM app.v_job j JOIN app.v_job_stage ON job_id = j.id WHERE current_version_id IS NOT NULL ORDER BY j.id, position
 """)
 _CODE = re.compile(r"\bJOB-\d+\b", re.I)
-_YES = {"yes", "y", "true", "1", "x", "ja", "oui", "si", "wahr"}
+_YES = re.compile(r"(?:yes|true|ja|oui|s[ií]|wahr)\b(?! ?\?)|[y1x]$|[✓✔✅☑√]", re.I)
+_NO = re.compile(r"(?:no|n|not yet|false|0|nein|non|falsch|☐)$", re.I)
 _MOST_SHOWN = 100
 _TICK = timedelta(microseconds=1)
 
@@ -147,18 +148,27 @@ class Placer:
 
     def _status(self, record: Record, ending: str | None) -> str:
         """Lever and Ashby archive hires too, and Greenhouse rejects those who withdrew. Their reason tells."""
-        line = self._reader.line
-        reason = line(record.cells, "reason")
+        reason = self._reader.line(record.cells, "reason")
         by_reason = standing_of(reason).ending if reason else None
         if ending in ("hired", "withdrawn"):
             return ending
-        if ending == "rejected" or line(record.cells, "rejected").lower() in _YES or "rejected_on" in record.dates:
+        if ending == "rejected" or "rejected_on" in record.dates or self._is_ticked(record, "rejected"):
             return "withdrawn" if by_reason == "withdrawn" else "rejected"
-        if line(record.cells, "hired").lower() in _YES or "hired_on" in record.dates:
+        if "hired_on" in record.dates or self._is_ticked(record, "hired"):
             return "hired"
         is_archived = ending or (reason and ("ended_on" in record.dates or (not self._reader.has("status")
                                              and self._key(self._reader.heading("reason")) != "reason")))  # fmt: skip
         return (by_reason if by_reason in OUTCOMES else "rejected") if is_archived else "active"
+
+    def _is_ticked(self, record: Record, holds: Holds) -> bool:
+        """Anything but a plain yes or no also goes into the note."""
+        written = self._reader.line(record.cells, holds)
+        if not written or _NO.match(written):
+            return False
+        is_yes = bool(_YES.match(written)) or standing_of(written).ending == holds
+        record.unread += () if _YES.fullmatch(written) else (holds,)
+        record.remarks += () if is_yes else (f"Its “{self._reader.heading(holds)}” is neither yes nor no.",)
+        return is_yes
 
     def _dated(self, record: Record, stage: Stage, status: str) -> Placement:
         dates = record.dates

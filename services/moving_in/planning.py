@@ -83,7 +83,7 @@ class DryRun:
 
     def _map(self, ctx: Context, args: ImportSheet) -> None:
         table = self._table(args.tab)
-        self.reader = reader = Reader(table, map_columns(table.headings, args.columns), ctx.actor.time_zone)
+        self.reader = reader = Reader(table, map_columns(table.headings, args.columns, table.rows), ctx.actor.time_zone)
         self.plan.withheld = table.withheld
         for index, heading in enumerate(table.headings):
             example = next((cells[index] for _, cells in table.rows if cells[index]), "")
@@ -201,7 +201,8 @@ class DryRun:
                 bool(step.job_key and not step.job) for step in adding
             ),
             "Rows with a stage or status that I do not know, which stay active unless you map it": sum(
-                step.placement.status == "active" and bool({"stage", "status"} & set(step.record.unread))
+                step.placement.status == "active"
+                and bool({"stage", "status", "rejected", "hired"} & set(step.record.unread))
                 for step in adding
                 if step.placement
             ),

@@ -14,6 +14,7 @@ from services.moving_in.dto import DateOrder, Holds
 from services.moving_in.tables import Table
 
 DATES: tuple[Holds, ...] = ("applied_on", "moved_on", "rejected_on", "hired_on", "ended_on", "updated_on")
+_TICKED_OR_DATED: dict[Holds, Holds] = {"rejected": "rejected_on", "hired": "hired_on"}
 LOST_DIGITS = "Excel has rounded the phone number, so it is left out. Format that column as text and export again."
 
 _NOTHING = {"", "-", "--", "–", "—", "n/a", "#n/a", "null", "none", "nan", "unknown", "tbc", "tbd", "0000-00-00"}
@@ -63,7 +64,7 @@ class Reader:
         """A column's own dates settle its order, then the answer that was given, then the other columns."""
         shown = {
             holds: orders_shown(cells[self._places[holds][0]] for _, cells in self.table.rows)
-            for holds in DATES
+            for holds in (*DATES, *_TICKED_OR_DATED)
             if self.has(holds)
         }
         proven = {order for proofs, _ in shown.values() for order in proofs}
@@ -107,18 +108,20 @@ class Reader:
         written = self.values(record.cells, "email")
         found = (address.strip("'.").lower() for cell in written for address in _EMAIL.findall(cell[:2000]))
         record.emails = usable_emails(list(dict.fromkeys(found)))[:_MOST_OF_A_KIND]
-        if written and not record.emails:
+        if not record.emails and not all(map(_PHONE.fullmatch, written)):
             record.remarks += ("The e-mail address is not in the right form.",)
             record.unread += ("email",)
 
     def _read_phones(self, record: Record) -> None:
         numbers: dict[str, str] = {}
-        for cell in self.values(record.cells, "phone"):
+        beside = () if self.has("phone") else self.values(record.cells, "email")
+        rests = (_EMAIL.sub("", cell[:2000]) for cell in beside)  # One column may hold both.
+        for cell in (*self.values(record.cells, "phone"), *filter(_PHONE.search, rests)):
             whole = _whole_number(cell)
             found = [each for part in _BETWEEN_PHONES.split(whole[:500]) for each in _PHONE.findall(part)]
             if not (found := [each for each in found if 7 <= sum(map(str.isdigit, each)) <= 20 and each.isascii()]):
                 record.remarks += ("The phone number is not in the right form." if whole else LOST_DIGITS,)
-                record.unread += ("phone",)
+                record.unread += ("phone" if self.has("phone") else "email",)
             numbers = {last_digits(each): each for each in found} | numbers
         record.phones = sorted(numbers.values())[:_MOST_OF_A_KIND]
 
@@ -128,7 +131,9 @@ class Reader:
                 continue
             moment = read(value)
             if moment and moment < self.now + timedelta(days=1):
-                record.dates[holds] = min(moment, self.now)
+                record.dates.setdefault(_TICKED_OR_DATED.get(holds, holds), min(moment, self.now))
+            elif holds in _TICKED_OR_DATED:
+                continue
             elif holds in ("updated_on", "moved_on") or (moment and holds == "hired_on"):  # That may be a start date.
                 record.unread += (holds,)
             else:

@@ -11,16 +11,20 @@ KINDS = ("applied", "screening", "assessment", "interview", "offer")
 
 # In each, the first that fits wins.
 _ENDINGS = {
-    "active": r"\b(?:to|pending|ready to|for|recommend\w*|maybe|possible) (?:be )?(?:reject|hire)"
-    r"|not (?:yet )?rejected|\?",
+    "active": r"\b(?:to|pending|awaiting|ready to|for|recommend\w*|maybe|possible) (?:be )?(?:reject|hire)"
+    r"|not (?:yet )?(?:rejected|withdrawn)|failed to (?:reach|contact)|\?",
     "withdrawn": r"withdr[ae]w|drop(?:ped)? ?out|not interested|no longer interested|offer (?:declined|rejected)"
-    r"|(?:declined|rejected) (?:the |our )?offer|(?:candidate|they) (?:declined|rejected)|by candidate"
+    r"|(?:declined|rejected|turned down) (?:the |our )?offer|pulled out|turned us down"
+    r"|(?:joined|hired by) (?:an? )?(?:competitor|other|another)|(?:candidate|they) (?:declined|rejected)|by candidate"
     r"|(?:accepted|took) (?:an)?other|zuruckgezogen|desist",
     "rejected": r"reject|disqualif|declined|unsuccessful|regret|no hire|turned down|unqualified|unsuitable|failed"
     r"|\bnot (?:a (?:good )?fit|hired?|selected|suitable|qualified|successful|shortlisted|in consideration"
-    r"|proceeding|progressing|moving forward)|^no$|absage|abgelehnt|refuse|rechazad|descartad",
-    "hired": r"(?<!already )\bhired\b(?! (?:elsewhere|another|someone|other))|^hire$|placed|joined|onboard|eingestellt"
-    r"|embauche|contratad",
+    r"|proceeding|progress(?:ing|ed)|moving forward|taken forward|offered|pass(?:ed)?)\b|^no(?: offer)?$"
+    r"|absage|abgelehnt|refuse|rechazad|descartad",
+    # A hire fills a job and skews every report, so all the words must say so: not "Placed on hold" or "Never hired".
+    "hired": r"^(?:\d+ )?(?:(?:offer|accepted|signed|candidate|archived|closed|and) )*"
+    r"(?:hired?|placed|joined|onboard(?:ed|ing)?|eingestellt|embauchee?|contratad[oa])"
+    r"(?: (?:(?:on|in|from|start\w*) )?\d.*| (?:as|start\w*|onboard\w*|full time|part time|perm\w*|contract\w*)\b.*)?$",
     "archived": r"archived|^closed$|inactive",
 }
 _KINDS = {
@@ -31,6 +35,7 @@ _KINDS = {
     "applied": r"appl(?:ied|icant|ication)|\bnew\b|review|sourced|\blead\b|prospect|received|submitted|no contact"
     r"|\bneu\b|beworben|eingegangen",
 }
+_DENIED = re.compile(r"\b(?:no|not|never) (?:offer\w*|(?:invited to )?interview\w*|shortlist\w*)")
 _UNDER_WAY = r"^(?:active|open|in (?:progress|process)|ongoing|pending|(?:on )?hold|converted|aktiv)$"
 
 
@@ -45,6 +50,7 @@ class Standing(NamedTuple):
 def standing_of(words: str) -> Standing:
     words = " ".join(re.findall(r"[a-z0-9]+|\?", anyascii(words[:200]).lower()))
     ending = next((name for name, pattern in _ENDINGS.items() if re.search(pattern, words)), None)
-    kind = next((name for name, pattern in _KINDS.items() if re.search(pattern, words)), None)
+    reached = _DENIED.sub("", words)
+    kind = next((name for name, pattern in _KINDS.items() if re.search(pattern, reached)), None)
     is_understood = bool(kind or ending not in (None, "active") or re.search(_UNDER_WAY, words))
     return Standing(kind, None if ending == "active" else ending, is_understood)
