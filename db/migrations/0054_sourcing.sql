@@ -64,7 +64,8 @@ SELECT t.id, t.agency_id, t.source_form_id, s.referrer_user_id, t.contact, t.ref
        CASE WHEN a.status_key = 'hired' THEN 'hired'
             WHEN a.status_key = 'rejected' AND EXISTS (
                 SELECT FROM app.mail_message m
-                WHERE m.job_application_id = a.id AND m.is_rejection AND m.state IN ('waiting', 'sending'))
+                WHERE m.job_application_id = a.id AND m.is_rejection
+                  AND (m.state IN ('waiting', 'sending') OR m.state IN ('held', 'failed') AND NOT m.is_dealt_with))
                 THEN CASE stage.kind WHEN 'applied' THEN 'received' ELSE 'in_progress' END
             WHEN a.status_key IN ('rejected', 'withdrawn', 'transferred') OR i.state = 'rejected_unusable'
                  OR j.closed_as IS NOT NULL THEN 'closed'
