@@ -80,7 +80,7 @@ def receive(request: Request, slug: str, fields: Annotated[dict[str, Any], Depen
         admit_form(runtime_of(request), network_of(request), form.cv)
         with _visitor(request).transaction("careers.apply") as ctx:
             opening = opening_at(ctx, slug, is_staff=is_staff, as_read=as_read)
-            if opening and opening.advert.state == "live":
+            if opening and opening.takes_applications:
                 apply(ctx, opening, form)
                 return RedirectResponse(f"{opening.advert.path}/sent", 303)
     except Unfinished as unfinished:
@@ -153,7 +153,7 @@ def _job_page(
     problems: dict[str, str] | None = None,
     status: int = 200,
 ) -> Response:
-    if not opening or opening.advert.state != "live":
+    if not opening or not opening.takes_applications:
         return outside_page(request, "careers/closed", 410 if opening else 404, was_sent=form is not None)
     values = {"typed": form.fields if form else {}, "problems": problems or {}, "cv": _CV, "markup": job_posting}
     drawn = {"opening": opening, "body": body_of(opening.advert), "base_url": _base_url(request)}

@@ -81,6 +81,12 @@ def attach_cv(ctx: Context, candidate_id: int, cv: NewCv) -> None:
         _add_contacts(ctx, person, cv.profile)
 
 
+def add_phone(ctx: Context, candidate_id: int, number: str) -> None:
+    """One that they have given themselves, beside those that they have."""
+    add_contacts(ctx, ctx.lock(Candidate, candidate_id).id, "phone", [number])
+    ctx.emit(DetailsChanged(candidate_id))
+
+
 def use_cv(ctx: Context, candidate_id: int, stored_file_id: int, profile: Profile) -> None:
     """Makes one of their files the current CV, because a person says so."""
     person = ctx.lock(Candidate, candidate_id)

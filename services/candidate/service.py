@@ -12,6 +12,7 @@ from services.candidate.lookup import name_words_among, people_named, tell_apart
 from services.candidate.models import Candidate, CandidateDocument
 from services.candidate.notes import add_note, remove_note
 from services.candidate.people import (
+    add_phone,
     attach_cv,
     create_candidate,
     current_details,
@@ -27,6 +28,7 @@ __all__ = [
     "Candidate",
     "CandidateDocument",
     "add_note",
+    "add_phone",
     "attach_cv",
     "candidate_names",
     "create_candidate",

@@ -41,6 +41,8 @@ class Opening:
     notices: Notices
     canonical_path: str
     """A board's tracked link stands for the careers site's own page."""
+    takes_applications: bool
+    """It is live, or this form was opened before it came down."""
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """What a visitor to the careers site finds. Staff who are signed in also find the internal adverts."""
 
 import re
+from datetime import UTC, datetime, timedelta
 from uuid import UUID
+from weakref import WeakKeyDictionary
 
 from anyascii import anyascii
-from sqlalchemy import select
+from sqlalchemy import Engine, select
 
 from services.careers.dto import Notices, Opening, Openings, Search
 from services.identity.service import CompanyRow
@@ -12,10 +14,14 @@ from services.kernel.access import Actor, ActorKind
 from services.kernel.context import Context
 from services.posting.dto import OWN_SITE, Advert
 from services.posting.service import advert_as_read, advert_at, live_adverts
+from services.requisition.dto import Question
 from services.requisition.service import questions_of
 
 VISITOR = Actor(ActorKind.INTEGRATION, name="A visitor to the careers site")
 _MOST_WORDS = 12
+_GRACE = timedelta(days=1)
+_QUESTIONS: WeakKeyDictionary[Engine, dict[int, list[Question]]] = WeakKeyDictionary()
+_COMPANY = select(CompanyRow.__table__.c.name)
 
 
 def find_openings(ctx: Context, search: Search, *, is_staff: bool) -> Openings:
@@ -43,10 +49,12 @@ def opening_at(ctx: Context, slug: str, *, is_staff: bool, as_read: UUID | None 
         return None
     earlier = advert_as_read(ctx, as_read) if as_read and as_read != advert.public_id else None
     if earlier and (earlier.key, earlier.destination) == (advert.key, advert.destination):
-        advert = earlier.model_copy(update={"state": advert.state})
+        advert = earlier.model_copy(update={"state": advert.state, "ended_at": advert.ended_at})
+    was_begun = as_read == advert.public_id and (not advert.ended_at or datetime.now(UTC) < advert.ended_at + _GRACE)
     own = [] if advert.destination in OWN_SITE else live_adverts(ctx, "careers_site", job_id=advert.job_id)
-    company = ctx.session.scalars(select(CompanyRow.name)).one()
-    return Opening(advert, questions_of(ctx, advert.job_version_id), notices_of(company), [*own, advert][0].path)
+    company = ctx.session.scalars(_COMPANY).one()
+    asked, is_open = _questions(ctx, advert.job_version_id), advert.state == "live" or was_begun
+    return Opening(advert, asked, notices_of(company), [*own, advert][0].path, is_open)
 
 
 def notices_of(company: str) -> Notices:
@@ -58,6 +66,14 @@ def notices_of(company: str) -> Notices:
         application=f"I agree that {company} may keep and use my details, CV and answers to consider me for this job.",
         talent_pool=f"{company} may also keep them to tell me about other jobs.",
     )
+
+
+def _questions(ctx: Context, version_id: int) -> list[Question]:
+    """An approved version never changes, and every form that is sent needs them."""
+    known = _QUESTIONS.setdefault(ctx.caller.runtime.engine, {})
+    if version_id not in known:
+        known[version_id] = questions_of(ctx, version_id)
+    return known[version_id]
 
 
 def _searchable(advert: Advert) -> str:

@@ -22,7 +22,7 @@ from services.intake.dto import (
 from services.intake.inbox import view_items
 from services.intake.mails.landing import job_for, land
 from services.intake.mails.subjects import NamedJob
-from services.intake.models import Attachment, RawIntake
+from services.intake.models import Attachment, RawIntake, SubmissionRow
 from services.intake.unpacking import Unpacked, unpack, why_not_a_cv, without_original
 from services.kernel.access import Subject
 from services.kernel.command import command
@@ -77,11 +77,12 @@ def receive_mail(ctx: Context, files: list[Unpacked], is_private: Callable[[list
 def send_for_reading(ctx: Context, intake: RawIntake, *, for_sender: bool = False) -> None:
     """It is read with the rights of whoever asks, or, when nobody did, with those of its sender."""
     filename = ctx.session.scalar(select(Attachment.filename).filter_by(raw_intake_id=intake.id))
-    intake.problem = why_not_a_cv(filename or "")
-    intake.state = "needs_review" if intake.problem else "received"
-    if filename is None:
+    problem = why_not_a_cv(filename or "")
+    is_form = filename is None or (problem and ctx.session.get(SubmissionRow, intake.id))
+    intake.state, intake.problem = ("needs_review", problem) if problem and not is_form else ("received", None)
+    if is_form:
         ctx.emit(FormReceived(intake.id))
-    elif not intake.problem:
+    elif not problem:
         ctx.emit(FileReceived(intake.id, sender_id=intake.submitted_by_user_id if for_sender else None))
 
 

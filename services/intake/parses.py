@@ -38,13 +38,20 @@ def accept_reading(ctx: Context, intake_id: int, reading: Reading, second_run_id
     if intake.state != "received":
         return
     _record(ctx, intake, reading, second_run_id)
-    if not reading.failure:
-        _file(ctx, intake, reading)
-    elif submission_state(ctx, intake.id):  # The form said who they are, so they have applied all the same.
-        _file(ctx, intake, None)
-        intake.problem = intake.problem or reading.failure
+    if reading.failure:
+        note_unread(ctx, intake.id, reading.failure)
     else:
-        note_problem(ctx, intake.id, reading.failure)
+        _file(ctx, intake, reading)
+
+
+def note_unread(ctx: Context, intake_id: int, problem: str, *, again: bool = False) -> None:
+    """A form said who they are, so they have applied although their file cannot be read."""
+    intake = ctx.lock(RawIntake, intake_id)
+    if not again and intake.state == "received" and submission_state(ctx, intake_id):
+        _file(ctx, intake, None)
+        intake.problem = intake.problem or problem
+    else:
+        note_problem(ctx, intake_id, problem, again=again)
 
 
 @task("parse")

@@ -5,6 +5,7 @@ from sqlalchemy import select
 from services.application.service import open_application
 from services.candidate.dto import Details, NewCv, Profile
 from services.candidate.service import (
+    add_phone,
     attach_cv,
     create_candidate,
     find_candidate,
@@ -65,6 +66,8 @@ def retry_intake(ctx: Context, args: RetryIntake) -> Items:
         intakes = ctx.lock_unchanged(RawIntake, ctx.session.scalars(waiting).all())
     if not intakes:
         raise Conflict("Nothing in the inbox needs review.")
+    if intakes[0].state == "set_aside" and ctx.get(IntakeRow, intakes[0].id).stored_file_id is None:
+        raise Conflict(f"{intakes[0].reference_code} has no file to read. Correct its row, and import the sheet again.")
     for intake in intakes:
         send_for_reading(ctx, intake)
     return Items(items=view_items(ctx, [intake.id for intake in intakes]))
@@ -171,6 +174,8 @@ def resolve(ctx: Context, intake: RawIntake, args: ResolveIntake, reading: Readi
         attach_cv(ctx, candidate_id, cv)
         if submission and submission.is_verified and reading and not is_letter:
             use_cv(ctx, candidate_id, item.stored_file_id, profile)
+    if known and submission and submission.is_verified and submission.typed.phone:
+        add_phone(ctx, known, submission.typed.phone)
     application_id = None
     if job_id and not (submission and submission.follows_intake_id):
         application_id, _ = open_application(ctx, candidate_id, job_id, intake.id, args.override_reason)

@@ -7,12 +7,13 @@ from services.intake.parses import (
     file_form,
     file_to_read,
     note_problem,
+    note_unread,
     queue_filing,
     read_by_others,
     retry_unscanned,
 )
 from services.intake.resolution import discard_intake, resolve_intake, retry_intake
-from services.intake.submissions import mark_withdrawal, receive_submission, verify_submission
+from services.intake.submissions import file_when_reopened, mark_withdrawal, receive_submission, verify_submission
 from services.intake.submitted import submission_state
 from services.intake.unpacking import is_litter, unpack, unpack_mail, why_not_a_cv
 
@@ -25,12 +26,14 @@ __all__ = [
     "discard_intake",
     "file_form",
     "file_to_read",
+    "file_when_reopened",
     "follow_up",
     "is_litter",
     "keep_files",
     "list_intake",
     "mark_withdrawal",
     "note_problem",
+    "note_unread",
     "queue_filing",
     "read_by_others",
     "receive_files",

@@ -4,17 +4,27 @@ import hashlib
 import json
 from datetime import UTC, datetime
 
-from sqlalchemy import func, select, update
+from sqlalchemy import func, select, text, update
 
 from services.candidate.dto import Details, Profile
 from services.candidate.service import recognise
 from services.files.service import store
 from services.intake.arrival import send_for_reading
-from services.intake.dto import MAX_FILE_BYTES, ResolveIntake, Submission, SubmissionState, Submitted, Typed
-from services.intake.models import Attachment, ConsentEvent, IntakeRow, Payload, RawIntake, SubmissionRow
-from services.intake.unpacking import clean_name
+from services.intake.dto import (
+    MAX_FILE_BYTES,
+    FileReceived,
+    FormReceived,
+    ResolveIntake,
+    Submission,
+    SubmissionState,
+    Submitted,
+    Typed,
+)
+from services.intake.models import IntakeRow, RawIntake, SubmissionRow
+from services.intake.unpacking import clean_name, why_not_a_cv
 from services.kernel.context import Context
 from services.kernel.errors import Invalid, TooLarge
+from services.requisition.dto import JobStatusChanged
 
 _UNPROVEN = (
     "This gives the contact details of a known candidate, but nothing proves yet that they sent it, so their record "
@@ -24,6 +34,25 @@ _OTHER_NAME = (
     "Its sender has shown that the address is theirs, but it is on record under another name. "
     "Say whose application it is, or give a different e-mail address."
 )
+# One statement, because a rush of applicants must leave the cores to the reading of their CVs.
+# A repeat waits here for the first to commit, and then adds nothing.
+_LAND = text("""
+    WITH intake AS (
+        INSERT INTO app.raw_intake (channel_key, payload_sha256, via, job_id)
+        VALUES (:channel_key, :payload_sha256, :via, :job_id)
+        ON CONFLICT (channel_key, payload_sha256) DO NOTHING RETURNING id),
+    typed AS (INSERT INTO app.raw_intake_payload (raw_intake_id, payload) SELECT id, CAST(:typed AS jsonb) FROM intake),
+    consents AS (
+        INSERT INTO app.consent_event (raw_intake_id, purpose, wording)
+        SELECT id, purpose, wording
+        FROM intake, jsonb_to_recordset(CAST(:consents AS jsonb)) AS c (purpose text, wording text))
+    INSERT INTO app.submission (raw_intake_id, job_posting_id, referrer_user_id, follows_intake_id, verified_at)
+    SELECT id, :posting_id, :referrer_id, :follows_intake_id, CASE WHEN :is_verified THEN now() END FROM intake
+    RETURNING raw_intake_id
+""")
+_ATTACH = text("""
+    INSERT INTO app.raw_intake_attachment (raw_intake_id, stored_file_id, filename) VALUES (:id, :file_id, :filename)
+""")
 
 
 class Unproven(Invalid):
@@ -38,30 +67,29 @@ def receive_submission(ctx: Context, sent: Submission) -> Submitted:
         raise Invalid("email", "Give an e-mail address or a phone number.")
     if sent.cv and len(sent.cv.content) > MAX_FILE_BYTES:
         raise TooLarge(f"The CV is over {MAX_FILE_BYTES >> 20} MB.")
-    identity = _identity(sent)
-    ctx.serialise(f"delivery {identity.hex()}")
-    if earlier := ctx.session.scalar(select(RawIntake.id).filter_by(channel_key=sent.source, payload_sha256=identity)):
-        return Submitted(earlier, is_repeat=True)
-    intake = ctx.add(RawIntake(channel_key=sent.source, via=sent.via, job_id=sent.job_id, payload_sha256=identity))
-    typed = sent.model_dump(mode="json", include=set(Typed.model_fields), exclude_defaults=True)
-    ctx.session.add_all(
-        [
-            Payload(raw_intake_id=intake.id, payload=typed),
-            SubmissionRow(
-                raw_intake_id=intake.id,
-                job_posting_id=sent.posting_id,
-                referrer_user_id=sent.referrer_id,
-                follows_intake_id=sent.follows_intake_id,
-                verified_at=datetime.now(UTC) if sent.is_verified else None,
-            ),
-            *(ConsentEvent(raw_intake_id=intake.id, **consent.model_dump()) for consent in sent.consents),
-        ]
-    )
+    same = {"channel_key": sent.source, "payload_sha256": _identity(sent)}
+    given = {
+        **sent.model_dump(include={"via", "job_id", "posting_id", "referrer_id", "follows_intake_id", "is_verified"}),
+        "typed": sent.model_dump_json(include=set(Typed.model_fields), exclude_defaults=True),
+        "consents": json.dumps([each.model_dump() for each in sent.consents]),
+    }
+    if (intake_id := ctx.session.scalar(_LAND, same | given)) is None:
+        return Submitted(ctx.session.scalars(select(RawIntake.id).filter_by(**same)).one(), is_repeat=True)
+    filename = sent.cv and clean_name(sent.cv.filename)
     if sent.cv:
-        file_id = store(ctx, sent.cv.content)
-        ctx.add(Attachment(raw_intake_id=intake.id, stored_file_id=file_id, filename=clean_name(sent.cv.filename)))
-    send_for_reading(ctx, intake)
-    return Submitted(intake.id, is_repeat=False)
+        ctx.session.execute(_ATTACH, {"id": intake_id, "file_id": store(ctx, sent.cv.content), "filename": filename})
+    ctx.emit(FileReceived(intake_id) if filename and not why_not_a_cv(filename) else FormReceived(intake_id))
+    return Submitted(intake_id, is_repeat=False)
+
+
+def file_when_reopened(ctx: Context, change: JobStatusChanged) -> None:
+    """Those that arrived as the job was held or closed have waited for this."""
+    if change.after != "open":
+        return
+    waiting = select(RawIntake).filter_by(job_id=change.job_id, state="needs_review")
+    waiting = waiting.where(RawIntake.id.in_(select(SubmissionRow.raw_intake_id)), RawIntake.problem != _UNPROVEN)
+    for intake in ctx.all(waiting.with_for_update(skip_locked=True)):
+        send_for_reading(ctx, intake)
 
 
 def verify_submission(ctx: Context, intake_id: int) -> None:

@@ -2,11 +2,17 @@
 
 from uuid import UUID
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import Executable, bindparam, select
 
 from services.kernel.context import Context
 from services.posting.dto import Advert, Destination
 from services.posting.models import AdvertRow
+
+# Built once, as every visit runs one.
+_LATEST = select(AdvertRow.__table__).order_by(AdvertRow.__table__.c.id.desc()).limit(1)
+_BY_KEY, _BY_PUBLIC_ID, _BY_ID = (
+    _LATEST.filter_by(**{name: bindparam("value")}) for name in ("key", "public_id", "id")
+)
 
 
 def live_adverts(ctx: Context, *destinations: Destination, job_id: int | None = None) -> list[Advert]:
@@ -18,14 +24,14 @@ def live_adverts(ctx: Context, *destinations: Destination, job_id: int | None = 
 
 def advert_at(ctx: Context, key: str) -> Advert | None:
     """The latest with this key, whatever its state."""
-    return _latest(ctx, AdvertRow.key == key) if key.isalnum() else None
+    return _one(ctx, _BY_KEY, key) if key.isalnum() else None
 
 
 def advert_as_read(ctx: Context, posting: UUID | int) -> Advert | None:
     """One wording, whatever has become of it."""
-    return _latest(ctx, AdvertRow.public_id == posting if isinstance(posting, UUID) else AdvertRow.id == posting)
+    return _one(ctx, _BY_PUBLIC_ID if isinstance(posting, UUID) else _BY_ID, posting)
 
 
-def _latest(ctx: Context, which: ColumnElement[bool]) -> Advert | None:
-    row = ctx.first(select(AdvertRow).where(which).order_by(AdvertRow.id.desc()))
-    return Advert.model_validate(row) if row else None
+def _one(ctx: Context, query: Executable, value: object) -> Advert | None:
+    row = ctx.session.execute(query, {"value": value}).mappings().first()
+    return Advert.model_validate(dict(row)) if row else None

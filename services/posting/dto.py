@@ -79,6 +79,7 @@ class Advert(Result):
     state: State
     published_at: datetime
     first_published_at: datetime
+    ended_at: datetime | None
     title: str
     description: str | None
     location: str | None

@@ -7,11 +7,14 @@ import pytest
 
 from services.careers import applying
 from services.kernel.dto import CODE
+from services.mail.dto import TryLater
 from tests.company import cv_text
 from tests.links import link_path
+from tests.mail.post import Recorder, deliver, go_live, states, text_of
 from tests.web.site import Site
 
 JOB = "JOB-1001"
+PHONE = "+44 20 7946 0999"
 DANA = {"name": "Dana Reyes", "email": "dana.reyes@example.org", "consent": "yes"}
 
 
@@ -123,7 +126,7 @@ def test_a_stranger_learns_and_changes_nothing(company, visitor, maya):
 
     path, before = path_of(company), sara()
     new = send(visitor, path, name="Buy pills at example.net")
-    known = send(visitor, path, cv_text("Sara Khan"), name="Sara Khan", email="Sara.Khan@example.org")
+    known = send(visitor, path, cv_text("Sara Khan"), name="Sara Khan", email="Sara.Khan@example.org", phone=PHONE)
     company.work()
     assert new.text == known.text
     (_, *to_new), (address, *to_known) = mails(company)
@@ -141,6 +144,7 @@ def test_a_stranger_learns_and_changes_nothing(company, visitor, maya):
     visitor.post(own, data={"do": "confirm"})
     company.work()
     assert (sara().employer, len(sara().applications), len(mails(company))) == ("Alder Systems", 2, 2)
+    assert sara().phones == [*before.phones, PHONE]
 
     for number in range(7):
         send(visitor, path, name="Vic Tim", email=f"victim+{number}@example.org")
@@ -174,3 +178,35 @@ def test_the_applicants_own_page(company, visitor, maya):
     assert "asked to withdraw" in maya.do("candidate.show", candidate="CAN-5013").text
     maya.do("application.withdraw", **about)
     assert "Withdrawn" in visitor.get(own).text
+
+
+def test_nothing_is_lost_when_mail_is_down_or_the_advert_comes_down_mid_form(company, visitor, maya):
+    class Down(Recorder):
+        def send(self, mail, reference):
+            raise TryLater("Connection refused")
+
+    def applicants():
+        return {each.candidate.name for each in maya.do("application.list", job=JOB).data.applications}
+
+    path = path_of(company)
+    read = re.search(r'name="posting" value="(.*?)"', visitor.get(path).text)[1]
+    send(visitor, path, cv=b"%PDF-1.4 broken", filename="cv.pdf")
+    go_live(company)
+    company.work()
+    deliver(company, Down())
+    assert ("Dana Reyes" in applicants(), states(company)) == (True, ["waiting"])
+    [mail] = deliver(company, after="2 hours")
+    assert "/application/" in text_of(mail)
+    assert not CODE.search(mail.as_string())
+
+    maya.do("job.hold", job=JOB)
+    assert "We have kept" in send(visitor, path, name="Ivo Brandt", email="ivo@example.org", posting=read).text
+    company.work()
+    assert "on hold" in maya.do("intake.list").text
+    maya.do("job.reopen", job=JOB)
+    maya.do("posting.withdraw", job=JOB)
+    late = {"name": "Noor Haddad", "email": "noor@example.org"}
+    assert [send(visitor, path, **late, posting=each).status_code for each in ("", read)] == [410, 200]
+    company.work()
+    assert {"Ivo Brandt", "Noor Haddad"} <= applicants()
+    assert len(mails(company)) == 3

@@ -31,7 +31,9 @@ def test_submissions_from_other_ways_in(company, maya):
     submit(company, name="Noor Haddad", phone="+44 7700 900999", source="walk_in")
     broken = {"filename": "cv.pdf", "content": b"%PDF-1.4 broken"}
     submit(company, name="Ivo Brandt", email="ivo@example.org", source="campus", cv=broken)
-    assert {"Noor Haddad", "Ivo Brandt"} <= applications().keys()
+    zipped = {"filename": "cv.zip", "content": b"PK"}
+    submit(company, name="Bo Ek", email="bo@example.org", source="campus", cv=zipped)
+    assert {"Noor Haddad", "Ivo Brandt", "Bo Ek"} <= applications().keys()
 
     submit(company, name="Sara Khan", email="sara.khan@example.org", source="referral")
     assert "Sara Khan" not in applications()
