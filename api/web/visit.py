@@ -68,7 +68,7 @@ class Visit:
             "viewer": Viewer(self.caller.actor),
             "provenance_of": partial(Provenance, viewer=Viewer(self.caller.actor)),
             "may": self.may,
-            "navigation": [entry for entry in NAVIGATION if entry[3] in INTENTS],
+            "navigation": {group: [each for each in links if self.may(each[3])] for group, links in NAVIGATION.items()},
             "unread": self.unread(),
             "csrf": signature(self.request, "csrf"),
             "address": self.request.url.path,
