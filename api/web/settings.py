@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from starlette.responses import RedirectResponse
 
 from api.web.visit import SignedIn
-from intents.blocks import Choice
+from intents.blocks import Choice, Form
 from intents.catalogue.administration import SETTINGS_PAGE
 from intents.registry import INTENTS, Intent, Read
 from services.kernel.errors import NotFound
@@ -18,6 +18,7 @@ router = APIRouter()
 
 @dataclass(frozen=True)
 class Area:
+    group: str
     title: str
     subjects: str
     """Intents, or the part of their names before the dot."""
@@ -27,20 +28,24 @@ class Area:
         return not {intent.name, intent.name.partition(".")[0]}.isdisjoint(self.subjects.split())
 
 
+def _section(name: str) -> dict[str, dict[str, str]]:
+    return {"settings.show": {"section": name}}
+
+
+_TEMPLATES: dict[str, dict[str, str]] = {"template.list": {}, "letter.show": {}, "assessment.templates": {}}
 AREAS = {
-    "users": Area("Users", "user", {"settings.show": {"section": "users"}}),
-    "vocabularies": Area("Vocabularies", "vocabulary", {"settings.show": {"section": "vocabularies"}}),
-    "templates": Area(
-        "Templates", "template letter", {"template.list": {}, "letter.show": {}, "assessment.templates": {}}
-    ),
-    "approvals": Area("Approvals", "approval", {"settings.show": {"section": "approval_chains"}}),
-    "pipelines": Area("Pipelines", "pipeline", {"pipeline.stages": {}}),
-    "agenda": Area("Agenda", "agenda", {"agenda.settings": {}}),
-    "rates": Area("Exchange rates", "rate", {"rate.list": {}}),
-    "scoring": Area("Scoring", "scoring score search", {"scoring.show": {}}),
-    "branding": Area("Branding", "branding", {"settings.show": {"section": "branding"}}),
-    "channels": Area("Channels", "channel", {"channel.status": {}}),
-    "ai": Area("AI", "ai assistant", {"settings.show": {"section": "ai"}}),
+    "users": Area("Company", "Users", "user", _section("users")),
+    "vocabularies": Area("Company", "Vocabularies", "vocabulary", _section("vocabularies")),
+    "branding": Area("Company", "Branding", "branding", _section("branding")),
+    "rates": Area("Company", "Exchange rates", "rate", {"rate.list": {}}),
+    "pipelines": Area("Hiring", "Pipelines", "pipeline", {"pipeline.stages": {}}),
+    "approvals": Area("Hiring", "Approvals", "approval", _section("approval_chains")),
+    "templates": Area("Hiring", "Templates", "template letter", _TEMPLATES),
+    "agenda": Area("Hiring", "Agenda", "agenda", {"agenda.settings": {}}),
+    "scoring": Area("Hiring", "Scoring", "scoring score search", {"scoring.show": {}}),
+    "channels": Area("Connections", "Channels", "channel", {"channel.status": {}}),
+    "webhooks": Area("Connections", "Webhooks", "webhook", {"webhook.list": {}}),
+    "ai": Area("Connections", "AI", "ai assistant", _section("ai")),
 }
 
 
@@ -56,19 +61,21 @@ def first_area(visit: SignedIn) -> Response:
 
 
 @router.get(SETTINGS_PAGE + "/{name}")
-def area(visit: SignedIn, name: str) -> Response:
+def show_area(visit: SignedIn, name: str) -> Response:
     visit.caller.actor.require(Permission.MANAGE_SETTINGS)
     if name not in AREAS:
         raise NotFound("There are no such settings.")
-    replies = [visit.ask(intent, **arguments) for intent, arguments in AREAS[name].answers.items()]
-    own = [
-        each for each in administrators_intents() if AREAS[name].covers(each) and each.name not in AREAS[name].answers
-    ]
+    area = AREAS[name]
+    replies = [visit.ask(intent, **arguments) for intent, arguments in area.answers.items()]
+    answers = [[block for block in reply.blocks if not isinstance(block, Choice)] for reply in replies]
+    shown = {*area.answers, *(block.intent for blocks in answers for block in blocks if isinstance(block, Form))}
+    own = [each for each in administrators_intents() if area.covers(each) and each.name not in shown]
+    own.sort(key=lambda each: not each.name.startswith(area.subjects.split()[0]))
     return visit.page(
         "settings",
         areas=AREAS,
         chosen=name,
-        answers=[[block for block in reply.blocks if not isinstance(block, Choice)] for reply in replies],
+        answers=answers,
         changes=[each for each in own if not isinstance(each, Read)],
         reads=[each for each in own if isinstance(each, Read)],
     )

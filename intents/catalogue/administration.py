@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Iterable
 
 from intents.blocks import Action, Link, Row, action
@@ -13,7 +14,7 @@ from services.administration.service import (
     show_settings,
 )
 from services.ai_orchestration.dto import USAGE_DAYS, CapabilityStatus
-from services.identity.dto import Company
+from services.identity.dto import Company, HeldRole, StaffMember
 
 SETTINGS_PAGE = "/settings"
 _SECTIONS: dict[Section, str] = {
@@ -49,13 +50,26 @@ def _users(shown: Settings, viewer: Viewer) -> Drawn:
     yield lead(f"{counted(len(shown.users), 'person has', 'people have')} access.")
     rows = (
         Row(
-            cells=[user.name, user.email, ", ".join(map(str, user.roles)), user.time_zone],
+            cells=[user.name, user.email, _roles(user), user.time_zone],
             action=action("Remove access", "user.revoke", user=user.email),
         )
         for user in shown.users
     )
     yield table(["Name", "E-mail", "Roles", "Time zone"], rows)
     yield note(f"Scores are shown to: {', '.join(role.label for role in shown.roles_that_see_scores) or 'nobody'}.")
+
+
+def _roles(user: StaffMember) -> str:
+    """A role that is held for several jobs is named once."""
+    by_role: dict[str, list[HeldRole]] = defaultdict(list)
+    for each in user.roles:
+        by_role[each.role.label].append(each)
+    return "; ".join(
+        f"{role} of {', '.join(each.scope for each in held if each.scope)}"
+        if all(each.scope for each in held)
+        else ", ".join(map(str, held))
+        for role, held in by_role.items()
+    )
 
 
 def _vocabularies(shown: Settings, viewer: Viewer) -> Drawn:
