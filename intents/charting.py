@@ -124,15 +124,19 @@ def draw_offers(report: Offers, viewer: Viewer) -> Drawn:
         ("Rescinded", _number(report.rescinded or None), None),
     )
     yield _series(report, viewer, "Offers sent", report.over_time, lambda part: part.sent, "offered")
+    converted = [each for each in report.converted_pay if each not in report.pay]
+    named = [(each.currency, each) for each in report.pay] + [
+        (f"Converted to {each.currency}", each) for each in converted
+    ]
     rows = (
         Row(
             cells=[
-                each.currency,
+                label,
                 f"{each.offers:,}",
                 *(f"{pay:,.0f}" for pay in (each.lowest, each.median, each.highest)),
             ]
         )
-        for each in report.pay
+        for label, each in named
     )
     yield table(["Yearly base pay in", "Accepted", "Lowest", "Median", "Highest"], rows)
 

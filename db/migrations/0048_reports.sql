@@ -109,7 +109,8 @@ SELECT a.id, a.job_id, dates.sent_at AS occurred_at,
             WHEN o.status_key = 'reneged' THEN 'declined'
             WHEN o.status_key IN ('rescinded', 'cancelled') THEN 'rescinded'
             WHEN o.expires_at <= now() THEN 'expired' ELSE 'waiting' END AS outcome,
-       v.currency_code::text AS currency, v.annual_amount AS base
+       v.currency_code::text AS currency, v.annual_amount AS base,
+       v.reporting_currency_code::text AS reporting_currency, v.reporting_amount AS reporting_base
 FROM app.offer o
 JOIN app.job_application a ON a.id = o.job_application_id
 JOIN (SELECT offer_id, min(valid_from) FILTER (WHERE status_key = 'issued') AS sent_at,

@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from services.analytics.dto import PAGE, TITLES, Filters, Offers, Report
 from services.analytics.library import REPORTS, filename_of, sheets_of
 from services.analytics.models import Schedule
-from services.analytics.schedules import period_of
+from services.analytics.schedules import filters_of, period_of
 from services.analytics.timing import in_words, next_due
 from services.identity.service import caller_by_id
 from services.kernel.access import ActorKind
@@ -44,7 +44,7 @@ def deliver_report(caller: Caller, schedule_id: int) -> None:
             recipient = caller_by_id(caller.runtime, schedule.user_id).acting_as(ActorKind.SYSTEM)
             ctx = replace(ctx, caller=recipient)
             ctx.introduce()
-            filters = Filters.model_validate(schedule.filters | {"period": period_of(schedule) or None})
+            filters = Filters.model_validate(filters_of(ctx, schedule) | {"period": period_of(schedule) or None})
             report = REPORTS[schedule.report](ctx, filters)
         except Refusal as refusal:
             schedule.next_at = None
@@ -66,7 +66,7 @@ def _notice(schedule: Schedule, text: str, intent: str, arguments: dict[str, str
 def _mail(ctx: Context, schedule: Schedule, report: Report) -> None:
     """A mail can be forwarded, so its workbook leaves out pay."""
     if isinstance(report, Offers):
-        report.pay = []
+        report.pay, report.converted_pay = [], []
     page = f"{ctx.caller.runtime.settings.base_url}{PAGE}"
     address = urlencode({"show": schedule.report} | report.covers.filters)
     paragraphs = (

@@ -220,6 +220,8 @@ class Offers(Report):
     over_time: list[OffersInInterval] = []
     pay: list[AcceptedPay] = []
     """Only from the jobs on which the reader may see pay."""
+    converted_pay: list[AcceptedPay] = []
+    """The same offers in the reporting currency, less any that have no rate."""
 
 
 class Person(Result):

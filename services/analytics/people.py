@@ -118,9 +118,11 @@ def choose(ctx: Context, args: Group) -> Chosen:
 
 def _source(scope: Scope, name: str) -> Row[*tuple[Any, ...]]:
     sources = scope.rows(_SOURCES)
-    for source in sources:
-        if name.casefold().removesuffix("s") in (word.casefold().removesuffix("s") for word in source):
-            return source
+    # Its present name comes first, since the key of one that was renamed may read like another's name.
+    for called in ("label", "key"):
+        for source in sources:
+            if name.casefold().removesuffix("s") == getattr(source, called).casefold().removesuffix("s"):
+                return source
     raise Invalid("source", f"There is no source called {name}. Which?", {label: label for _, label in sources})
 
 

@@ -20,6 +20,7 @@ from services.analytics.library import REPORTS
 from services.analytics.models import Schedule
 from services.analytics.scope import colleague, scope_of
 from services.analytics.timing import in_words, next_due
+from services.config.service import unit_id
 from services.identity.service import caller_by_id, user_id_of
 from services.kernel.command import command, query
 from services.kernel.context import Context
@@ -29,6 +30,7 @@ from services.kernel.permissions import Permission
 
 MAX_SCHEDULES = 25
 _USER = table("app_user", column("id"), column("name"), column("time_zone"), schema="app")
+_DEPARTMENT = table("department", column("id"), column("label"), schema="ref")
 _USUAL_PERIOD = {"day": "yesterday", "weekday": "this month", "week": "last week", "month": "last month"}
 # These follow applicants through a process that takes weeks, so last week's would show almost nothing.
 _OF_A_COHORT = ("funnel", "sources")
@@ -45,6 +47,7 @@ def schedule_report(ctx: Context, args: ScheduleReport) -> ScheduleChange:
     assert user_id
     zone = _zone_if_allowed(ctx, user_id, filters)
     every, day = _rhythm(args)
+    filters = _as_stored(ctx, filters)
     ctx.serialise(f"scheduled reports of {user_id}")
     theirs = ctx.all(select(Schedule).where(Schedule.user_id == user_id, Schedule.next_at.is_not(None)))
     same = [each.id for each in theirs if (each.report, each.filters, each.every) == (args.report, filters, every)]
@@ -78,6 +81,22 @@ def period_of(schedule: Schedule) -> str:
     usual = _USUAL_PERIOD.get(schedule.every, "last quarter")
     usual = "the last 90 days" if schedule.report in _OF_A_COHORT and schedule.every != "quarter" else usual
     return str(schedule.filters.get("period") or ("" if {"since", "until"} & schedule.filters.keys() else usual))
+
+
+def filters_of(ctx: Context, schedule: Schedule) -> dict[str, str]:
+    """With its department under the name that it has today."""
+    filters = dict(schedule.filters)
+    if id := filters.pop("department_id", None):
+        filters["department"] = ctx.session.scalar(select(_DEPARTMENT.c.label).filter_by(id=int(id)))
+    return filters
+
+
+def _as_stored(ctx: Context, filters: dict[str, str]) -> dict[str, str]:
+    """A department may be renamed, and another be given its name."""
+    stored = dict(filters)
+    if name := stored.pop("department", None):
+        stored["department_id"] = str(unit_id(ctx, "department", name, may_create=False))
+    return stored
 
 
 def _filters(ctx: Context, args: ScheduleReport) -> dict[str, str]:
@@ -115,7 +134,7 @@ def _stop(ctx: Context, args: ScheduleReport) -> ScheduleChange:
     found = [
         each
         for each in ctx.all(_reachable(ctx).filter_by(**{name: value for name, value in wanted.items() if value}))
-        if all(each.filters.get(name, "").casefold() == value for name, value in named.items())
+        if all(filters_of(ctx, each).get(name, "").casefold() == value for name, value in named.items())
         and owner in (None, each.filters.get("owner"))
     ]
     if not found:
@@ -143,7 +162,7 @@ def _views(ctx: Context, schedules: list[Schedule]) -> list[ScheduleView]:
         ScheduleView(
             id=each.public_id,
             report=each.report,
-            what=_what(each),
+            what=_what(each, filters_of(ctx, each)),
             when=f"{in_words(each.every, each.day, each.at)} ({recipients[each.user_id].time_zone})",
             by=each.sent_by,
             recipient=recipients[each.user_id].name,
@@ -155,8 +174,7 @@ def _views(ctx: Context, schedules: list[Schedule]) -> list[ScheduleView]:
     ]
 
 
-def _what(schedule: Schedule) -> str:
-    filters = schedule.filters
+def _what(schedule: Schedule, filters: dict[str, str]) -> str:
     days = (f"{end} {filters[end]}" for end in ("since", "until") if end in filters)
     jobs = (
         filters.get("job"),

@@ -135,6 +135,11 @@ def test_a_revised_offer_counts_once_at_the_pay_that_was_accepted(company, maya,
     offers = maya.do("report.offers").data
     assert (offers.sent, offers.accepted, offers.declined, offers.acceptance_percent) == (2, 1, 1, 50)
     assert [(each.currency, each.median) for each in offers.pay] == [("GBP", 95_000)]
+    assert offers.converted_pay == []
+    company.staff("helen").do("rate.set", currency="GBP", to="EUR", rate="1.2")
+    converted = maya.do("report.offers")
+    assert [(each.currency, each.median) for each in converted.data.converted_pay] == [("EUR", 114_000)]
+    assert "Converted to EUR" in converted.text
     assert maya.do("report.time_to_hire").data.median_days_to_hire == 12
     maya.do("report.schedule", report="offers", period="all time", by="mail")
     company.sql("UPDATE app.report_schedule SET next_at = now()")

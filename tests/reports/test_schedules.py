@@ -70,3 +70,22 @@ def test_asking_again_moves_it_and_stopping_can_be_undone(maya):
     assert listed(maya) == both[:1]
     maya.do("action.undo")
     assert listed(maya) == both
+
+
+def test_reports_follow_a_department_and_a_source_through_new_names(company, helen):
+    before = helen.do("report.kpis", department="Engineering").data.applications
+    helen.do("report.schedule", report="kpis", department="Engineering", period="all time")
+    [source] = helen.do("report.sources").data.sources
+    for vocabulary, name, change in (
+        ("department", "Engineering", {"rename_to": "Technology"}),
+        ("department", "Engineering", {}),
+        ("department", "Technology", {"retire": True}),
+        ("source", source.source, {"rename_to": "Drop box", "retire": True}),
+    ):
+        helen.do("vocabulary.edit", vocabulary=vocabulary, name=name, **change)
+    deliver(company)
+    assert reports_to(helen) == [f"Headline figures report. Technology, all time: 0 hires and {before} applications."]
+    assert helen.do("report.sources").data.sources == [source.model_copy(update={"source": "Drop box"})]
+    assert helen.do("report.people", who="applied", source="Drop box").data.total == source.applications
+    helen.do("report.schedule", stop=True, department="technology")
+    assert listed(helen) == []
