@@ -132,7 +132,7 @@ def _applications(sentence: Sentence, known: Known) -> Filters:
     filters = {}
     if job := sentence.take(r"(?:applied (?:to|for) )?JOB-(\d+)\b"):
         filters["job"] = f"JOB-{job[1]}"
-    ended = r"(rejected|withdrawn|hired|active)"
+    ended = r"(rejected|withdrawn|transferred|hired|active)"
     whom = r"(?:people|candidates|applicants|ones)"
     if status := sentence.take(
         rf"{ended}(?= {whom})|(?:were|was|are|is|been|we|only|still|previously) {ended}\b(?! [a-z]+ory)"

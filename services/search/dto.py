@@ -33,7 +33,7 @@ class Wanted(Input):
     job: JobRef | None = None
     """Only people who applied to this job."""
     stage: StageName | None = None
-    status: Literal["active", "hired", "rejected", "withdrawn"] | None = None
+    status: Literal["active", "hired", "rejected", "withdrawn", "transferred"] | None = None
     """Of an application of theirs."""
     tags: Names = []
     pool: Line | None = None
