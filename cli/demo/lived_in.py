@@ -9,6 +9,7 @@ from cli.demo.interviews import book_interviews
 from cli.demo.offers import make_offers
 from cli.demo.sample import act, read_data
 from cli.demo.shortlists import ask_for_opinions
+from cli.demo.sourcing import open_sources
 from cli.demo.tasks import set_tasks
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller, Runtime
@@ -33,7 +34,7 @@ def fill_the_inbox(runtime: Runtime) -> None:
 
 def set_work_going(runtime: Runtime) -> None:
     """With the generated applicants, so that the twelve named ones start with nothing."""
-    for add in (book_interviews, add_feedback, make_offers, ask_for_opinions, set_tasks):
+    for add in (book_interviews, add_feedback, make_offers, ask_for_opinions, set_tasks, open_sources):
         add(runtime)
     _finish_queued_work(runtime)
 
