@@ -87,6 +87,18 @@ def row_of(item: AgendaItem, viewer: Viewer) -> Row:
     return Row(cells=[words.format_map(_parts(item))], detail=_joined(details), action=button)
 
 
+def put_off(item: AgendaItem) -> Action | None:
+    """The second button of a line that can leave the agenda without its work being done."""
+    if item.task:
+        return action("Snooze", "task.snooze", task=item.task.code)
+    return dismissal(item, "Dismiss") if item.kind == "reply" else None
+
+
+def dismissal(item: AgendaItem, label: str) -> Action:
+    about = {"candidate": item.candidate and item.candidate.code, "job": item.job and item.job.code}
+    return action(label, "agenda.dismiss_reply", **about)
+
+
 def suggestion_row(suggestion: Suggestion) -> Row:
     label, intent = _STEPS[suggestion.kind]
     return Row(

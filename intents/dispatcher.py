@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import intents.catalogue  # noqa: F401  (declares every intent)
-from intents.forms import only_changes, validate
+from intents.forms import only_changes, validate, with_words_read
 from intents.presenting import buttons, next_page, refusal_reply, reply_with
 from intents.registry import INTENTS, Intent, Write
 from intents.reply import Reply
@@ -21,7 +21,7 @@ def run(caller: Caller, name: str, arguments: Mapping[str, Any], *, preview: boo
     arguments = only_changes(arguments)
     try:
         intent = _permitted(caller, name)
-        args = validate(intent.input_model, arguments)
+        args = validate(intent.input_model, with_words_read(intent, arguments, caller.actor))
         return perform(caller, intent, intent.prepare(caller, args) if intent.prepare else args, preview=preview)
     except Rerouted as other:
         return run(caller, other.intent, other.arguments, preview=preview)

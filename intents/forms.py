@@ -14,6 +14,7 @@ from pydantic.fields import FieldInfo
 
 from intents.blocks import Form, FormField, Link
 from intents.registry import Intent
+from services.kernel.access import Actor
 from services.kernel.command import Args
 from services.kernel.context import Caller, Context
 from services.kernel.dto import Slot
@@ -25,6 +26,8 @@ OWN_FORMS: dict[str, Callable[[Context, Mapping[str, Any], Invalid | None], Form
 """By intent, forms whose fields depend on the record. A field named `ratings.Python` fills one key of `ratings`."""
 OWN_PAGES: dict[str, Callable[[Mapping[str, Any]], str | None]] = {}
 """By intent, the address of a form that has a page of its own, given the arguments so far."""
+IN_WORDS: dict[tuple[str, str], Callable[[str, str, Actor], str]] = {}
+"""By intent and field, what reads words such as "Friday at 3" that came by a form or from a program."""
 
 _LONGEST_ADDRESS = 8_000
 _QUESTIONS: dict[str, str] = {
@@ -114,6 +117,15 @@ def only_changes(arguments: Mapping[str, Any]) -> Mapping[str, Any]:
     return changed | ({"clear": emptied} if emptied else {})
 
 
+def with_words_read(intent: Intent[Any], arguments: Mapping[str, Any], actor: Actor) -> Mapping[str, Any]:
+    return {
+        name: read(name, value, actor)
+        if isinstance(value, str) and (read := IN_WORDS.get((intent.name, name)))
+        else value
+        for name, value in arguments.items()
+    }
+
+
 def validate(model: type[Args], arguments: Mapping[str, Any]) -> Args:
     try:
         return model.model_validate(arguments)
@@ -162,7 +174,7 @@ def _kind(name: str, field: FieldInfo) -> Any:
     """None for what a form does not show: paging, mappings, and selections of several records."""
     parts = list(_parts(field.annotation))
     has_model = any(isinstance(part, type) and issubclass(part, BaseModel) for part in parts)
-    if name in ("limit", "offset", "clear"):
+    if name in ("limit", "offset", "clear", "suggestion"):
         return None
     if list in parts:
         return None if slot_of(field) else "files" if name == "files" else "lines"

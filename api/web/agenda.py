@@ -6,11 +6,12 @@ from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Response
 
+import assistant.due_times  # noqa: F401  (lets forms and programs give a due time in words)
 from api.streaming import assistant_of
 from api.web import notices
 from api.web.visit import Posted, SignedIn
 from assistant.turn import Turn
-from intents.agenda_lines import HEADINGS, as_a_task, row_of, suggestion_row
+from intents.agenda_lines import HEADINGS, as_a_task, put_off, row_of, suggestion_row
 from intents.catalogue.agenda import PAGE, headline, more_buttons
 from intents.registry import INTENTS
 from intents.wording import Viewer
@@ -25,7 +26,7 @@ router = APIRouter()
 def today(visit: SignedIn) -> Response:
     agenda, viewer = visit.read(Agenda, "me.agenda"), Viewer(visit.caller.actor)
     groups = [
-        (urgency, HEADINGS[urgency], [(item, row_of(item, viewer)) for item in items])
+        (urgency, HEADINGS[urgency], [(row_of(item, viewer), item.section, put_off(item)) for item in items])
         for urgency, items in groupby(agenda.items, lambda item: item.urgency)
     ]
     return visit.page(

@@ -41,7 +41,8 @@ CREATE INDEX ON app.task (user_id, done_at);
 CREATE INDEX ON app.task (created_by_user_id, done_at);
 CREATE INDEX ON app.task (candidate_id);
 CREATE INDEX ON app.task (due_at) WHERE told_at IS NULL AND done_at IS NULL;
-GRANT INSERT, UPDATE (due_at, came_up_at, told_at, done_at, done_by_user_id, deleted_at) ON app.task TO talentflow_app;
+GRANT INSERT, UPDATE (user_id, due_at, came_up_at, told_at, done_at, done_by_user_id, deleted_at)
+    ON app.task TO talentflow_app;
 CALL audit.watch('app.task', '{title}');
 INSERT INTO app.candidate_reference (table_name, column_name, on_merge, ended_by, noun, described_as)
 VALUES ('task', 'candidate_id', 'move', 'deleted_at', 'task', 'code');

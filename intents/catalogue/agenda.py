@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from intents.agenda_lines import HEADINGS, SECTIONS, as_a_task, news_row, row_of, suggestion_row
+from intents.agenda_lines import HEADINGS, SECTIONS, as_a_task, dismissal, news_row, row_of, suggestion_row
 from intents.blocks import Action, Link, Row, action
 from intents.catalogue.notifications import button_of, named
 from intents.forms import form_for, label_of
@@ -10,14 +10,17 @@ from intents.wording import Viewer, counted, facts, heading, lead, note, table
 from services.worklist.dto import Agenda, AgendaSettings, Chased, News, Reminded, Urgency
 from services.worklist.service import (
     configure_agenda,
+    dismiss_replies,
     remind_approvers,
     restore_agenda,
+    restore_replies,
     show_agenda,
     show_agenda_settings,
 )
 
 PAGE = "/today"
 
+_MOST_TO_DISMISS = 3
 _RULES = {
     "no_shows": "Task when an interview is missed",
     "bounced_mail": "Task when a mail bounces",
@@ -72,6 +75,9 @@ def _after_agenda(agenda: Agenda) -> Iterator[Action]:
     if agenda.only == "unheard" and (people := [item.candidate.code for item in agenda.items if item.candidate]):
         job = agenda.items[0].job
         yield action("Send them an update", "message.send", candidates=people, job=job and job.code, template="update")
+    for item in [item for item in agenda.items if item.kind == "reply"][:_MOST_TO_DISMISS]:
+        assert item.candidate
+        yield dismissal(item, f"No answer needed: {item.candidate.name}")
     for suggestion in agenda.suggestions:
         yield as_a_task(suggestion, f"Add as a task: {suggestion.candidate.name}")
     if not (agenda.news or agenda.only):
@@ -130,6 +136,16 @@ Write(
     ask=lambda new: f"Change this for everyone, {_changes(new)}?" if new.changed else "Keep these settings?",
     done=lambda new: f"From now on, {_changes(new)}." if new.changed else "The limits and rules are unchanged.",
     show=_settings,
+)
+Write(
+    "agenda.dismiss_reply",
+    dismiss_replies,
+    undo=restore_replies,
+    title="Dismiss a reply that needs no answer",
+    example="dismiss Priya's reply",
+    ask=lambda gone: f"Take the reply from {gone.candidate} off the agenda?",
+    done=lambda gone: f"The reply from {gone.candidate} is off the agenda.",
+    show=lambda gone, viewer: [note("It stays with their mail, and anything more that they write will show.")],
 )
 Write(
     "approval.remind",

@@ -6,7 +6,7 @@ from intents.blocks import Action, Row, action
 from intents.registry import Drawn, Read, Write
 from intents.wording import Viewer, counted, facts, lead, note, shown_of, table, warning
 from services.worklist.dto import TaskChange, Tasks, TaskView
-from services.worklist.service import complete_task, create_task, list_tasks, restore_task, snooze_task
+from services.worklist.service import complete_task, create_task, list_tasks, reassign_task, restore_task, snooze_task
 
 _MET = {"booked": "has an interview booked", "replied": "replies by mail"}
 _KINDS = {None: "open task", "overdue": "overdue task", "done": "finished task", "given": "task"}
@@ -52,11 +52,13 @@ def _tasks(found: Tasks, viewer: Viewer) -> Drawn:
         f"{number}{' given to colleagues' * (found.show == 'given')}.{shown_of(len(tasks), found.total, found.offset)}"
     )
     yield table(["Task"], (task_row(task, viewer) for task in tasks))
+    yield note("Of a colleague's tasks, you see only those that you gave them or cover.") if found.is_partial else None
 
 
 def _after_tasks(found: Tasks) -> Iterator[Action]:
     if len(found.tasks) == 1 and (task := found.tasks[0]).status == "open":
         yield action("Snooze a day", "task.snooze", task=task.code)
+        yield action("Reassign", "task.reassign", task=task.code)
         yield from _about(task)
     yield action("Add a task", "task.create")
 
@@ -130,6 +132,18 @@ Write(
     example="snooze that until Monday",
     ask=lambda change: f"Snooze {_named(change)}?",
     done=lambda change: f"Snoozed {_named(change)}.",
+    show=_details,
+    next_steps=_then_list,
+    preview_when=lambda change: change.is_guess,
+)
+Write(
+    "task.reassign",
+    reassign_task,
+    undo=restore_task,
+    title="Reassign a task",
+    example="give the references task to Jonas",
+    ask=lambda change: f"Hand {_named(change)} to {_owner(change)}?",
+    done=lambda change: f"{_named(change)} is now with {_owner(change)}.",
     show=_details,
     next_steps=_then_list,
     preview_when=lambda change: change.is_guess,

@@ -3,7 +3,7 @@ from enum import StrEnum
 from typing import Annotated, Literal
 from uuid import UUID
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, WithJsonSchema
 
 from services.kernel.dto import (
     MAX_ROWS,
@@ -31,17 +31,14 @@ def _this_century(moment: datetime) -> datetime:
     return moment
 
 
-Due = Annotated[
-    datetime,
-    AfterValidator(_this_century),
-    Field(description="A day, or a day and a time such as 2030-01-31T14:00, in your time zone."),
-]
+Due = Annotated[datetime, AfterValidator(_this_century), WithJsonSchema({"type": "string"})]
 
 
 class CreateTask(Input):
     title: Remark
     """What is to be done. It may end in "if they have not booked" or "if they have not replied"."""
     due: Due | None = None
+    """In your time zone, such as "Friday at 3pm", "in 2 hours" or 2030-01-31T14:00."""
     user: UserRef | None = None
     """Who is to do it. Left out, you."""
     candidate: CandidateRef | None = None
@@ -59,8 +56,14 @@ class PickTask(Input):
 
 class SnoozeTask(PickTask):
     until: Due | None = None
+    """In your time zone, such as "Friday at 3pm", "in 2 hours" or 2030-01-31T14:00."""
     hours: Annotated[float, Field(gt=0, le=24 * 366)] | None = None
     """Or by this many, from when it is due or, if that has passed, from now."""
+
+
+class ReassignTask(PickTask):
+    user: UserRef
+    """Who is to do it now."""
 
 
 class ListTasks(PickTask, Paged):
@@ -75,6 +78,7 @@ class ListTasks(PickTask, Paged):
 class RestoreTask(Input):
     id: int
     is_deleted: bool = False
+    user_id: int | None = None
     due_at: datetime | None = None
     told_at: datetime | None = None
 
@@ -109,6 +113,8 @@ class TaskChange(Result):
 class Tasks(Page):
     tasks: list[TaskView]
     show: str | None
+    is_partial: bool = False
+    """They are a colleague's, who may have others that the reader does not see."""
 
 
 class Urgency(StrEnum):
@@ -194,6 +200,20 @@ class Agenda(Result):
     @property
     def total(self) -> int:
         return len(self.items) + sum(self.more.values())
+
+
+class DismissReplies(Input):
+    candidate: CandidateRef
+    job: JobRef | None = None
+
+
+class RestoreReplies(Input):
+    messages: list[UUID]
+
+
+class DismissedReplies(Result):
+    candidate: CandidateName
+    number: int
 
 
 Switch = Literal["on", "off"]

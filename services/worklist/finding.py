@@ -29,8 +29,9 @@ _STILL_IN_MIND = timedelta(hours=1)
 def list_tasks(ctx: Context, args: ListTasks) -> Tasks:
     """List your tasks and reminders, the soonest first."""
     tasks = _narrowed(ctx, args)
+    whose = user_id_of(ctx, args.user) if args.user else ctx.actor.user_id
     if args.user:
-        tasks = tasks.where(TaskRow.user_id == user_id_of(ctx, args.user))
+        tasks = tasks.where(TaskRow.user_id == whose)
     if args.show == "given":
         tasks = tasks.where(TaskRow.created_by_user_id == ctx.actor.user_id, TaskRow.user_id != ctx.actor.user_id)
     elif not (args.user or _code_in(args)):
@@ -42,7 +43,13 @@ def list_tasks(ctx: Context, args: ListTasks) -> Tasks:
     if args.due_by:
         tasks = tasks.where(TaskRow.due_at < ctx.actor.start_of(args.due_by + timedelta(days=1)))
     page = tasks.order_by(TaskRow.done_at.desc().nulls_first(), *_SOONEST).offset(args.offset).limit(args.limit)
-    return Tasks(tasks=views_of(ctx, ctx.all(page)), total=ctx.count(tasks), offset=args.offset, show=args.show)
+    return Tasks(
+        tasks=views_of(ctx, ctx.all(page)),
+        total=ctx.count(tasks),
+        offset=args.offset,
+        show=args.show,
+        is_partial=whose != ctx.actor.user_id and not ctx.actor.can(Permission.ASSIGN, everywhere=True),
+    )
 
 
 def the_task_meant(ctx: Context, args: PickTask) -> tuple[TaskRow, bool]:
@@ -104,7 +111,8 @@ def _narrowed(ctx: Context, args: PickTask) -> Select[TaskRow]:
         names_them = TaskRow.candidate_id.is_(None) & TaskRow.title.icontains(person.name.split()[0], autoescape=True)
         tasks = tasks.where((TaskRow.candidate_id == person.pk) | names_them)
     if args.job:
-        tasks = tasks.where(TaskRow.job_id == find_job(ctx.under(Permission.READ_JOBS), args.job).pk)
+        is_on_job = TaskRow.job_id == find_job(ctx.under(Permission.READ_JOBS), args.job).pk
+        tasks = tasks.where(is_on_job | TaskRow.job_id.is_(None) if args.candidate else is_on_job)
     if code := _code_in(args):
         return tasks.where(TaskRow.code == code)
     if args.task:

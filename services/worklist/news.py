@@ -24,7 +24,7 @@ _COUNTS = text("""
            count(*) FILTER (WHERE what = 'rejected') AS rejected,
            count(*) FILTER (WHERE what = 'withdrawn') AS withdrawn
     FROM (SELECT job_id, 'applied' AS what FROM app.job_application
-          WHERE applied_at >= :since AND status_key <> 'merged'
+          WHERE applied_at >= :since AND status_key NOT IN ('merged', 'transferred')
           UNION ALL
           SELECT job_id, 'moved' FROM app.job_application a JOIN ref.pipeline_stage s ON s.id = a.stage_id
           WHERE status_key = 'active' AND stage_entered_at >= :since AND s.kind <> 'applied'

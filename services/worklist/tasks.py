@@ -1,4 +1,4 @@
-"""Setting, completing and putting off a task, and telling people when one is due."""
+"""Setting, completing, handing on and putting off a task, and telling people when one is due."""
 
 from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
@@ -18,7 +18,7 @@ from services.notifications.dto import Kind, Notice
 from services.notifications.service import notify, withdraw
 from services.requisition.service import find_job
 from services.worklist.conditions import condition_in, has_condition
-from services.worklist.dto import CreateTask, PickTask, RestoreTask, SnoozeTask, TaskChange
+from services.worklist.dto import CreateTask, PickTask, ReassignTask, RestoreTask, SnoozeTask, TaskChange
 from services.worklist.finding import the_task_meant, views_of
 from services.worklist.models import Task, TaskRow
 
@@ -77,6 +77,20 @@ def snooze_task(ctx: Context, args: SnoozeTask) -> TaskChange:
 
 
 @command(Permission.USE)
+def reassign_task(ctx: Context, args: ReassignTask) -> TaskChange:
+    """Hand an open task to a colleague, or take it yourself. Its words and its due time stay."""
+    task, is_guess = _load(ctx, args)
+    before = _change(ctx, task).task
+    assignee = _assignee(ctx, args.user, before.candidate, before.job)
+    if assignee.user_id == task.user_id:
+        raise Conflict(f"{task.code} is already with {assignee.name}.")
+    assert assignee.user_id
+    task.user_id, task.came_up_at, task.told_at = assignee.user_id, datetime.now(UTC), None
+    tell_of(ctx, task, "task_assigned", f"{ctx.actor.name} gave you a task")
+    return _change(ctx, task, is_guess=is_guess)
+
+
+@command(Permission.USE)
 def restore_task(ctx: Context, args: RestoreTask) -> Undone:
     task = ctx.lock(Task, args.id)
     if args.is_deleted:
@@ -84,6 +98,10 @@ def restore_task(ctx: Context, args: RestoreTask) -> Undone:
         _withdraw_notices(ctx, task)
         return Undone(summary=f"{task.code} is gone.")
     task.due_at, task.told_at, task.done_at, task.done_by_user_id = args.due_at, args.told_at, None, None
+    if args.user_id and args.user_id != task.user_id:
+        _withdraw_notices(ctx, task)
+        task.user_id = args.user_id
+        return Undone(summary=f"{task.code} is back with {_change(ctx, task).task.assignee}.")
     return Undone(summary=f"{task.code} is open, and due as it was.")
 
 
@@ -145,7 +163,7 @@ def _load(ctx: Context, args: PickTask) -> tuple[Task, bool]:
     task = ctx.lock(Task, row.id)
     if task.done_at:
         raise Conflict(f"{task.code} is already done.")
-    ctx.undo_with(RestoreTask(id=task.id, due_at=task.due_at, told_at=task.told_at))
+    ctx.undo_with(RestoreTask(id=task.id, user_id=task.user_id, due_at=task.due_at, told_at=task.told_at))
     _withdraw_notices(ctx, task)
     return task, is_guess
 

@@ -30,10 +30,10 @@ def book(company, candidate, interviewer, ahead):
         book_plan(ctx, plan, datetime.now(UTC) + ahead, "UTC")
 
 
-def receive_reply(company, candidate):
+def receive_reply(company, candidate, arrived_as="a.raw_intake_id"):
     company.sql(
-        """INSERT INTO app.mail_message (candidate_id, job_id, job_application_id, raw_intake_id, state)
-           SELECT a.candidate_id, a.job_id, a.id, a.raw_intake_id, 'received'
+        f"""INSERT INTO app.mail_message (candidate_id, job_id, job_application_id, raw_intake_id, state)
+           SELECT a.candidate_id, a.job_id, a.id, {arrived_as}, 'received'
            FROM app.job_application a JOIN app.candidate c ON c.id = a.candidate_id WHERE c.reference_code = %s""",
         candidate,
     )

@@ -65,6 +65,18 @@ def test_each_role_sees_its_own_work_by_urgency_and_a_line_goes_once_it_is_done(
     assert lines(maya, "reply") == kinds(grace) == []
 
 
+def test_a_reply_can_be_dismissed_and_the_next_one_still_shows(company, maya):
+    receive_reply(company, PRIYA)
+    assert Chat(maya).press(maya.do("me.agenda"), "No answer needed: Priya").outcome == "done"
+    assert lines(maya, "reply") == []
+    maya.do("action.undo")
+    assert len(lines(maya, "reply")) == 1
+    assert Chat(maya).say("dismiss Priya's reply").outcome == "done"
+    assert maya.ask("agenda.dismiss_reply", candidate=PRIYA).status == 409
+    receive_reply(company, PRIYA, arrived_as="(SELECT max(id) FROM app.raw_intake)")
+    assert [line.number for line in lines(maya, "reply")] == [1]
+
+
 def test_an_offer_is_on_the_right_agenda_at_each_step(company, grace):
     jonas = company.staff("jonas")
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import assistant.due_times  # noqa: F401
 from services.worklist.conditions import condition_in
 from services.worklist.service import apply_task_rules, tell_of_due_tasks
 from tests.assistant.chat import PRIYA, TOM, WEI, ZOE, Chat
@@ -58,6 +59,7 @@ def test_a_task_never_shows_a_candidate_to_someone_who_may_not_see_them(company,
     assert notices(ben, "task_assigned") == [f"Maya Okafor gave you a task ({code})."]
     assert titles(ben) == titles(maya, show="given") == titles(helen, user=ben.email) == ["Read Priya's CV"]
     assert titles(maya) == titles(jonas, user=ben.email) == titles(jonas, task=code) == []
+    assert "you see only those" in jonas.do("task.list", user=ben.email).text
     assert jonas.ask("task.complete", task=code).status == 404
     company.sql("DELETE FROM app.panel_member")
     assert titles(ben) == titles(ben, task=code) == []
@@ -141,3 +143,26 @@ def test_the_words_of_a_reminder_are_kept_and_never_run(company, maya):
     assert (later.unless, later.candidate.code, later.due_at.astimezone(zone).weekday()) == ("replied", WEI, 4)
     assert chat.say(f"push {task.code} back 2 days").data.task.due_at.astimezone(zone).date() == tomorrow + timedelta(2)
     assert chat.say("tick off the offer task").data.task.code == task.code
+
+
+def test_a_task_is_handed_on_only_to_someone_who_may_see_what_it_is_about(company, maya):
+    chat, jonas, ben = Chat(maya), company.staff("jonas"), company.staff("ben")
+    code = maya.do("task.create", title="Check references", candidate=WEI).data.task.code
+    assert titles(maya, candidate=WEI, job="JOB-1001") == ["Check references"]
+    assert "may not see" in maya.ask("task.reassign", task=code, user=ben.email).text
+    assert jonas.ask("task.reassign", task=code, user=jonas.email).status == 404
+    assert chat.say("move the references task to Jonas").outcome == "done"
+    assert (titles(maya), titles(jonas)) == ([], ["Check references"])
+    assert notices(jonas, "task_assigned") == [f"Maya Okafor gave you a task ({code})."]
+    maya.do("action.undo")
+    assert (titles(maya), titles(jonas)) == (["Check references"], [])
+
+
+def test_a_form_or_a_program_may_give_a_due_time_in_words(maya):
+    zone = ZoneInfo(maya.caller.actor.time_zone)
+    due = maya.do("task.create", title="Ring", due="Tomorrow at 3pm").data.task.due_at.astimezone(zone)
+    assert f"{due:%F %H:%M}" == f"{datetime.now(zone).date() + timedelta(days=1)} 15:00"
+    later = maya.do("task.snooze", until="in 2 hours").data.task.due_at
+    assert timedelta(minutes=118) < later - datetime.now(UTC) <= timedelta(hours=2)
+    for unclear in ("soon", "not tomorrow", "31 February", "2 hours", "friday " * 50):
+        assert maya.ask("task.create", title="Ring", due=unclear).asks_for == "due"
