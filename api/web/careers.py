@@ -15,7 +15,6 @@ from api.web.outside import CalmRoute, Fields, Holder, Holding, candidate_router
 from services.boards.dto import FEEDS
 from services.careers.dto import CV_SUFFIXES, MAX_CV_BYTES, Filled, Opening, Search, Unfinished
 from services.careers.service import (
-    VISITOR,
     admit_form,
     apply,
     ask_to_withdraw,
@@ -25,7 +24,7 @@ from services.careers.service import (
     replace_cv,
     view_own_application,
 )
-from services.intake.dto import UploadedFile
+from services.intake.dto import VISITOR, UploadedFile
 from services.kernel.context import Caller
 from services.kernel.errors import Conflict, Invalid, RateLimited, Unauthenticated
 from services.posting.dto import SITE

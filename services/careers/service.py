@@ -1,10 +1,9 @@
 from services.careers.acknowledging import acknowledge, allow_acknowledgements, record_answers
 from services.careers.applying import admit_form, apply
-from services.careers.site import VISITOR, find_openings, notices_of, opening_at
+from services.careers.site import find_openings, notices_of, opening_at
 from services.careers.status import ask_to_withdraw, confirm_application, replace_cv, view_own_application
 
 __all__ = [
-    "VISITOR",
     "acknowledge",
     "admit_form",
     "allow_acknowledgements",

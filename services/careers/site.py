@@ -10,14 +10,13 @@ from sqlalchemy import Engine, select
 
 from services.careers.dto import Notices, Opening, Openings, Search
 from services.identity.service import CompanyRow
-from services.kernel.access import Actor, ActorKind
+from services.intake.dto import AI_NOTICE
 from services.kernel.context import Context
 from services.posting.dto import OWN_SITE, Advert
 from services.posting.service import advert_as_read, advert_at, live_adverts
 from services.requisition.dto import Question
 from services.requisition.service import questions_of
 
-VISITOR = Actor(ActorKind.INTEGRATION, name="A visitor to the careers site")
 _MOST_WORDS = 12
 _GRACE = timedelta(days=1)
 _QUESTIONS: WeakKeyDictionary[Engine, dict[int, list[Question]]] = WeakKeyDictionary()
@@ -59,10 +58,7 @@ def opening_at(ctx: Context, slug: str, *, is_staff: bool, as_read: UUID | None 
 
 def notices_of(company: str) -> Notices:
     return Notices(
-        ai="Software, which includes AI, reads your CV and compares it and your answers with what the job asks for. "
-        "That helps our recruiters choose the order in which they read applications. It never turns anyone down: "
-        "a person makes every decision. To ask how it was used, or to be assessed in another way, reply to the mail "
-        "that we send you.",
+        ai=f"{AI_NOTICE} To ask how it was used, or to be assessed in another way, reply to the mail that we send you.",
         application=f"I agree that {company} may keep and use my details, CV and answers to consider me for this job.",
         talent_pool=f"{company} may also keep them to tell me about other jobs.",
     )

@@ -10,6 +10,7 @@ from services.application.dto import ApplicationView
 from services.candidate.dto import Details, Phone, Profile
 from services.files.dto import FileView
 from services.intake.reading import Reading as Reading
+from services.kernel.access import Actor, ActorKind
 from services.kernel.dto import (
     MAX_ROWS,
     CandidateName,
@@ -29,6 +30,12 @@ from services.kernel.dto import (
     Untrusted,
 )
 
+VISITOR = Actor(ActorKind.INTEGRATION, name="A visitor")
+AI_NOTICE = (
+    "Software, which includes AI, reads your CV and compares it and your answers with what the job asks for. That "
+    "helps our recruiters choose the order in which they read applications. It never turns anyone down: a person "
+    "makes every decision."
+)
 MAX_FILE_BYTES = 25 * 2**20
 MAX_UPLOAD_BYTES = 200 * 2**20
 """All the files of one request, as sent."""

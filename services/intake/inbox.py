@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from sqlalchemy import column, select, table
+from sqlalchemy import column, exists, select, table
 
 from services.application.service import view_applications
 from services.candidate.dto import Profile
@@ -16,6 +16,7 @@ from services.kernel.permissions import Permission
 from services.requisition.service import find_job, job_names
 
 _SOURCE = table("source_channel", column("key"), column("label"), schema="ref").c
+_IMPORTED = table("import_row", column("raw_intake_id"), schema="app").c
 _STATES: dict[str, State] = {
     "received": "reading",
     "needs_review": "needs_review",
@@ -32,7 +33,9 @@ def list_intake(ctx: Context, args: ListIntake) -> Inbox:
     if args.item:
         return _one_item(ctx, ctx.find(IntakeRow, args.item))
     ids = select(IntakeRow.id).where(IntakeRow.channel_key != "manual", ctx.visible(Subject.INTAKE, IntakeRow.id))
-    if args.show != "all":
+    if args.show == "all":  # An import has its own page, and its rows would bury the rest.
+        ids = ids.where(~exists().where(_IMPORTED.raw_intake_id == IntakeRow.id))
+    else:
         ids = ids.where(
             IntakeRow.state.in_(["needs_review", "received"] if args.show == "waiting" else ["needs_review"])
         )

@@ -6,8 +6,7 @@ from sqlalchemy import func, select
 
 from services.config.dto import trait_spoken_of
 from services.identity.service import Allowance
-from services.intake.dto import Consent, SubmissionFiled
-from services.kernel.access import Actor, ActorKind
+from services.intake.dto import AI_NOTICE, VISITOR, Consent, SubmissionFiled
 from services.kernel.command import command
 from services.kernel.context import Caller, Context, Runtime
 from services.kernel.errors import Conflict, Forbidden, Invalid, NotFound
@@ -20,7 +19,6 @@ from services.sourcing.overview import called, view_forms, visible_forms
 from services.sourcing.referrals import referral_answers
 from services.talent_pool.service import join_pool
 
-_VISITOR = Actor(ActorKind.INTEGRATION, name="A visitor")
 _MOST_OPEN = 200
 _TOO_FAST = "A lot has been sent in a short time. Please wait a minute and try again."
 # A whole fair may share one network.
@@ -29,7 +27,7 @@ _FROM_A_NETWORK = Allowance("form entries", burst=300, per_second=1 / 5, refusal
 _TO_A_FORM = Allowance("entries to a form", burst=2000, per_second=1 / 5, refusal=_TOO_FAST)
 _CONSENT = (
     "I agree that my details and CV are kept, to consider me for the job that I chose or, if I chose none, for future "
-    "jobs. Software reads my CV and may score it against a job, but only a person decides."
+    f"jobs. {AI_NOTICE}"
 )
 _PERMISSION = "This person has agreed to be referred, and to their details and CV being shared."
 
@@ -82,7 +80,7 @@ def close_form(ctx: Context, args: CloseForm) -> FormView:
 def view_form(runtime: Runtime, key: str, network: str) -> PublicForm:
     """An unknown form answers like a closed one, and leaves nothing in the audit trail."""
     _VISITS.take_for_visitor(runtime, network)
-    with Caller(runtime, _VISITOR).transaction("form.show") as ctx:
+    with Caller(runtime, VISITOR).transaction("form.show") as ctx:
         if key.isalnum() and (form := ctx.first(select(SourceForm).filter_by(key=key, closed_at=None))):
             return PublicForm(form.name, form.kind, _openings(ctx, form), _consent(form))
     raise FormClosed
@@ -91,7 +89,7 @@ def view_form(runtime: Runtime, key: str, network: str) -> PublicForm:
 def send_form(runtime: Runtime, key: str, network: str, entrant: Entrant) -> None:
     _FROM_A_NETWORK.take_for_visitor(runtime, network)
     _TO_A_FORM.take_for_visitor(runtime, key)
-    with Caller(runtime, _VISITOR).transaction("form.send") as ctx:
+    with Caller(runtime, VISITOR).transaction("form.send") as ctx:
         if not (form := ctx.first(select(SourceForm).filter_by(key=key, closed_at=None).with_for_update(read=True))):
             raise FormClosed
         is_general = bool(form.pool) and entrant.job == GENERAL_INTEREST

@@ -201,6 +201,7 @@ def test_the_standard_webhooks_example():
     [
         ("London", ("London", None, None)),
         ("San Francisco, CA", ("San Francisco", "CA", None)),
+        ("Austin, TX", ("Austin", "TX", None)),
         ("Toronto, ON, CA", ("Toronto", "ON", "CA")),
         ("Atlanta, Georgia", ("Atlanta", "Georgia", None)),
         ("Austin, TX, U.S.A.", ("Austin", "TX", "US")),

@@ -15,7 +15,7 @@ TRACKER = [
 ]
 
 
-def test_outcomes_may_be_ticked_dated_or_explained(helen):
+def test_outcomes_may_be_ticked_dated_or_explained(company, helen):
     typed = [[f"{cell:%d/%m/%Y}" if isinstance(cell, date) else cell for cell in row] for row in TRACKER]
     files = file(as_xlsx(Spring=TRACKER), "tracker.xlsx"), file(as_csv(typed, ";"))
     one, other = (helen.ask("intake.import", files=[each]).data for each in files)
@@ -27,6 +27,12 @@ def test_outcomes_may_be_ticked_dated_or_explained(helen):
         "Cy Dee": "Applied, applied 2 Feb 2024",
     }
     assert [row.name for row in one.rows if row.remark] == ["Cy Dee"]
+
+    listed = helen.do("intake.list", show="all").data.total
+    helen.do("intake.import", files=[file(as_csv([*typed, ["Nobody"]]))])
+    assert helen.do("intake.list", show="all").data.total == listed
+    refused = company.value("SELECT reference_code FROM app.raw_intake WHERE state = 'set_aside'")
+    assert "no file to read" in helen.ask("intake.retry", item=refused).text
 
 
 def test_only_words_that_say_so_make_a_hire():
