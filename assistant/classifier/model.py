@@ -18,6 +18,7 @@ from services.ai_orchestration.service import Embedder, Vectors
 _RIDGE = 0.15
 _SHARE_OF_MEANING = 0.7
 _STRAY_PERCENTILE = 2
+_EVENING, _MOST_EVENED = 0.2, 3
 _BLOCK = 128
 _STAND_INS = {
     "{candidate}": "alex", "{user}": "my colleague", "{job}": "the role", "{item}": "inbox file 7",
@@ -70,6 +71,8 @@ class Model:
         _invert_root(matrix)
         weights = matrix.T @ (matrix @ targets)
         held_out = targets - weights / np.einsum("re,re->e", matrix, matrix)[:, None]
+        evenly = _evening_out(targets.sum(axis=0))
+        weights, held_out = weights * evenly, held_out * evenly
         sharpness = max(range(2, 30), key=lambda by: np.log(_softmax(held_out * by)[targets > 0] + 1e-6).sum())
         joined = np.array([" ".join(words) for words in sentences])
         stray_below = np.percentile(nearest, _STRAY_PERCENTILE)
@@ -123,6 +126,12 @@ def _blend(in_wording: Vectors, in_meaning: Vectors | None) -> Vectors:
 def _kernel(alike: Vectors) -> Vectors:
     """The square lets a word count for more beside another."""
     return ((alike + alike * alike) / 2).astype(np.float32, copy=False)
+
+
+def _evening_out(sizes: Vectors) -> Vectors:
+    """A class with many examples draws in whatever is new to all. Up to a point, it is scaled down for that."""
+    scales: Vectors = np.minimum(sizes / np.median(sizes), _MOST_EVENED) ** -_EVENING
+    return scales
 
 
 def _invert_root(matrix: Vectors) -> None:

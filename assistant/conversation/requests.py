@@ -37,7 +37,7 @@ _SURE_OF_A_PHRASE = 0.8
 _RISK_OF_UNAVAILABLE, _RISK_OF_OFF_TOPIC = 0.25, 0.18
 _MOST_CLAUSES, _MOST_PHRASES = 5, 3
 _LIKELY = 10
-_PIPELINE = "pipeline.configure"
+_PIPELINE, _TRANSFER = "pipeline.configure", "application.transfer"
 _RECORDS = (Kind.CANDIDATE, Kind.JOB, Kind.ITEM, Kind.USER)
 # "We are not going ahead with her" is how people ask for these.
 _GIVEN_AS_A_NO = (
@@ -55,8 +55,11 @@ _GIVEN_AS_A_NO = (
     "assessment.record",
     "assessment.cancel",
     "interview.no_show",
+    "offer.respond",
     "availability.set",
 )
+_CHASES = ("approval.remind", "scorecard.remind")
+"""What somebody has not done says which of these "give her a nudge" is."""
 _SHORTHAND = 3
 """Words, beside names and values, in a message such as "Dana to Interview pls" or "Dana's new number is …"."""
 _NOT_AN_INSTRUCTION: dict[Mood | None, str] = {
@@ -119,6 +122,9 @@ class Interpreter:
         # In "remove Screening and move them to Interview" the move belongs to the removal.
         if requests[0].intent == _PIPELINE and "move_to" in (whole := self.fill(_PIPELINE, message)).arguments:
             return Plan([whole], likely=plans[0].likely)
+        # "Take her off this job and put her on that one" is one transfer, which neither half is.
+        if _could_be_one_transfer(parts) and self.classifier.rank(message).guesses[0].label == _TRANSFER:
+            return None
         is_one_intent = len(requests) == len(plans) and len({request.intent for request in requests}) == 1
         is_one_edit = requests[0].intent == EDIT and any(plan.status == "failed" for plan in plans)
         if is_one_edit and not (edit := self.fill(EDIT, message)).unread:
@@ -148,10 +154,7 @@ class Interpreter:
         if best.label == REMARK or (isinstance(intent, Write) and not is_meant):
             return self._not_an_instruction(message, mood, ranking)
         if intent is None or not _is_sure_enough(ranking) or _may_be_a_remark(message, best):
-            say = Say(
-                "I am not sure what you mean. Is it one of these?", "not_understood", self._options(message, ranking)
-            )
-            return Plan([say], "unsure", _likely(ranking), wants_model=True)
+            return self._unsure(message, ranking)
         # No list of cues is complete, so writing at once takes positive signs of a command.
         is_plain = gives_a_command(message) or message.body_at is not None or len(list(message.words())) <= _SHORTHAND
         is_plain &= not is_asked_otherwise(message, best.label)
@@ -196,7 +199,7 @@ class Interpreter:
         if (command := closing_command(message)) is None:
             return None
         best, alone = self.classifier.rank(message).guesses[0], self.classifier.rank(command).guesses
-        if best.probability >= _SURE_TO_PREVIEW and best.label in (guess.label for guess in alone[:2]):
+        if best.probability >= _SURE_TO_PREVIEW and best.label in (*_CHASES, *(each.label for each in alone[:2])):
             label = best.label
         elif alone[0].probability >= _SURE_OF_A_PHRASE and alone[0].label in whole.likely[:3]:
             label = alone[0].label
@@ -229,6 +232,10 @@ class Interpreter:
                 return Plan([request], likely=list(dict.fromkeys([guess.label, *whole.likely])), wants_model=True)
         return None
 
+    def _unsure(self, message: Message, ranking: Ranking) -> Plan:
+        say = Say("I am not sure what you mean. Is it one of these?", "not_understood", self._options(message, ranking))
+        return Plan([say], "unsure", _likely(ranking), wants_model=True)
+
     def _stray(self, message: Message, ranking: Ranking) -> Plan:
         text = "I did not understand that. I help with jobs, candidates and their applications."
         options = [
@@ -238,8 +245,10 @@ class Interpreter:
         return Plan([Say(text, "not_understood", options)], "failed", _likely(ranking), wants_model=True)
 
     def _not_an_instruction(self, message: Message, mood: Mood | None, ranking: Ranking) -> Plan:
-        if mood == "negation":
+        if mood == "negation" and (starts_negated(message) or not closing_command(message)):
             return Plan([Say(_NOT_AN_INSTRUCTION[mood])], likely=_likely(ranking))
+        if mood == "negation":
+            return self._unsure(message, ranking)  # "She hasn't signed, give her a poke" does ask for something.
         options = self._options(message, ranking, at_least=0.05)
         if message.unread(Kind.CANDIDATE) and not any(option.request.intent == "candidate.show" for option in options):
             options = [*options[:2], _option(self.fill("candidate.show", message))]
@@ -294,6 +303,11 @@ def _likely(ranking: Ranking) -> list[str]:
 
 def _option(request: Request) -> Option:
     return Option(label=INTENTS[request.intent].title, request=request.model_copy(update={"is_exact": False}))
+
+
+def _could_be_one_transfer(parts: list[Message]) -> bool:
+    is_off_and_on = len(parts) == 2 and parts[0].find(r"\b(?:off|out of|from) {job}$") and parts[1].unread(Kind.JOB)
+    return bool(is_off_and_on) and not _are_about_different_people(parts)
 
 
 def _are_about_different_people(parts: list[Message]) -> bool:

@@ -27,6 +27,13 @@ _COOLING_OFF = re.compile(
 )
 _DAYS_IN = {"day": 1, "week": 7, "month": 30}
 _ALSO_CALLED = re.compile(r"[ ,(]+(?:also (?:called|known as|written)|aka|alias(?:es)?|synonyms?):? ([^)]+)\)?", re.I)
+_OTHER_NAME = r"(?:an? |the )?(?:synonym|alias|(?:an)?other (?:name|word|spelling)|short|same(?: thing| skill)?)"
+_SYNONYMS = (
+    rf"{_OTHER_NAME} (?:for|of) (?P<skill>[^:]+): (?P<other>.+)",
+    rf"(?:(?:treat|make|add|set|register) )?(?P<other>[^,:]+?) (?:as |is )?{_OTHER_NAME} (?:for|of|as) (?P<skill>[^,]+)",
+    r"(?:\bthat |: |^)(?P<other>(?:(?! that )[^,:])+) (?:means|=|should (?:count as|match)) (?P<skill>[^,]+?)(?= in |,|$)",
+    r"^(?:treat|count|recogni[sz]e|alias|map) (?P<other>.+) (?:as|to) (?P<skill>[^,]+)",
+)
 _RETIRING = r"retire|remove|delete|drop|archive|hide|disable|deactivate|get rid of|stop (?:using|offering)|take"
 _RENAMING = r"rename|change|call|relabel"
 _POLITE = r"(?:(?:please|pls|can you|could you|let'?s|i want to|i need to|we need to) )*"
@@ -47,6 +54,11 @@ def _read_entry(sheet: Sheet) -> None:
     """From the words as typed, because an entry's name can look like a job, a person or a command."""
     text = sheet.message.text.strip(" .!?")
     sheet.message.read(0, len(sheet.message.text))
+    if found := next(filter(None, (re.search(each, re.sub(f"(?i)^{_POLITE}", "", text), re.I) for each in _SYNONYMS)), None):
+        skill, other = (found[name].strip(" \"'“”") for name in ("skill", "other"))
+        sheet.arguments |= {"vocabulary": "skill", "name": skill, "also_called": [other]}
+        sheet.is_exact = False
+        return
     if "cool" in text.lower() and (found := _COOLING_OFF.search(text)):
         sheet.put("cooling_off_days", int(found[1]) * _DAYS_IN[found[2].lower()])
         sheet.put("vocabulary", "rejection_reason")

@@ -8,14 +8,14 @@ from intents.registry import Confirm
 _MARKER = (
     r"\b(?:because(?: of)?|(?:with |for |the )?(?:the )?reason"
     r"(?: is| being| should be| to)?|due to|owing to|b?cos|b?coz|"
-    r"cause|bc|on the grounds (?:of|that))\b\s*[:=-]?\s*"
+    r"cause|bc|on the grounds (?:of|that)|with (?:a|the) comment(?: that| saying)?)\b\s*[:=-]?\s*"
 )
 _TARGET = rf"(?:{{candidate}}|{{item}}|{{job}}|{READ}++)"
 # What may follow the person's name and still be part of the request.
 _TAIL = (
     rf"(?:[\s,&]*(?:{_TARGET}|(?:for|from|on|in|at|of|to|as|and"
     r"|with|the|a|is|has|have|are|both|all|please|pls|thanks|now|"
-    r"today|too|down|out|off|back|go|again|application|process|pipeline|running|consideration|rejected|unsuccessful|"
+    r"today|too|still|down|out|off|back|go|again|application|process|pipeline|running|consideration|rejected|unsuccessful|"
     r"withdrawn|withdrew|withdrawing|pulled|dropped|active|stage"
     r"|inbox|queue|approval)\b(?! (?:another|junior|senior|\w+ of)\b)"
     r"(?=[\s,&]*(?:$|[.:;(!-]|,|\w{2,13}\b|[\ue000-\ue0ff]))|{stage}|no\b(?=\s*(?:$|[,.;:-]))))*"

@@ -24,7 +24,11 @@ _ASKS_ALL_THE_SAME = (
     r"|\bdo(?: not|n'?t) forget\b|\bwhen you (?:can|get a \w+|have a \w+)\b"
     rf"|\b(?:{_NOT}|stop) (?:send|giv)\w* me\b(?=.*\b(?:notif|alert|ping|digest|summar|anything))"
     r"|^\W*(?:if|unless) [^,;.]{1,80},? (?:then )?remind me\b|\bdo(?: not|n'?t) let me forget\b"
-    r"|^(?:can|could|may) i (?:please )?(?:get|have)(?= [^?]*\b(?:excel|csv|xlsx|spreadsheet|report)\b)[^?]*\??"
+    r"|^(?:can|could|may) i (?:please )?(?:get|have)"
+    r"(?= [^?]*\b(?:excel|csv|xlsx|spreadsheet|report|digest|alerts|notifications|reminder)\b)[^?]*\??"
+    r"|(?:(?<=\bask )|(?<=\bwith )){user} (?:if|whether)\b[^,;.]*|\b(?:see|find out) (?:if|whether) {user}[^,;.]*"
+    rf"|\bif it (?:{_NOT}|has not|is still)\b[^,;.]*|\bkeep (?={{candidate}} (?:in|on) [^,;.]*\b(?:pool|file|mind)\b)"
+    r"|\b(?:might|may|maybe|probably|possibly)(?: be)? (?=the same\b|one person|(?:an? )?dup)"
     r"|\bremind me\b[^,;.]{0,60}\b(?:if|unless)\b[^;.]*"
     r"|(?:\bcan )?{user} (?:will |can |to )?(?:cover|stand in)\b[^;.?]*\??"
 )
@@ -37,14 +41,14 @@ _ANYWHERE: dict[Mood, str] = {
         rf"\b(?:do ?n'?t|do not|never) (?:actually |really )?{CHANGE} (?:{{candidate}}|{{job}}|it|that|yet)"
         r"|^\W*no (?:more |further )?(?:changes?|edits?|moves?|updates?|rejections?|decisions?|action)\b"
         r"|\b(?:nothing to do|no action|(?:leave|keep|fine|stays?)\b[^,;.]* as (?:it |they )?(?:is|are))\b"
-        rf"|\b{_NOT} [^,;.]*\byet\W*$|\bno way\W*$"
+        rf"|\b{_NOT} [^,;.]*\byet\W*$|\bno way\W*$|\b{_NOT} (?:\w+ )?an? no[- ]?show"
         rf"|\bleave [^,;.]* alone\b|^\W*(?:stop[,.!] |(?:skip|forget)(?: about)? (?:the|that|it|{CHANGING})\b)"
         rf"|\b{_NOT} (?:want|need) (?:\S+ ){{0,3}}?(?:{CHANGED}|{CHANGING})"
         r"|\bnot (?:just )?yet\b|(?<!\bthe )(?<!\ba )(?<!\bon )\bhold (?:off|on|fire)\b"
         r"|\bwait (?:before|until|till|for|on|with|to)\b"
     ),
     "condition": (
-        rf"{_IF}|^\W*(?:let'?s |just )?say (?:i|we)\b"
+        rf"{_IF}|^\W*(?:(?:let'?s |just )?say (?:i|we)|once(?! again| more))\b"
         r"|\b(?:once|when|after) (?:{candidate}|{user}|we|i|the \w+) (?:has|have|is|are|\w+s)\b"
     ),
     "report": r"{user} (?:(?:would )?(?:says?|said|reckons|thinks|suggest\w+)\W*$|(?:idea|suggestion|words)\b)",
@@ -71,13 +75,13 @@ _IN_THE_REQUEST: dict[Mood, str] = {
     "report": (
         r"(?:{user}|\b(?:manager|boss|team|panel|someone|somebody|hm|client|agency))(?: \w+)? "
         r"(?:says?|said|thinks?|feels?|believes?|thought|wants? (?:us |me )?to|wanted|suggest\w*"
-        rf"|told|asked|mentioned|reckons?|recommend\w*|will|{CHANGED})\b"
+        rf"|told|asked|mentioned|reckons?|recommend\w*|will|(?!referred){CHANGED})\b"
         rf"|{{user}} wants {{candidate}}|\b(?:says?|said|told (?:me|us)"
         rf"|suggest\w*) (?:to |we should |that we |\"){CHANGE}"
         rf"|\b(?:(?:last|every|that) time|remember when|back when) (?:i|we|you|{{user}}) {CHANGE}"
         rf"|^\W*{CHANGING} [^,;.]*\b(?:is|was|would|will|seems|feels|sounds|means|took|takes)\b"
         r"|\bwithdr[ae]wn? from (?:a|an|another|some|someone)\b"
-        r"|{candidate} (?:rejected|declined|turned down) (?:us|our|the|my)\b"
+        r"|{candidate} (?:rejected|declined|turned down) (?:us|our|the|my)\b(?! offer)"
         r"|\b(?:apparently|according to|i heard|rumou?r)\b"
     ),
 }
@@ -88,6 +92,7 @@ _TALK = (
     r"|\b(?:i'll|i will|gonna|i(?:'m| am) going to(?! need)|i (?:mean|intend|plan) to|at some point|can wait|used to"
     r"|discussed|debated|considered|floated|toyed|talk(?:ed|ing)? (?:about|of)|(?:offered|promised|meant|tried) to"
     r"|decided against|one day|next (?:year|quarter))\b"
+    r"|(?:{user}|{candidate}|\bwe) (?:usually|normally|always|generally|typically|often|sometimes|tends? to)\b"
     rf"|{{candidate}}(?:'s)? (?:{CHANGE}|\w+(?:ion|al)) [^,;.]*\b(?:went|was|took)\b"
 )
 # Ways of not meaning a verb are endless and ways of asking are few, so one that hangs on other words must show why.
@@ -100,6 +105,7 @@ _ASKS = (
     rf"^\W*{POLITE}(?:{WISH}|(?:{{candidate}}|{{job}}|{{item}}) )|\b(?:and|then) {WISH}"
     r"|(?<!\bone )\b(?:needs?|has|should|must)\b(?<!\bi should)"
 )
+_OPENS_POLITELY = r"^(?:(?:can|could|would) (?:you|u)|please|pls|kindly) \w+ \S"
 _TO_BE_MENDED = r"\b(?:mistake|accident\w*|wrong|error|oops|please|pls|(?:can|could|would) you)\b"
 _REACHES_ON = (
     rf"{_IF}|\b(?:when|once|maybe|perhaps)\b|\"|\b(?:say\w*|said|wr[io]tes?|(?:told|tell\w*) (?:me|us)|thinks?|reckons?"
@@ -114,7 +120,8 @@ _QUESTION = (
     r"^\W*(?:(?:so|and|but|ok|hey|hi|hm+|wait|hang on|btw|just checking|quick question)\b\W*)*"
     r"(?:who|whos|what|whats|when|where|wheres|why|how|hows|which"
     r"|did|does|has|have(?= (?:we|you|i)\b)|had|is|was|were|are|am|"
-    r"should|shall|do(?= (?:we|you|i)\b)|(?:can|could|may)"
+    r"should|shall|do(?= (?:we|you|i|(?:\w+ )?(?:people|(?:applicant|candidate|interviewer|manager)s))\b)"
+    r"|(?:can|could|may)"
     r"(?= (?:i|a|an|someone)\b)|(?:would|will)(?= (?:it|that|this|i|we)\b))\b"
     r"|\b(?:tell me|know|check|explain|remind me) (?:why|when|who|how)\b"
 )
@@ -200,7 +207,7 @@ def closing_command(message: Message) -> Message | None:
         before, rest = message.part(0, start), message.part(start)
         if before.find(_REACHES_ON):
             break
-        if starts_as_request(rest) and not mood_of(rest):
+        if (starts_as_request(rest) or rest.find(_OPENS_POLITELY)) and not mood_of(rest):
             return rest
     return None
 
@@ -232,7 +239,7 @@ def gives_a_command(message: Message) -> bool:
 
 
 def holds_a_negative(message: Message) -> bool:
-    return bool(pattern(rf"\b(?:{_NOT}|no)\b(?! forget)").search(message.unquoted))
+    return bool(pattern(rf"\b(?:{_NOT}|no)\b(?! (?:let me )?forget)").search(message.unquoted))
 
 
 def clauses(message: Message) -> list[Message]:

@@ -136,8 +136,9 @@ def _means_a_job(message: Message, run: Sequence[re.Match[str]], title_words: li
     is_owned = pattern(r"(?:'s|{candidate}) $").search(message.shape, 0, start) or after == "of"
     if is_owned and word in lexicon:
         return False  # As in "her data".
+    is_its_place = not after and lexicon.has_pair(before, "{job}") and not lexicon.has_pair(before, word)
     return title_words[0] not in _RANKS and (
-        not lexicon.is_common(word) or lexicon.odds("{job}", before, word, after) > _ODDS
+        not lexicon.is_common(word) or is_its_place or lexicon.odds("{job}", before, word, after) > _ODDS
     )
 
 

@@ -74,7 +74,7 @@ _BODIES = (
     rf"(?:note|comment|nb|memo|jot|write(?= down))\b(?: (?:this )?down)?"
     rf"(?:(?: (?:on|for|to|about|against|re|under|in))?{_TARGET}(?=\s*[:,\"-]|\s+(?:that|saying|to say)\b|\s*$)"
     rf"| (?:on|for|to|about|against|re|under){_TARGET})?\s*(?:[:,-]+|that\b|saying(?: that)?\b|to say\b)?\s*(?=[^\s?.])"
-    r"(?!(?:on|for|to|about)\b|(?:and|&) {candidate}|{candidate}:)",
+    r"(?!(?:on|for|to|about)\b|(?:and|&) {candidate}|{candidate}:|(?<=[\ue000-\ue0fe] )(?:was|would) )",
     r"^[^:\"]{0,80}?\b(?:notes?|comments?|log|record|file|memo|e-?mail(?= {candidate})|mail|message|tell|write|text|"
     r"feedback|reminder|task|description|jd)\b[^:\"]{0,60}?(?::\s*|(?=\")|\b(?:saying|that says)\s+)(?=\S)"
     r"(?!{email}|{phone})",
@@ -83,7 +83,7 @@ _BODIES = (
     rf"^{POLITE}(?:tell|e-?mail|message|text|remind|ask) {{candidate}} (?:that|to|about|we|i)\b\s*",
 )
 _PLACEHOLDER = r"\{(candidate|job|item|user)\}"
-_TOKEN = re.compile(r"\{\w+\}|[a-z]+(?:\+\+|#)?|\d+|->|[?>]")
+_TOKEN = re.compile(r"\{\w+\}|[a-z]+(?:\+\+|#)?|\d+|->|[?>]|#(?=[a-z])")
 _NUMBER = re.compile(quantities.NUMBER)
 _MOST_TOKENS = 40
 

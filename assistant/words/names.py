@@ -61,11 +61,12 @@ class Names:
         # A possessive is often typed without its apostrophe.
         stems = {word.text.removesuffix("s") for word in words if not word.is_ordinary}
         known = name_words_among(self.ctx, {word.text for word in words} | stems - {""})
+        self._colleagues = [(set(map(fold, name.split())), name, email) for name, email in self._staff()]
+        names = set(known).union(*(parts for parts, _, _ in self._colleagues))
         for word in words:
-            if word.text not in known and word.text.endswith("s") and word.text[:-1] in known and not word.is_ordinary:
+            if word.text not in names and word.text.endswith("s") and word.text[:-1] in names and not word.is_ordinary:
                 word.text = word.text[:-1]
             word.spellings = [known[word.text]] if word.text in known else []
-        self._colleagues = [(set(map(fold, name.split())), name, email) for name, email in self._staff()]
         self._sure_names = {fold(word.text) for word in words if word.spellings and not word.is_ordinary}
         self._guesses = 0
         for run in self._runs(words):
@@ -145,7 +146,8 @@ class Names:
             return
         if (words[0].is_capitalised or self._odds(words[:1]) > _ODDS_FOR_SLIP) and self._mark_guess(words[:1]):
             return
-        is_capital = self.message.text[words[0].start].isupper()
+        # In "Sad news, Dana has left" the capital only starts the sentence.
+        is_capital = words[0].is_capitalised or (self.message.text[words[0].start].isupper() and not self._sure_names)
         odds = self._odds(words) * (6 if is_capital else 0.2 if self.lexicon.is_english(words[0].text) else 1)
         if odds > _ODDS_FOR_STRANGER and not self.lexicon.corrected(fold(words[0].text)):
             self._add(Kind.CANDIDATE, words, {}).is_also_a_word = True

@@ -28,7 +28,7 @@ DURATION = (
 )
 DAY = (
     rf"\b(?:\d{{4}}-\d\d-\d\d|\d\d?/\d\d?(?:/(?:20)?\d\d)?|\d\d?\.\d\d?\.20\d\d|{_NTH} (?:of )?{MONTH}{_YEAR}"
-    rf"|{MONTH} {_NTH}{_YEAR}|today|tonight|this (?:morning|afternoon)|tomorrow|tmrw?|yesterday|overnight"
+    rf"|{MONTH} {_NTH}{_YEAR}|(?:today|tomorrow|yesterday)s?|tonight|this (?:morning|afternoon)|tmrw?|overnight"
     rf"|(?:(?:this|next|last) )?{WEEKDAY}|(?:this|next|last) (?:week|month|quarter|year)|{DURATION} ago"
     rf"|(?:last|past) (?:{DURATION}|week|month)|(?:(?<=\bin )|(?<=\bsince )|(?<=\buntil )){MONTH})\b(?:'s)?"
 )
@@ -88,7 +88,7 @@ def duration(words: str) -> timedelta:
 
 def days(words: str, today: date, order: str, *, is_past: bool) -> tuple[date, date] | None:
     """The first and last day of what DAY matched. `is_past` settles which Friday or 3 March is meant."""
-    words = words.lower().replace("’", "'").removesuffix("'s")
+    words = re.sub(r"['’]s$|(?:(?<=today)|(?<=tomorrow)|(?<=yesterday))s$", "", words.lower())
     try:
         if period := _period(words, today, is_past):
             return period

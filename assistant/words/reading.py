@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from assistant.words.codes import mark_bare_candidates, mark_bare_jobs
 from assistant.words.cues import MORE, NO, YES
 from assistant.words.jobs import mark_jobs
 from assistant.words.lexicon import Lexicon
@@ -10,7 +11,7 @@ from assistant.words.marking import STANDARD_STAGES, custom_stages_in, find_body
 from assistant.words.message import Kind, Mention, Message, pattern
 from assistant.words.names import Names
 from assistant.words.pools import end_of_a_pool_name
-from assistant.words.spelling import correct_typos
+from assistant.words.spelling import correct_typos, with_opening_mended
 from services.kernel.context import Context
 from services.pipeline.service import stage_names
 from services.requisition.service import job_labels
@@ -20,6 +21,8 @@ def read_message(
     ctx: Context, text: str, lexicon: Lexicon, in_mind: Sequence[str], files: Mapping[str, str]
 ) -> Message:
     message = _read(ctx, text, lexicon, in_mind, files)
+    if mended := with_opening_mended(message):
+        text, message = mended, _read(ctx, mended, lexicon, in_mind, files)
     # Said in full, it needs nothing more of the classifier or the readers.
     if end := end_of_a_pool_name(ctx, message):
         return _read(ctx, f"{text[:end]} pool{text[end:]}", lexicon, in_mind, files)
@@ -38,8 +41,10 @@ def _read(ctx: Context, text: str, lexicon: Lexicon, in_mind: Sequence[str], fil
     shielded = [message.mark(Mention(Kind.STAGE, *span)) for span in custom_stages_in(message)]
     jobs = job_labels(ctx)
     mark_jobs(message, jobs, lexicon)
+    mark_bare_jobs(message, jobs)
     named = {mention.value for mention in message.unread(Kind.JOB)}
     Names(ctx, message, lexicon, in_mind, next((job.pk for job in jobs if job.code in named), 0)).mark()
+    mark_bare_candidates(ctx, message, lexicon)
     find_body(message)
     correct_typos(message, lexicon)
     for mention in shielded:

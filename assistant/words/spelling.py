@@ -1,4 +1,5 @@
 import re
+from itertools import islice
 from string import ascii_lowercase
 
 from anyascii import anyascii
@@ -6,6 +7,8 @@ from anyascii import anyascii
 from assistant.words.lexicon import Lexicon
 from assistant.words.marking import tokens
 from assistant.words.message import Message
+
+_OPENING_WORDS = 3
 
 
 def fold(word: str) -> str:
@@ -34,3 +37,12 @@ def correct_typos(message: Message, lexicon: Lexicon) -> None:
         if word.end() <= len(message.head) and word[0].isalpha() and (fixed := lexicon.corrected(fold(word[0]))):
             message.corrections[fold(word[0])] = fixed
             message.respell(*word.span(), fixed)
+
+
+def with_opening_mended(message: Message) -> str | None:
+    """The text with a letter put back that one of its first words lacks, for which `respell` has no room."""
+    for word in islice(re.finditer(r"\S+", message.head), _OPENING_WORDS):
+        typed = word[0] if word.start() else word[0].lower()
+        if len(fixed := message.corrections.get(typed, "")) > len(typed):
+            return message.text[: word.start()] + fixed + message.text[word.end() :]
+    return None
