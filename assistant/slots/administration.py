@@ -54,7 +54,9 @@ def _read_entry(sheet: Sheet) -> None:
     """From the words as typed, because an entry's name can look like a job, a person or a command."""
     text = sheet.message.text.strip(" .!?")
     sheet.message.read(0, len(sheet.message.text))
-    if found := next(filter(None, (re.search(each, re.sub(f"(?i)^{_POLITE}", "", text), re.I) for each in _SYNONYMS)), None):
+    if found := next(
+        filter(None, (re.search(each, re.sub(f"(?i)^{_POLITE}", "", text), re.I) for each in _SYNONYMS)), None
+    ):
         skill, other = (found[name].strip(" \"'“”") for name in ("skill", "other"))
         sheet.arguments |= {"vocabulary": "skill", "name": skill, "also_called": [other]}
         sheet.is_exact = False

@@ -42,6 +42,10 @@ class Sheet:
     reweighed: dict[str, float] = field(default_factory=dict)
     chain_change: ChainChange | None = None
 
+    @property
+    def now(self) -> datetime:
+        return datetime.now(ZoneInfo(self.actor.time_zone))
+
     def has(self, name: str) -> bool:
         return name in self.arguments or any(doubt.field == name for doubt in self.doubts)
 
@@ -71,9 +75,13 @@ class Sheet:
             options = dict(list((mention.options or mention.nearest).items())[:MOST_OPTIONS])
             self.doubts.append(Doubt(field=name, question=self._question(mention), options=options))
 
+    def keep(self, *names: str) -> None:
+        """What their own reader did not find stays as it was, so that the generic one cannot guess at it."""
+        for name in names:
+            self.arguments.setdefault(name, self.given.get(name, []))
+
     def days(self, name: str, mention: Mention) -> tuple[date, date] | None:
-        today = datetime.now(ZoneInfo(self.actor.time_zone)).date()
-        words = self.message.read(mention.start, mention.end)
+        words, today = self.message.read(mention.start, mention.end), self.now.date()
         span = quantities.days(mention.value or "", today, self.actor.date_order, is_past=isinstance(self.intent, Read))
         if span is None:
             self.doubts.append(Doubt(field=name, question=f"“{words}” is not a date that I can read. Which day?"))
