@@ -37,7 +37,7 @@ _SURE_OF_A_PHRASE = 0.8
 _RISK_OF_UNAVAILABLE, _RISK_OF_OFF_TOPIC = 0.25, 0.18
 _MOST_CLAUSES, _MOST_PHRASES = 5, 3
 _LIKELY = 10
-_PIPELINE, _TRANSFER = "pipeline.configure", "application.transfer"
+_PIPELINE, _REFER, _TRANSFER = "pipeline.configure", "referral.submit", "application.transfer"
 _RECORDS = (Kind.CANDIDATE, Kind.JOB, Kind.ITEM, Kind.USER)
 # "We are not going ahead with her" is how people ask for these.
 _GIVEN_AS_A_NO = (
@@ -122,6 +122,9 @@ class Interpreter:
         # In "remove Screening and move them to Interview" the move belongs to the removal.
         if requests[0].intent == _PIPELINE and "move_to" in (whole := self.fill(_PIPELINE, message)).arguments:
             return Plan([whole], likely=plans[0].likely)
+        # What follows a referral's first sentence gives the person's address and why they would do.
+        if requests[0].intent == _REFER and not requests[0].arguments.keys() & {"email", "phone", "candidate"}:
+            return Plan([self.fill(_REFER, message).model_copy(update={"is_exact": False})], likely=plans[0].likely)
         # "Take her off this job and put her on that one" is one transfer, which neither half is.
         if _could_be_one_transfer(parts) and self.classifier.rank(message).guesses[0].label == _TRANSFER:
             return None

@@ -3,6 +3,7 @@
 import re
 
 from assistant.slots.sheet import Readers, Sheet, titled
+from assistant.words.marking import POLITE, WISH
 from services.administration.dto import EditBranding, EditVocabulary, ShowSettings
 
 _LISTS = {
@@ -30,16 +31,17 @@ _ALSO_CALLED = re.compile(r"[ ,(]+(?:also (?:called|known as|written)|aka|alias(
 _OTHER_NAME = r"(?:an? |the )?(?:synonym|alias|(?:an)?other (?:name|word|spelling)|short|same(?: thing| skill)?)"
 _SYNONYMS = (
     rf"{_OTHER_NAME} (?:for|of) (?P<skill>[^:]+): (?P<other>.+)",
-    rf"(?:(?:treat|make|add|set|register) )?(?P<other>[^,:]+?) (?:as |is )?{_OTHER_NAME} (?:for|of|as) (?P<skill>[^,]+)",
-    r"(?:\bthat |: |^)(?P<other>(?:(?! that )[^,:])+) (?:means|=|should (?:count as|match)) (?P<skill>[^,]+?)(?= in |,|$)",
-    r"^(?:treat|count|recogni[sz]e|alias|map) (?P<other>.+) (?:as|to) (?P<skill>[^,]+)",
+    rf"(?:(?:treat|make|add|set) )?(?P<other>[^,:]+?) (?:as |is )?{_OTHER_NAME} (?:for|of|as) (?P<skill>[^,]+)",
+    r"(?:\bthat |: |^)(?P<other>(?:(?! that )[^,:])+) (?:means|=|should count as) (?P<skill>[^,]+?)(?= in |,|$)",
+    r"^(?:treat|count|recogni[sz]e|alias|map) (?P<other>.+) (?:as|to) (?!an? )(?P<skill>[^,]+)",
 )
+_LONGEST = 300
 _RETIRING = r"retire|remove|delete|drop|archive|hide|disable|deactivate|get rid of|stop (?:using|offering)|take"
 _RENAMING = r"rename|change|call|relabel"
-_POLITE = r"(?:(?:please|pls|can you|could you|let'?s|i want to|i need to|we need to) )*"
+_POLITE = rf"{POLITE}(?:{WISH})?"
 _VERB = re.compile(
     rf"{_POLITE}(?:(?P<retire>{_RETIRING})|(?P<rename>{_RENAMING})|add|create|make|set(?: up)?|restore|bring back|give"
-    r"|teach (?:it|the system)|register|we (?:need|have)|put)?\b ?(?:the cool\w*[- ]\w+(?: period)? (?:for|of|on) )?",
+    r"|teach (?:it|the system)|register|include|we (?:need|have)|put)?\b ?(?:the cool\w*[- ]\w+(?: period)? (?:for|of|on) )?",
     re.I,
 )
 
@@ -82,11 +84,21 @@ def _read_entry(sheet: Sheet) -> None:
     sheet.is_exact &= is_plain and bool(verb[0])
 
 
+def _read_synonym(sheet: Sheet, text: str) -> bool:
+    """Which of the two is the skill rests on the order of the words, so it is shown first."""
+    found = next(filter(None, (re.search(source, text, re.I) for source in _SYNONYMS)), None)
+    if found:
+        skill, other = (found[name].strip(" \"'“”") for name in ("skill", "other"))
+        sheet.arguments |= {"vocabulary": "skill", "name": skill, "also_called": [other]}
+        sheet.is_exact = False
+    return bool(found)
+
+
 def _without_the_list(sheet: Sheet, words: str) -> str:
     for name, nouns in _LISTS.items():
         naming = re.compile(
             rf"(?:\b(?:as|to|from|in|into|off|out of) )?(?:\b(?:an?|the|our|new|another|list of) )*\b(?:{nouns})\b"
-            r"(?: (?:list|vocabulary))?(?: called| named|:)?",
+            r"(?: (?:list|vocabulary|drop-?down|options?(?: for)?))?(?: called| named|:)?",
             re.I,
         )
         if naming.search(words):

@@ -6,7 +6,7 @@ from assistant.request import Doubt
 from assistant.slots.answers import answer_filter
 from assistant.slots.generic import choice_in, count_in, read_limit
 from assistant.slots.reasons import read_reason
-from assistant.slots.sheet import Readers, Sheet
+from assistant.slots.sheet import PEOPLE, Readers, Sheet
 from assistant.slots.sourcing import SOURCE, sources_in, take_source
 from assistant.words import quantities
 from assistant.words.cues import phrases
@@ -65,7 +65,6 @@ _MINE = (
 )
 _TOWARDS = r"(?:\b(?:to|into|onto|in|as|for)(?: the| an?)?|[>→]) ?$"
 _NOT_IN_STAGE = r"\b(?:not|except|excluding|other than|\w+n't)(?: yet)?(?: in| at)?(?: the)? {stage}"
-_SEVERAL = r"{candidate}(?:(?:\s*(?:,|&|\+|\band\b|\bplus\b))*\s*{candidate})*"
 _ONWARD = (
     r"\b(?:(?:to |into )?(?:the |their )?next(?: stage| step| round| phase)?"
     r"|on(?=\W*$| (?:to|for|please|pls)\b)|onwards?|"
@@ -86,7 +85,7 @@ def read_selection(sheet: Sheet) -> None:
     message = sheet.message
     _read_exceptions(sheet)
     _read_filled(sheet)
-    several = message.find(_SEVERAL)
+    several = message.find(PEOPLE)
     mentions = message.within(several.span(), Kind.CANDIDATE) if several else []
     everyone = message.find(_EVERYONE)
     if mentions and mentions[0].is_group and _means_whole_list(sheet, mentions[0]):

@@ -3,6 +3,7 @@
 import math
 import re
 
+from assistant.slots.generic import read_version
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words import quantities
 from assistant.words.message import Kind, pattern
@@ -88,11 +89,6 @@ def read_editing(sheet: Sheet) -> None:
         if length.end <= len(message.head) and (days := quantities.duration(length.value or "").days):
             message.read(length.start, length.end)
             sheet.put("days", days)
-
-
-def read_version(sheet: Sheet) -> None:
-    if found := sheet.message.take(r"\b(?:version |v)(\d{1,4})\b"):
-        sheet.put("version", int(found[1]))
 
 
 def read_which(sheet: Sheet) -> None:

@@ -1,7 +1,6 @@
 """Who is away, who covers, and on which days."""
 
-from datetime import date, datetime, timedelta
-from zoneinfo import ZoneInfo
+from datetime import date, timedelta
 
 from assistant.request import Doubt
 from assistant.slots.sheet import Readers, Sheet
@@ -15,8 +14,9 @@ _ENDING = (
     r"|\b(?:i'?m|am|is) back\b(?! on| in| {day})|^back\b|\boff cover\b"
 )
 _ABSENT = (
-    r"\b(?:cover(?:s|ing)?|stand(?:s|ing)? in|fill(?:s|ing)? in|look(?:s|ing)? after)(?: for)? ({user})"
+    r"\b(?:cover(?:s|ing)?|stand(?:s|ing)? in|fill(?:s|ing)? in|look(?:s|ing)? after|deputi[sz]es?)(?: for)? ({user})"
     r"|({user}) (?:is |will be |goes )?(?:away|off(?! cover)|out|sick|back|on (?:\w+ )?(?:holiday|leave|vacation))\b"
+    r"|(?<!\bgive )(?<!\bhand )({user}) (?:jobs|reqs|roles|work|desk|candidates|vacancies)\b"
 )
 
 
@@ -32,8 +32,7 @@ def read_cover(sheet: Sheet) -> None:
         sheet.put("user", sheet.actor.email)
     if not is_ending:
         _read_days(sheet)
-    for name in ("user", "absent", "first_day", "last_day"):
-        sheet.arguments.setdefault(name, sheet.given.get(name, []))
+    sheet.keep("user", "absent", "first_day", "last_day")
 
 
 def read_whose(sheet: Sheet) -> None:
@@ -42,9 +41,9 @@ def read_whose(sheet: Sheet) -> None:
 
 
 def _read_days(sheet: Sheet) -> None:
-    message, now = sheet.message, datetime.now(ZoneInfo(sheet.actor.time_zone))
+    message, now = sheet.message, sheet.now
     is_open_ended = message.find(r"\b(?:from|starting|as of) {day}") and len(message.unread(Kind.DAY)) == 1
-    is_return = message.find(r"\bback (?:on )?{day}")
+    is_return = message.find(r"\bback (?:on )?(?:{day}|the \d)")
     text, length = message.text, None
     if lasting := message.find(r"(?<=\bfor ){duration}"):
         length = quantities.duration(message.read(*lasting.span()))

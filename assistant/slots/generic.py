@@ -172,6 +172,12 @@ def _read_day(sheet: Sheet, name: str) -> None:
             sheet.put("until", span[1].isoformat())
 
 
+def read_version(sheet: Sheet) -> None:
+    has_versions = "version" in sheet.intent.input_model.model_fields
+    if has_versions and (found := sheet.message.take(r"\b(?:v|version ?)(\d{1,4})\b")):
+        sheet.put("version", int(found[1]))
+
+
 def read_limit(sheet: Sheet) -> None:
     if not sheet.has("limit") and (count := count_in(sheet.message)):
         sheet.put("limit", min(count, MAX_ROWS))

@@ -8,7 +8,7 @@ from assistant.request import Doubt
 from assistant.slots.availability import read_availability
 from assistant.slots.moments import as_moment, mark_read, plain_words, take_when, when_in
 from assistant.slots.reasons import read_reason
-from assistant.slots.sheet import Readers, Sheet
+from assistant.slots.sheet import ANYONE, Readers, Sheet
 from assistant.words.message import Kind, Mention, Message, pattern
 from assistant.words.times import PARTS_OF_DAY, When
 from services.interview.dto import (
@@ -31,7 +31,6 @@ _ME = (
     r"|\b(?:me|myself|i)(?= and\b|, {user})|(?<=\bam )i\b"
 )
 _COLLEAGUE = rf"(?:{{user}}|{{email}}|{_ME})"
-_ANYONE = r"(?:{user}|{email}|\b(?:me|myself|i)\b)"
 _MODES = {
     "onsite": r"on[- ]?site|in[- ]person|face[- ]to[- ]face|f2f",
     "video": r"video(?: call)?|teams(?: call| meeting)?|zoom|remote(?:ly)?|virtual(?:ly)?|online",
@@ -56,9 +55,9 @@ _THEN = r"\b(?:then|followed by)\b"
 _LEAVES = (
     rf"\b(?:instead of|in place of|rather than|without|not|remove|drop|replace|replacing|replaces|swap out"
     rf"|take over from|(?:covers?|covering|(?:stands?|steps?|fills?|sub) in) for"
-    rf"|(?:take|pull)(?= {_ANYONE} (?:off|out))) {_ANYONE}"
-    rf"|\b(?:swap|switch|exchange|change|from) {_ANYONE}(?! in\b)|\bin(?:to)? for {_ANYONE}"
-    rf"|{_ANYONE} (?:can'?t|cannot|is out|is off|is sick|is ill|is away|dropped|won'?t|out\b|off\b)"
+    rf"|(?:take|pull)(?= {ANYONE} (?:off|out))) {ANYONE}"
+    rf"|\b(?:swap|switch|exchange|change|from) {ANYONE}(?! in\b)|\bin(?:to)? for {ANYONE}"
+    rf"|{ANYONE} (?:can'?t|cannot|is out|is off|is sick|is ill|is away|dropped|won'?t|out\b|off\b)"
 )
 _FILLER = (
     r"\b(?:ok|okay|no|yes|but|actually|sorry|wait|and|also|too|as well|plus|add|with|without|not|instead(?: of)?|then"
@@ -166,7 +165,7 @@ def _read_cancellation(sheet: Sheet) -> None:
     elif found := message.find(rf"\b(?:cancel|scrap|call off|drop|unbook)\b.*?\b{_MEETING}\b[^,;]*?(?:[,;]| -) (\S.*)"):
         sheet.put("reason", message.read(*found.span(1)))
     sheet.arguments.setdefault("reason", sheet.given.get("reason"))  # Or any stray word would be taken for one.
-    sheet.put("every", True if message.take(r"\b(?:all|every|both|remaining)\b") else None)
+    sheet.put("every", True if message.take(r"\b(?:(?<!after )(?<!\bat )all|every|both|remaining)\b") else None)
     _put_booked_for(sheet, take_when(sheet, "booked_for"))
     _assume_candidate(sheet)
 
@@ -244,7 +243,7 @@ def _colleagues(message: Message, source: str = _COLLEAGUE) -> list[tuple[int, i
 
 def _leaving(message: Message) -> list[tuple[int, int]]:
     cues = [found.span() for found in pattern(_LEAVES).finditer(message.shape)]
-    return [span for span in _colleagues(message, _ANYONE) if any(start <= span[0] < end for start, end in cues)]
+    return [span for span in _colleagues(message, ANYONE) if any(start <= span[0] < end for start, end in cues)]
 
 
 def _addresses(sheet: Sheet, field: str, spans: list[tuple[int, int]]) -> list[str]:

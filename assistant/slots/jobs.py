@@ -75,9 +75,9 @@ def read_draft(sheet: Sheet) -> None:
     _read_terms(sheet)
     cue = message.find(_CUE)
     stop = cue.start() if cue else len(message.shape)
-    if place := pattern(rf"\b(?:in|for(?= [^\W\d]+\W*$)(?<!^for)) (?:our |the )?{_PLACE}(?: office)?").search(
-        message.shape, 0, stop
-    ):
+    if place := pattern(
+        rf"\b(?:in|for(?= (?:(?:the|our) \w+ office|[^\W\d]+)\W*$)(?<!^for)) (?:our |the )?{_PLACE}(?: office)?"
+    ).search(message.shape, 0, stop):
         sheet.put("location", titled(message.typed(place.span(1))))
         message.read(*place.span())
     if not asking:

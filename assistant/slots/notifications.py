@@ -72,8 +72,7 @@ def read_preferences(sheet: Sheet) -> None:
     has_hours = _read_quiet_hours(sheet, said)
     _read_modes(sheet, said, has_hours=has_hours)
     # A word such as "off" that is left over must not be taken for the first topic's.
-    for name in (*TOPICS, "everything_else", "weekends"):
-        sheet.arguments.setdefault(name, sheet.given.get(name, []))
+    sheet.keep(*TOPICS, "everything_else", "weekends")
     while message.take(rf"\b(?:{_STOP}|{_AT_ONCE}|{_DIGEST}|not|except)\b"):
         pass
 

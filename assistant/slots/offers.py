@@ -1,12 +1,12 @@
 """Offers as people talk about them. A sum is passed on as it was typed, and the service asks if it is in doubt."""
 
 import re
-from datetime import date, datetime
-from zoneinfo import ZoneInfo
 
+from assistant.slots.generic import read_version
 from assistant.slots.reasons import read_reason
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words import quantities
+from assistant.words.cues import phrases
 from assistant.words.message import READ, Kind, pattern
 from services.offer.dto import (
     FIGURE,
@@ -69,7 +69,7 @@ _STARTS = r"\b(?:start\w*|join\w*|begin\w*|first day|from|commenc\w+)\b"
 _EXPIRES = r"\b(?:expir\w+|deadline|until|till|valid|open for|extend\w*|by|to (?:decide|answer|respond|reply|accept))\b"
 _ANSWERS = {
     "reneged": r"reneg\w+|back(?:ed|ing) out|changed (?:\w+|{candidate}) mind|(?:not|n't) (?:be )?(?:joining|starting)",
-    "negotiating": r"negotiat\w+|counter\w*|haggl\w+|push\w* back|wants? more|ask\w+ for|thinking",
+    "negotiating": r"negotiat\w+|counter(?!sign)\w*|haggl\w+|push\w* back|wants? more|ask\w+ for|thinking",
     "declined": r"declin\w+|reject\w+|turn\w* .*down|sa\w+ no|refus\w+|pass(?:ed|ing)"
     r"|(?:not|n't) (?:be )?(?:accept|sign|tak)\w*|(?:an)?other offer|elsewhere|a no",
     "accepted": r"accept\w*|signed|sa\w+ yes|a yes|agreed|took|taking|is in|on board|countersigned",
@@ -129,7 +129,7 @@ def read_terms(sheet: Sheet) -> None:
 
 def read_asking(sheet: Sheet) -> None:
     message = sheet.message
-    _read_version(sheet)
+    read_version(sheet)
     _as_plain_words(sheet)
     if found := message.find(rf"({_SUM})(?: (more|extra|higher|on top))?"):
         words = message.read(*found.span(1))
@@ -139,15 +139,19 @@ def read_asking(sheet: Sheet) -> None:
 
 def read_answer(sheet: Sheet) -> None:
     message = sheet.message
-    _read_version(sheet)
+    read_version(sheet)
+    first = phrases(message)[0]  # In "declined, wants more money" the rest is only the reason.
+    telling = first if first.find(r"\b(?:declin|reject|refus|turn)") else message
     for answer, words in _ANSWERS.items():
-        if not sheet.has("answer") and message.find(rf"(?:\b|(?<=\w)(?=n't))(?:{words})\b"):
+        if not sheet.has("answer") and telling.find(rf"(?:\b|(?<=\w)(?=n't))(?:{words})\b"):
             sheet.put("answer", answer)
     if sheet.arguments.get("answer", sheet.given.get("answer")) == "accepted":
         read_start(sheet)
     if message.find(r"\b(?:because|reason|due to)\b"):
         read_reason(sheet, "reason")
-    elif sheet.arguments.get("answer") != "accepted" and (why := message.find(r"(?:[,:;]| - )\s*(\S.*\w.*)")):
+    elif sheet.arguments.get("answer") != "accepted" and (
+        why := message.find(r"(?:[,:;]| - | over )\s*+(?!please|kindly|pls)(\S.*\w.*)")
+    ):
         sheet.put("reason", message.read(why.start(1)).strip(" ."))
     _leave_no_reason(sheet)
 
@@ -191,10 +195,10 @@ def read_listing(sheet: Sheet) -> None:
     message = sheet.message
     if message.take(r"\b(?:expir(?:e|es|ing|y)|laps(?:e|ing)|run(?:ning)? out|deadlines?|due)\b"):
         days = message.unread(Kind.DAY)
-        span = days and quantities.days(days[0].value or "", _today(sheet), sheet.actor.date_order, is_past=False)
+        span = days and quantities.days(days[0].value or "", sheet.now.date(), sheet.actor.date_order, is_past=False)
         message.take_mention(Kind.DAY)
         wait = message.take_mention(Kind.DURATION)
-        last = span[1] if span else _today(sheet) + quantities.duration((wait and wait.value) or "a week")
+        last = span[1] if span else sheet.now.date() + quantities.duration((wait and wait.value) or "a week")
         sheet.put("expires_by", last.isoformat())
     status = next((state for state, words in _STATES.items() if message.take(rf"\b(?:{words})\b")), None)
     sheet.put("status", status)
@@ -216,7 +220,7 @@ def read_rate(sheet: Sheet) -> None:
     if figures and (len(figures) == 1 or figures[0][0] == "1") and not re.fullmatch(r"[1-9]\d*,\d{3}", figures[-1][0]):
         sheet.put("rate", figures[-1][0].replace(",", "."))
     if (days := message.unread(Kind.DAY)) and (
-        span := quantities.days(days[0].value or "", _today(sheet), sheet.actor.date_order, is_past=True)
+        span := quantities.days(days[0].value or "", sheet.now.date(), sheet.actor.date_order, is_past=True)
     ):
         message.take_mention(Kind.DAY)
         sheet.put("as_of", span[0].isoformat())
@@ -228,7 +232,7 @@ def read_currency(sheet: Sheet) -> None:
 
 
 def read_letter_name(sheet: Sheet) -> None:
-    _read_version(sheet)
+    read_version(sheet)
     filler = r"(?!(?:the|our|an?|new|current|offer|default|of|edit|show|update|change|my|me|which|what)\b)"
     sheet.put_phrase("template", rf"\b(?:the|our|an?|new) {filler}([\w-]+) (?:offer )?letter")
     sheet.put_phrase("template", r"\b(?:called|named|in) (?!the\b|our\b)([\w-]+)")
@@ -236,13 +240,6 @@ def read_letter_name(sheet: Sheet) -> None:
         sheet.put("template", STANDARD)
     if "text" in sheet.intent.input_model.model_fields and (words := sheet.message.find(r":\s*(?=\S)")):
         sheet.put("text", sheet.message.read(words.end()))
-
-
-def _read_version(sheet: Sheet) -> None:
-    if "version" in sheet.intent.input_model.model_fields and (
-        found := sheet.message.take(r"\b(?:v|version ?)(\d{1,3})\b")
-    ):
-        sheet.put("version", int(found[1]))
 
 
 def _read_dates(sheet: Sheet, *, has_start: bool = True) -> None:
@@ -259,7 +256,7 @@ def _read_dates(sheet: Sheet, *, has_start: bool = True) -> None:
     lasts = r"\b(?:valid|open|expir\w+|give {candidate})(?: for| in| after)? {duration}|{duration} to (?!start)"
     if not sheet.has("expires_on") and (found := message.take(lasts)):
         wait = quantities.duration(message.within(found.span(), Kind.DURATION)[0].value or "")
-        sheet.put("expires_on", (_today(sheet) + wait).isoformat())
+        sheet.put("expires_on", (sheet.now.date() + wait).isoformat())
     if more := message.find(r"\b(?:extend\w*|push\w*)\b.*?\bby {duration}|\banother (?:{duration}|week)\b"):
         waits = message.within(more.span(), Kind.DURATION)
         message.read(*(waits[0].start, waits[0].end) if waits else more.span())
@@ -326,10 +323,6 @@ def _other(sheet: Sheet) -> str:
 
 def _code(words: str) -> str:
     return _NAMES.get(words.lower(), words.upper())
-
-
-def _today(sheet: Sheet) -> date:
-    return datetime.now(ZoneInfo(sheet.actor.time_zone)).date()
 
 
 READERS: Readers = [

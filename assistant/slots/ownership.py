@@ -1,22 +1,21 @@
 """Who gives, who takes, and what."""
 
 from assistant.request import Doubt
-from assistant.slots.sheet import Readers, Sheet
+from assistant.slots.sheet import ANYONE, Readers, Sheet
 from assistant.words.message import Kind, Mention, pattern
 from services.assignment.dto import Duty, SetAssignment, ShowAssignments, ShowWorkload
 
-_COLLEAGUE = r"(?:{user}|{email}|\b(?:me|myself|i)\b)"
 _ALL_THEY_HAVE = (
     r"(?:{user}|{email}|{candidate}|\bmy|\ball(?: of)?(?: the)?) (?:open |current )?"
     r"(?:jobs|roles|reqs|requisitions|vacancies|positions|openings|work(?:load)?|desk|portfolio|candidates|applicants)\b"
     r"|\beverything\b"
 )
 _GIVER = (
-    rf"(?:\b(?:from|instead of|in place of|replac\w+|not|off)|\btak\w+ over for) ({_COLLEAGUE})"
-    rf"|({_COLLEAGUE}) (?:is leaving|has left|left|quit|resigned|leaves)\b|\bswap ({_COLLEAGUE})"
+    rf"(?:\b(?:from|instead of|in place of|replac\w+|not|off)|\btak\w+ over for) ({ANYONE})"
+    rf"|({ANYONE}) (?:is leaving|has left|left|quit|resigned|leaves)\b|\bswap ({ANYONE})"
 )
 _REMOVAL = (
-    rf"\b(?:un-?assign\w*|remove|drop|clear|no longer|(?:take|pull) {_COLLEAGUE} off|(?:is|comes) off"
+    rf"\b(?:un-?assign\w*|remove|drop|clear|no longer|(?:take|pull) {ANYONE} off|(?:is|comes) off"
     r"|(?:nobody|no one|no owner))\b"
 )
 _DUTIES = {
@@ -34,12 +33,12 @@ def read_assignment(sheet: Sheet) -> None:
         for pointer in (each for each in message.unread(Kind.CANDIDATE) if each.is_pointer):
             message.read(pointer.start, pointer.end)  # As in "her jobs", it is the colleague.
     sheet.put("role", next((duty.value for duty, words in _DUTIES.items() if message.take(rf"\b(?:{words})\b")), None))
-    is_removal = message.find(_REMOVAL) and not message.find(rf"\b(?:to|with) {_COLLEAGUE}")
+    is_removal = message.find(_REMOVAL) and not message.find(rf"\b(?:to|with) {ANYONE}")
     if giver := message.find(_GIVER):
         _put_colleague(sheet, "from_user", giver.span(giver.lastindex or 0))
     elif everything:
-        owner = pattern(rf"{_COLLEAGUE}|my\b").match(message.shape, everything.start()) or message.find(
-            rf"(?<!\bto )(?<!\bgive ){_COLLEAGUE}(?! (?:take|inherit|get))"
+        owner = pattern(rf"{ANYONE}|my\b").match(message.shape, everything.start()) or message.find(
+            rf"(?<!\bto )(?<!\bgive ){ANYONE}(?! (?:take|inherit|get))"
         )
         if owner:
             _put_colleague(sheet, "from_user", owner.span())

@@ -5,7 +5,7 @@ import re
 from assistant.request import Doubt
 from assistant.slots.generic import count_in
 from assistant.slots.reasons import read_reason
-from assistant.slots.sheet import Readers, Sheet
+from assistant.slots.sheet import PEOPLE, Readers, Sheet
 from assistant.words.marking import POLITE
 from assistant.words.message import READ, Kind, Mention, pattern
 from services.comparison.dto import ComparePeople
@@ -13,7 +13,6 @@ from services.cv_questions.dto import AskAboutCv
 from services.search.dto import Wanted
 from services.talent_pool.dto import AddToPool, Rematch, RemoveFromPool, SaveSegment, ShowPools, TagPeople
 
-_PEOPLE = r"{candidate}(?:(?:\s*(?:,|&|\+|\band\b))*\s*{candidate})*"
 _GROUP = r"(?:(?:talent |candidate )?pool|saved search|segment|(?:hot|watch) ?list|list|bench)\b(?! +pool\b)"
 _THE = r"(?:the|my|our|an?|this|that)"
 _OWN = rf"(?:(?:{_THE}|new|existing|whole|entire) )*+"
@@ -58,7 +57,7 @@ _TAGS = (
     rf"\bun-?(?:tag|label) (?!{{candidate}}){_NAME} (?:from|on|off|for) {{candidate}}",
     rf"\b(?:add|put|stick|apply|remove|delete|drop|clear|strip|take(?: off)?|rid of|give {{candidate}}) {_OWN}"
     rf"(?!{_TAG}\b|{{candidate}} {_TAG}\b)(?:{{candidate}} )?{_NAME}(?: as(?: a)?)? {_TAG}\b",
-    rf"(?:\b(?:un-?)?(?:{_TAG}|mark|flag)(?: (?:on|for|to))? (?:{_PEOPLE}|{READ}+)|\btagged)"
+    rf"(?:\b(?:un-?)?(?:{_TAG}|mark|flag)(?: (?:on|for|to))? (?:{PEOPLE}|{READ}+)|\btagged)"
     rf"(?::| as| with| ?-)? (?:(?:an?|the) )?(?:{_TAG} (?:of )?)?{_TAG_LIST}",
     rf"\b{_TAG}:? (?!(?:on|to|for|from|off)\b|{{candidate}}){_NAME}(?: (?:to|on|for|from|off) |{_END})",
 )
@@ -206,7 +205,7 @@ def _read_listed(sheet: Sheet) -> None:
 
 def _read_people(sheet: Sheet, *, may_be_nobody: bool = False) -> None:
     message = sheet.message
-    spared = message.take(f"{_BUT} {_PEOPLE}")
+    spared = message.take(f"{_BUT} {PEOPLE}")
     mentions = message.unread(Kind.CANDIDATE)
     if len(mentions) == 1 and not mentions[0].is_group and not sheet.has("candidates"):
         sheet.put_record("candidate", mentions[0])

@@ -58,7 +58,7 @@ _DEPARTMENT = (
     r"\b(?:in|for|of|from) (?:the |our )?(?!(?:my|our|the|each|every|whole|recruit\w+|hiring|talent) )"
     r"([\w&]+(?: [\w&]+)??) (?:department|dept|team|division|function)\b",
     r"\b(?!(?:my|our|the|each|every|by|per|whole|which|a) )([\w&]+) (?:department|dept)\b",
-    rf"\b({_FUNCTIONS}|(?:(?<=\bin )|(?<=\bfor ))data)\b(?! {JOB_NOUN}\b)",
+    rf"\b({_FUNCTIONS}|(?:(?<=\bin )|(?<=\bfor ))data)\b(?! (?:{JOB_NOUN}|wants?|needs?|asked)\b)",
 )
 _NARROWING = (
     r"(?:(?:ok|and|now|just|only|same|what about|how about|for|in|over),? ){0,4}"

@@ -2,6 +2,7 @@
 
 import re
 
+from assistant.slots.generic import read_version
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words.message import Kind, Message, pattern
 from services.feedback.dto import (
@@ -103,11 +104,6 @@ def read_debtors(sheet: Sheet) -> None:
         sheet.is_exact = False
     if message.find(r"\bthe (?:panel|rest|others)\b") and not message.unread(Kind.JOB):
         assume_candidate(sheet)
-
-
-def read_version(sheet: Sheet) -> None:
-    if found := sheet.message.take(r"\b(?:version |v)(\d{1,4})\b"):
-        sheet.put("version", int(found[1]))
 
 
 def read_criteria(sheet: Sheet) -> None:

@@ -22,6 +22,10 @@ VALUE = (
 )
 """A short free value, up to the end of its phrase."""
 
+PEOPLE = r"{candidate}(?:(?:\s*(?:,|&|\+|\band\b|\bplus\b))*\s*{candidate})*"
+ANYONE = r"(?:{user}|{email}|\b(?:me|myself|i)\b)"
+"""A colleague, or the speaker."""
+
 _NOUNS = {Kind.CANDIDATE: "candidate", Kind.JOB: "job", Kind.ITEM: "inbox item", Kind.USER: "colleague"}
 
 

@@ -1,8 +1,7 @@
 """A task's words and its due time, and which task is meant."""
 
 import re
-from datetime import datetime, time
-from zoneinfo import ZoneInfo
+from datetime import time
 
 from assistant.request import Doubt
 from assistant.slots.sheet import Readers, Sheet
@@ -14,8 +13,8 @@ from services.worklist.dto import CreateTask, ListTasks, PickTask, SnoozeTask
 
 _NOUN = r"(?:tasks?|to[- ]?dos?(?: list)?|reminders?|action items?|list)"
 _ASKING = (
-    rf"^\W*{POLITE}(?:{WISH}|i (?:need|want) )?(?:(?:add|create|make|set(?: up)?|new|put|give|assign) )?"
-    rf"(?:(?:me |{{user}} )?(?:an? |the )?(?:new |follow[- ]up )?{_NOUN}\b"
+    rf"^\W*{POLITE}(?:{WISH}|i (?:need|want) )?(?:(?:add|create|make|set(?: up)?|new|put|stick|give|assign) )?"
+    rf"(?:(?:me |{{user}} )?(?:an? |the |one )?(?:new |follow[- ]up )?{_NOUN}\b"
     r"(?: (?:for|to) (?:me\b|{user}))?(?: for\b)?)?"
     rf"|\b(?:to|on|onto) my {_NOUN}|\b(?:then )?remind (?:me\b|{{user}})|\b(?:please|pls)\b"
 )
@@ -25,6 +24,7 @@ _OF_PICKING = (
     r"|dealt|take|set|snooze|push|postpone|move|defer|delay|put|remind|again|later|reschedule|change|bump|extend|make|due"
     r"|date|deadline|instead|back|until|till|spoke|rang|talked|one|please|pls|now|thanks|can|could|you|i|i've|i'm|have|just|did|me|my|the|an?"
     r"|that|that's|this|it|is|has|been|was|as|to|for|of|on|about|with|from|by|in|at|and|so|all"
+    r"|kindly|ok|okay|sorted|strike|park|shift|kick|bring|show|come|are|be|closed|no|not|time|thing|few|days"
 )
 
 
@@ -41,8 +41,7 @@ def read_task(sheet: Sheet) -> None:
     if not sheet.given.get("title") or message.body_at is not None:
         sheet.put("title", _title(sheet, when))
         message.read(0)
-    for name in ("user", "candidate", "job"):
-        sheet.arguments.setdefault(name, sheet.given.get(name, []))
+    sheet.keep("user", "candidate", "job")
 
 
 def read_which(sheet: Sheet) -> None:
@@ -81,12 +80,8 @@ def read_listing(sheet: Sheet) -> None:
         sheet.put("due_by", when.last_day.isoformat())
 
 
-def _now(sheet: Sheet) -> datetime:
-    return datetime.now(ZoneInfo(sheet.actor.time_zone))
-
-
 def _when(sheet: Sheet, name: str, text: str) -> When | None:
-    when = read_when(text, _now(sheet), sheet.actor.date_order)
+    when = read_when(text, sheet.now, sheet.actor.date_order)
     for span in when.spans if when else ():
         sheet.message.read(*span)
     if when and when.question and not sheet.has(name):
@@ -96,7 +91,7 @@ def _when(sheet: Sheet, name: str, text: str) -> When | None:
 
 def _due(sheet: Sheet, when: When) -> str:
     """A day alone is left as one, for the service to give an hour."""
-    moment = when.moment(_now(sheet), default=time.min).astimezone(_now(sheet).tzinfo)
+    moment = when.moment(sheet.now, default=time.min).astimezone(sheet.now.tzinfo)
     return f"{moment:%Y-%m-%dT%H:%M}"
 
 
@@ -124,7 +119,7 @@ def _title(sheet: Sheet, when: When | None) -> str:
             text = text[: found.start()] + " " * len(found[0]) + text[found.end() :]
     words = " ".join(re.sub(rf"(?i){_JOINS_A_TIME}{READ}+", " ", text[start:]).split())
     words = re.sub(
-        rf"(?i)\s+(?=[,.])| (?:to|on|onto) my {_NOUN}(?: list)?|,? (?:please|pls|thanks)\W*$", "", words
+        rf"(?i)\s+(?=[,.:])| (?:to|on|onto) my {_NOUN}(?: list)?|,? (?:please|pls|thanks)\W*$", "", words
     ).strip(' ,.:;-?!"“”')
     words = re.sub(r"(?i)^(?=(?:if|unless|about|on|re)\b)", "Follow up ", words)
     return words[:1].upper() + words[1:]

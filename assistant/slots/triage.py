@@ -47,6 +47,7 @@ def read_queue(sheet: Sheet) -> None:
     # "The new applicants" are those in the first stage, and the best of them still come first.
     message.take(r"\bnew\b")
     message.take(r"\bmy\b")
+    message.take(r"\b(?:got|have|spare|for the next) {duration}")
     read_criteria(sheet)
     sheet.arguments.pop("limit", None)
     is_at_large = sheet.has("asked") or message.unread(Kind.JOB) or sheet.given
@@ -112,6 +113,9 @@ def read_transfer(sheet: Sheet) -> None:
     elif "reason" not in sheet.given:
         sheet.arguments["reason"] = None  # Or the words around the job would be taken for one.
     message.take(r"\b(?:from|(?:is|currently|now) in) {stage}")
+    for stage in message.unread(Kind.STAGE):
+        if pattern(r"applied (?:to|for)\b").match(message.text, stage.start):
+            message.unmark(stage)
     if start := message.find(r"\b(?:start\w*(?: \S+)? |straight )?(?:in|at|into|to) (?:the )?{stage}"):
         sheet.put("stage", message.within(start.span(), Kind.STAGE)[0].value)
         message.read(*start.span())

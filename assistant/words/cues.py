@@ -30,7 +30,8 @@ _ASKS_ALL_THE_SAME = (
     rf"|\bif it (?:{_NOT}|has not|is still)\b[^,;.]*|\bkeep (?={{candidate}} (?:in|on) [^,;.]*\b(?:pool|file|mind)\b)"
     r"|\b(?:might|may|maybe|probably|possibly)(?: be)? (?=the same\b|one person|(?:an? )?dup)"
     r"|\bremind me\b[^,;.]{0,60}\b(?:if|unless)\b[^;.]*"
-    r"|(?:\bcan )?{user} (?:will |can |to )?(?:cover|stand in)\b[^;.?]*\??"
+    r"|(?:\bcan )?{user} (?:will |can |to )?(?:cover|stand in|look after|handle)\b[^;.?]*\??"
+    r"|\bso (?:that )?(?:we|i) (?:do ?n'?t|wo ?n'?t) \w+|^(?:can|could|may) i (?:refer|recommend)\b[^?]*\??"
 )
 _IF = (
     r"\b(?:if|unless|whether|suppose|supposing|imagine|pretend|assuming|hypothetically|in case|in the event"
@@ -69,7 +70,7 @@ _IN_THE_REQUEST: dict[Mood, str] = {
         r"\b(?:might|may(?= \w)|maybe|perhaps|probably|possibly"
         r"|thinking|considering|tempted|inclined|leaning|wonder\w*|"
         r"almost|nearly|not sure|unsure|was going to|planning|plans? (?:is )?to|threaten\w*|hope|"
-        r"eventually|later|someday|"
+        r"eventually|(?<!for )later|someday|"
         rf"(?:i|we)(?:'ll| will) {CHANGE})\b"
     ),
     "report": (

@@ -53,8 +53,10 @@ _ZONE = (
 _NTH = rf"(?:{'|'.join(ORDINALS)}|\d{{1,3}}(?:st|nd|rd|th))"
 _ALONE = r"(?=\s*(?:$|[,.?!]|(?:to|and|on|for|in|is|score[ds]?|got|get|cv|rank\w*|so|please|pls|back|forward|too)\b))"
 _ONE = r" (?:one|candidate|person|applicant|guy|result|match)\b"
+_NOT_A_DATE = r"(?!(?:(?<=\bon )|(?<=\bby )|(?<=from )|(?<=til )|(?<=till )|(?<=\d\w\w to ))the \d|the [1-3]\d(?<!10))"
 _POINTER = (
-    rf"\b(?:the )?(?:{_NTH}|last|top|bottom|other|next|previous){_ONE}(?:'s)?|\bthe (?:{_NTH}|last)(?:'s|\b{_ALONE})"
+    rf"\b(?:the )?(?:{_NTH}|last|top|bottom|other|next|previous){_ONE}(?:'s)?"
+    rf"|\b{_NOT_A_DATE}the (?:{_NTH}|last)(?:'s|\b{_ALONE})"
     r"|(?:#|\bnumber |\bno\. ?)\d{1,3}\b(?![ -]?\d)(?:'s)?"
     r"|\b(?:(?:all|both|each) of (?:them|those|these)|them "
     r"(?:all|both)|(?:those|these) two|them|they|their)\b(?:'re|'ve)?"
@@ -74,7 +76,8 @@ _BODIES = (
     rf"(?:note|comment|nb|memo|jot|write(?= down))\b(?: (?:this )?down)?"
     rf"(?:(?: (?:on|for|to|about|against|re|under|in))?{_TARGET}(?=\s*[:,\"-]|\s+(?:that|saying|to say)\b|\s*$)"
     rf"| (?:on|for|to|about|against|re|under){_TARGET})?\s*(?:[:,-]+|that\b|saying(?: that)?\b|to say\b)?\s*(?=[^\s?.])"
-    r"(?!(?:on|for|to|about)\b|(?:and|&) {candidate}|{candidate}:|(?<=[\ue000-\ue0fe] )(?:was|would) )",
+    r"(?!(?:on|for|to|about)\b|(?:and|&) {candidate}|{candidate}:)"
+    r"(?!(?<=[\ue000-\ue0fe] )(?:was|would) |{candidate} (?:was|would be) (?:{user}|an? \w+ idea))",
     r"^[^:\"]{0,80}?\b(?:notes?|comments?|log|record|file|memo|e-?mail(?= {candidate})|mail|message|tell|write|text|"
     r"feedback|reminder|task|description|jd)\b[^:\"]{0,60}?(?::\s*|(?=\")|\b(?:saying|that says)\s+)(?=\S)"
     r"(?!{email}|{phone})",

@@ -137,14 +137,17 @@ class Names:
         if words and pattern(_LOOKED_UP).match(
             self.message.shape[: words[0].start] + self.message.shape[words[-1].end :]
         ):
-            if not self._mark_guess(words[:1]) and not self.lexicon.corrected(fold(words[0].text)):
+            if not (len(words) == 1 and self._mark_guess(words)) and not self.lexicon.corrected(fold(words[0].text)):
                 self._add(Kind.CANDIDATE, words, {})
             return
         if not words or pattern(_NOT_A_NAME_BEFORE).search(self.message.shape, 0, words[0].start):
             return
         if not words[0].is_capitalised and self._is_one_too_many(words[0]):
             return
-        if (words[0].is_capitalised or self._odds(words[:1]) > _ODDS_FOR_SLIP) and self._mark_guess(words[:1]):
+        # Before a surname that fits nobody, a first name is not a slip for someone else's name.
+        is_alone = len(words) == 1 or not self._could_be_surname(words[1])
+        is_likely = words[0].is_capitalised or self._odds(words[:1]) > _ODDS_FOR_SLIP
+        if is_alone and is_likely and self._mark_guess(words[:1]):
             return
         # In "Sad news, Dana has left" the capital only starts the sentence.
         is_capital = words[0].is_capitalised or (self.message.text[words[0].start].isupper() and not self._sure_names)

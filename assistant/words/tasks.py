@@ -10,11 +10,12 @@ _NOT_A_CHASE = r"(?!.*\b(?:approv\w+|sign(?:ing)?[- ]?off|sign|score ?cards?|fee
 
 WORDS_OF_A_TASK = (
     rf"(?:(?:add|put) (?=.+ (?:to|on|onto) my (?:to[- ]?do|tasks?|reminders)\b)|i (?:need to|have to|must) remember to "
+    r"|make sure (?:that )?i "
     rf"|(?:{_WHEN}(?:remind me|do(?: not|n'?t) let me forget"
-    rf"|(?:ping|nudge) me(?= (?:on |at |in )?(?:{{day}}|{{duration}})))"
+    rf"|(?:(?:ping|nudge) me|give me a nudge)(?= (?:on |at |in )?(?:{{day}}|{{duration}}|{{time}}|\d)))"
     rf"|remind {_COLLEAGUE}{_NOT_A_CHASE}"
     rf"|(?:(?:add|create|make|set(?: up)?|new|log|put in|give|assign) )(?:(?:me|myself|{_COLLEAGUE}) )?"
-    rf"(?:an? |the )?(?:new |quick )?{_NOUN}(?: (?:for|to) (?:me|myself|{_COLLEAGUE}))?"
+    rf"(?:an? |the |one )?(?:new |quick )?{_NOUN}(?: (?:for|to) (?:me|myself|{_COLLEAGUE}))?"
     rf"|{_NOUN}(?: for (?:me|{_COLLEAGUE}))?(?={_WHEN}(?::|-|to\b(?! {{day}}))))"
     rf"{_WHEN}{_OPENS})"
 )

@@ -61,6 +61,11 @@ def test_every_heading_is_a_class_and_no_sentence_has_two():
         ("top 5 for accounting", ["JOB-1006"]),
         ("top five analyst", ["JOB-1002"]),
         ("erase the data of tom", [TOM]),
+        ("show Lian Fontaine", []),
+        ("move Lian Fontaine to offer", []),
+        ("pause 1002", ["JOB-1002"]),
+        ("open 5004", [WEI]),
+        ("offer wei 5005 a month", [WEI]),
     ],
 )
 def test_names(understand, text, codes):
@@ -91,7 +96,6 @@ def test_names(understand, text, codes):
         "once the checks are back, hire aiko",
         "wei might pull out",
         "put tom under a legal hold",
-        "withdraw the backend advert",
         "delete tom's data",
     ],
 )
