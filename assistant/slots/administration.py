@@ -41,7 +41,8 @@ _RENAMING = r"rename|change|call|relabel"
 _POLITE = rf"{POLITE}(?:{WISH})?"
 _VERB = re.compile(
     rf"{_POLITE}(?:(?P<retire>{_RETIRING})|(?P<rename>{_RENAMING})|add|create|make|set(?: up)?|restore|bring back|give"
-    r"|teach (?:it|the system)|register|include|we (?:need|have)|put)?\b ?(?:the cool\w*[- ]\w+(?: period)? (?:for|of|on) )?",
+    r"|teach (?:it|the system)|register|include"
+    r"|we (?:need|have)|put)?\b ?(?:the cool\w*[- ]\w+(?: period)? (?:for|of|on) )?",
     re.I,
 )
 
@@ -56,12 +57,7 @@ def _read_entry(sheet: Sheet) -> None:
     """From the words as typed, because an entry's name can look like a job, a person or a command."""
     text = sheet.message.text.strip(" .!?")
     sheet.message.read(0, len(sheet.message.text))
-    if found := next(
-        filter(None, (re.search(each, re.sub(f"(?i)^{_POLITE}", "", text), re.I) for each in _SYNONYMS)), None
-    ):
-        skill, other = (found[name].strip(" \"'“”") for name in ("skill", "other"))
-        sheet.arguments |= {"vocabulary": "skill", "name": skill, "also_called": [other]}
-        sheet.is_exact = False
+    if _read_synonym(sheet, re.sub(f"(?i)^{_POLITE}", "", text[:_LONGEST])):
         return
     if "cool" in text.lower() and (found := _COOLING_OFF.search(text)):
         sheet.put("cooling_off_days", int(found[1]) * _DAYS_IN[found[2].lower()])

@@ -46,6 +46,7 @@ _PLACE = (
     rf"((?:(?!\s+(?:and|but|with|for|at|on|paying|salary|who|office|{JOB_NOUN}|{_MUST}|{_NICE})\b)"
     r"(?:[^\W\d]|[ '](?=[^\W\d])|(?<=\w)-))+)"
 )
+_WHERE = rf"\b(?:in|for(?= (?:(?:the|our) \w+ office|[^\W\d]+)\W*$)(?<!^for)) (?:our |the )?{_PLACE}(?: office)?"
 _BECOMES = r"(?: (?:of|for|on) (?:\ue0ff+|the job))?(?: from [^\W\d]+)?(?:\s*[:=]| (?:is now|is|to|should be))\s*"
 _FACTORS = {"twice": 2, "double": 2, "three times": 3, "triple": 3, "half": 0.5, "halve": 0.5}
 _JOB_FILLER = (
@@ -75,9 +76,7 @@ def read_draft(sheet: Sheet) -> None:
     _read_terms(sheet)
     cue = message.find(_CUE)
     stop = cue.start() if cue else len(message.shape)
-    if place := pattern(
-        rf"\b(?:in|for(?= (?:(?:the|our) \w+ office|[^\W\d]+)\W*$)(?<!^for)) (?:our |the )?{_PLACE}(?: office)?"
-    ).search(message.shape, 0, stop):
+    if place := pattern(_WHERE).search(message.shape, 0, stop):
         sheet.put("location", titled(message.typed(place.span(1))))
         message.read(*place.span())
     if not asking:

@@ -74,6 +74,7 @@ _ANSWERS = {
     r"|(?:not|n't) (?:be )?(?:accept|sign|tak)\w*|(?:an)?other offer|elsewhere|a no",
     "accepted": r"accept\w*|signed|sa\w+ yes|a yes|agreed|took|taking|is in|on board|countersigned",
 }
+_WHY = r"(?:[,:;]| - | over )\s*+(?!please|kindly|pls)(\S.*\w.*)"
 _STATES = {
     "awaiting_approval": r"approvals?|sign[- ]?off|unapproved|not (?:yet )?approved|waiting (?:on|for) me",
     "sent_back": r"sent back",
@@ -149,9 +150,7 @@ def read_answer(sheet: Sheet) -> None:
         read_start(sheet)
     if message.find(r"\b(?:because|reason|due to)\b"):
         read_reason(sheet, "reason")
-    elif sheet.arguments.get("answer") != "accepted" and (
-        why := message.find(r"(?:[,:;]| - | over )\s*+(?!please|kindly|pls)(\S.*\w.*)")
-    ):
+    elif sheet.arguments.get("answer") != "accepted" and (why := message.find(_WHY)):
         sheet.put("reason", message.read(why.start(1)).strip(" ."))
     _leave_no_reason(sheet)
 

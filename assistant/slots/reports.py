@@ -128,6 +128,9 @@ def read_filters(sheet: Sheet) -> None:
         r"\bmy(?! team| dep| inbox| e-?mail| weekly| daily| monthly| sched| reports?\b)\b|\b(?:did|have|do|am) i\b"
     ):
         sheet.put("owner", None if sheet.has("stop") else "me")
+    if sheet.intent.name == "report.recruiters" and len(colleagues := message.unread(Kind.USER)) > 1:
+        for each in colleagues:  # To compare two, neither may be filtered out.
+            message.read(each.start, each.end)
     _read_department(sheet)
     _read_the_unknown(sheet)
     is_for_all = message.take(r"\b(?:company[ -]?wide|whole company|all (?:jobs|roles|departments))\b")

@@ -61,7 +61,9 @@ class Lexicon:
 
     def corrected(self, word: str) -> str | None:
         """The common word that an unknown one is a slip for. In a short word only swapped letters count."""
-        if word in self or len(word) < 3 or self.is_english(word):
+        # The examples hold slips too, so a word that is rare in them may still be one.
+        is_known = self._counts[word] >= _COMMON or word in _FILLERS or word in NUMBER_WORDS
+        if is_known or len(word) < 3 or self.is_english(word):
             return None
         near = process.extract(word, self._common, scorer=OSA.distance, score_cutoff=1, limit=5)
         fitting = (

@@ -33,8 +33,9 @@ STANDARD_STAGES = {
     "Hired": "hired",
 }
 _AS_A_STAGE = (
-    r"(?:\b(?:to|into|onto|in|at|from|before|after|past)(?: the)? |[>→] ?)({})"
-    r"(?=\s*(?:$|[,.;:!?(]|(?:stage|round|step|for|on|to|and|or|with|who|except|please|pls|now|instead)\b))"
+    r"(?:\b(?:to|into|onto|in|at|from|before|after|past)(?: the)? |[>→] ?|^(?:put|require) (?=.* (?:before|after) ))({})"
+    r"(?=\s*(?:$|[,.;:!?(]|(?:stage|round|step|for|on|to|and|or|with|who|except|please|pls|now|instead"
+    r"|before|after)\b))"
 )
 _CODES = {"can": Kind.CANDIDATE, "job": Kind.JOB, "in": Kind.ITEM}
 _CODE = r"\b(?:(can|job)[- #]?|(in)-?)(\d{4,9})\b(?:'s)?"

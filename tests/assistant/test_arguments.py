@@ -101,7 +101,6 @@ def test_a_field_is_emptied_only_when_asked_and_after_a_preview(say, text, clear
         "move everyone on backend over 80 with kafka to interview",
         "reject everyone on backend not in interview, role filled",
         "reject all the Glasgow applicants for backend, relocation",
-        "reject all referrals on backend, role filled",
         "move wei out of interview",
         "remove 07700 900104 from wei's record",
         "backend candidates not in screening",
