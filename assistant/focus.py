@@ -44,6 +44,8 @@ class Focus(BaseModel):
     listed_from: int = 1
     listing: Request | None = None
     """What produced the list, if that has more rows than were shown."""
+    is_just_named: bool = False
+    """An earlier part of this very message said who the people are."""
     search: dict[str, Any] | None = None
     """The arguments of the latest search for people."""
     report: tuple[str, dict[str, Any]] | None = None
@@ -120,6 +122,7 @@ class Focus(BaseModel):
         named = [each for each in message.unread(Kind.CANDIDATE) if each.value or each.is_group]
         if message.unread(Kind.CANDIDATE):
             self.attend_to([Seen(code=code, label=label) for each in named for code, label in each.options.items()])
+            self.is_just_named = not any(each.is_guess for each in named)
         self.job = next((each.value for each in message.unread(Kind.JOB)), self.job)
 
     def point(self, message: Message) -> None:

@@ -23,6 +23,8 @@ from services.kernel.errors import Invalid
 from services.requisition.dto import JobView, ShowJob
 
 _WAITING = ("needs_input", "needs_confirmation")
+_STANDS_ALONE = {"task.create": {"title"}, "pool.add": {"candidate", "pool"}}
+"""With the arguments that let each run without a question."""
 
 
 @dataclass
@@ -36,6 +38,7 @@ class Performer:
         # After "yes, and close the job", what was waiting for the yes comes before what is new.
         split = 1 if isinstance(steps[0], Settle) and steps[0].how == "confirm" else len(steps)
         todo = [*steps[:split], *(self.state.queued if resumes else ()), *steps[split:]]
+        interrupted = self.state.preview if self.state.preview and self.state.preview.is_latest else None
         self.begin_turn()
         replies: list[Reply] = []
         while todo:
@@ -45,9 +48,17 @@ class Performer:
             replies.append(reply)
             if reply.outcome in (*_WAITING, "refused") and not isinstance(step, Say):
                 if reply.confirmation:
-                    replies[-1:-1] = self._reminders(todo)
+                    replies[-1:-1] = self._at_once(todo)
                 self._put_off(todo, reply)
                 break
+        if (
+            interrupted
+            and self.state.preview is interrupted
+            and replies[-1].intent
+            and replies[-1].outcome == "answered"
+        ):
+            title = INTENTS[interrupted.request.intent].title.lower()
+            replies[-1].blocks.append(note(f"Still waiting for your yes or no: {title}."))
         return _joined(replies)
 
     def begin_turn(self) -> None:
@@ -155,10 +166,11 @@ class Performer:
             asks_for=doubt.field,
         )
 
-    def _reminders(self, todo: list[Step]) -> list[Reply]:
-        """They need not wait for a preview. They go unobserved, so that a yes still means the preview."""
-        requests = (step for step in todo if isinstance(step, Request) and step.intent == "task.create")
-        ready = [each for each in requests if each.is_exact and not each.doubts and "title" in each.arguments]
+    def _at_once(self, todo: list[Step]) -> list[Reply]:
+        """Those that need not wait for a preview. They go unobserved, so that a yes still means the preview."""
+        requests = (step for step in todo if isinstance(step, Request) and step.intent in _STANDS_ALONE)
+        complete = (each for each in requests if _STANDS_ALONE[each.intent] <= each.arguments.keys())
+        ready = [each for each in complete if each.is_exact and not each.doubts]
         for request in ready:
             todo.remove(request)
         return [dispatcher.run(self.caller, request.intent, request.arguments) for request in ready]

@@ -1,7 +1,8 @@
 """One turn: read it, record the reading, act, and save the conversation."""
 
+import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -35,6 +36,7 @@ from services.requisition.service import find_job
 
 UPLOAD = "intake.upload"
 _FOCUS_SHOWN = 12
+_AFTER_HOST = re.compile(r"(?<![\w.-])((?:[\w-]+\.)+[\w-]+(?::\d+)?)[/?][^\s<>\"“”]+")
 
 
 class Exchange:
@@ -79,7 +81,7 @@ class Exchange:
             summary=_summary(plan),
             seconds=time.perf_counter() - started,
             subjects=references(self._message),
-            input={"text": self._turn.text},
+            input={"text": _to_keep(self._turn.text, [*(each.intent for each in plan.requests), *plan.likely[:3]])},
             output={"likely": plan.likely[:3]},
         )
         self._caller = replace(self._caller, ai_run_id=record_run(ctx, run))
@@ -165,6 +167,7 @@ class Exchange:
         summary = " ".join([reply.intent or "no intent", reply.outcome, *codes[:_FOCUS_SHOWN]])
         # A note's text stays out of the history, which a language model may be shown.
         words = "" if message is None or reply.intent == "candidate.note" else message.text[: message.body_at]
+        words = _to_keep(words, [reply.intent or ""])
         with self._caller.transaction("assistant.remember") as ctx:
             save_turn(ctx, self._state, words, summary, sorted({*codes, *(references(message) if message else ())}))
 
@@ -172,6 +175,12 @@ class Exchange:
 def references(message: Message) -> list[str]:
     mentions = (each for each in message.mentions if not each.is_group and len(each.options) <= MOST_OPTIONS)
     return list(dict.fromkeys(code for each in mentions for code in each.options if CODE.fullmatch(code)))
+
+
+def _to_keep(text: str, intents: Iterable[str]) -> str:
+    """A webhook's address may hold a key, so only its host is remembered."""
+    is_about_one = "hook" in text.lower() or any(name.startswith("webhook.") for name in intents)
+    return _AFTER_HOST.sub(r"\1/…", text) if is_about_one else text
 
 
 def _summary(plan: Plan) -> str:

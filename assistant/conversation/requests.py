@@ -285,7 +285,8 @@ def _is_sure_enough(ranking: Ranking) -> bool:
 
 def _is_a_remark_to_keep(message: Message, mood: Mood, ranking: Ranking) -> bool:
     """In "fyi, she can't move before May" the negation belongs to the note, but not in "she needs no note yet"."""
-    is_about_noting = pattern(r"\b(?:notes?|comments?)\b").search(message.head) and not starts_as_request(message)
+    is_asked_for = starts_as_request(message) and mood != "report"
+    is_about_noting = pattern(r"\b(?:notes?|comments?)\b").search(message.head) and not is_asked_for
     if mood in ("question", "talk") or starts_negated(message) or is_about_noting:
         return False
     best = ranking.guesses[0]

@@ -42,7 +42,7 @@ _POLITE = rf"{POLITE}(?:{WISH})?"
 _VERB = re.compile(
     rf"{_POLITE}(?:(?P<retire>{_RETIRING})|(?P<rename>{_RENAMING})|add|create|make|set(?: up)?|restore|bring back|give"
     r"|teach (?:it|the system)|register|include"
-    r"|we (?:need|have)|put)?\b ?(?:the cool\w*[- ]\w+(?: period)? (?:for|of|on) )?",
+    r"|we (?:need|have)|put)?(?:\b|^) ?(?:the cool\w*[- ]\w+(?: period)? (?:for|of|on) )?",
     re.I,
 )
 

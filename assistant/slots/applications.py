@@ -158,7 +158,7 @@ def _criteria(sheet: Sheet, *, is_bulk: bool = False) -> dict[str, Any]:
 
 def _read_exceptions(sheet: Sheet) -> None:
     message = sheet.message
-    is_bulk = message.find(_EVERYONE) or sheet.given
+    is_bulk = message.find(rf"{_EVERYONE}|{{candidate}} (?:except|apart from|other than)\b") or sheet.given
     if not is_bulk and not any(each.is_group for each in message.mentions):
         return
     sheet.arguments["excluding"] = list(sheet.given.get("excluding", ()))

@@ -139,7 +139,8 @@ def read_job_filter(sheet: Sheet) -> None:
         sheet.put("mine", True)
     words = [word for word in message.words() if word[0].lower().replace("'", "") not in _JOB_FILLER.split()]
     telling = [word for word in words if not sheet.lexicon.is_everyday(word[0].lower()) and not word[0].isdigit()]
-    sheet.put("matching", " ".join(message.read(*word.span()) for word in telling if _could_describe(message, word)))
+    describing = (message.read(*word.span()) for word in telling if _could_describe(message, word))
+    sheet.put("matching", re.sub(r"['’]s\b", "", " ".join(describing)))
 
 
 def _could_describe(message: Message, word: re.Match[str]) -> bool:

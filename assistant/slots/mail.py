@@ -25,6 +25,7 @@ _STATUSES = {
     "rejected": r"(?:(?:that |who )?(?:we|i)(?:'ve| have)? |who (?:were|was|got|have been) )?(?:just )?"
     r"(?:rejected|unsuccessful|turned down|declined)",
     "withdrawn": r"(?:who )?(?:withdrawn|withdrew|(?:dropped|pulled) out)",
+    "transferred": r"(?:who (?:were|was) |(?:that |who )?we )?transferred",
     "hired": r"(?:(?:that |who )?we )?hired",
 }
 _BUILT_IN = {

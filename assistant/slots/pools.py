@@ -221,7 +221,7 @@ def _read_people(sheet: Sheet, *, may_be_nobody: bool = False) -> None:
     is_unnamed = all(sheet.lexicon.belongs_with(word[0].lower(), sheet.intent.name) for word in message.words())
     if len(sheet.focus.people) == 1 and is_unnamed and not spared and not message.find(_SEVERAL):
         sheet.put("candidate", sheet.focus.people[0].code)
-        sheet.is_exact = False
+        sheet.is_exact &= sheet.focus.is_just_named
     else:
         sheet.doubts.append(Doubt(field="candidate", question="Which candidate? Name them, or list them first."))
 

@@ -25,6 +25,7 @@ _OF_PICKING = (
     r"|date|deadline|instead|back|until|till|spoke|rang|talked|one|please|pls|now|thanks|can|could|you|i|i've|i'm|have|just|did|me|my|the|an?"
     r"|that|that's|this|it|is|has|been|was|as|to|for|of|on|about|with|from|by|in|at|and|so|all"
     r"|kindly|ok|okay|sorted|strike|park|shift|kick|bring|show|come|are|be|closed|no|not|time|thing|few|days"
+    r"|re-?as+ign|assign|hand|over|pass|give|delegate|transfer|owner|who|should|do|let|taking|goes|i'll|myself"
 )
 
 
@@ -46,6 +47,8 @@ def read_task(sheet: Sheet) -> None:
 
 def read_which(sheet: Sheet) -> None:
     message = sheet.message
+    if sheet.intent.name == "task.reassign" and message.find(r"\bmyself\b|\bto me\b|\bi'll take\b"):
+        sheet.put("user", sheet.actor.email)
     if code := message.take(r"\btask[- #]*(\d{1,9})\b"):
         sheet.put("task", f"TASK-{code[1]}")
     elif sheet.intent.input_model is not ListTasks:

@@ -129,7 +129,8 @@ def _means_a_job(message: Message, run: Sequence[re.Match[str]], title_words: li
         )
     word = fold(run[0][0])
     before, after = neighbours(message, start, end)
-    if bundled_vocabulary().get(before) and (len(run) == 1 or word.endswith("s")):
+    follows_a_skill = bundled_vocabulary().get(before) and not lexicon.has_pair(before, "{job}")
+    if follows_a_skill and (len(run) == 1 or word.endswith("s")):
         return False  # "Python developers" are a kind of person, and so are "Python developers in Leeds".
     if len(run) > 1:
         return True

@@ -17,6 +17,7 @@ _FILLER_WORDS = """
     mind nah nope oh ok okay only oops please pls plz quickly rather really right same sorry thank thanks then thx too u
     um wait well would yeah yep yes yup
 """
+_AUXILIARIES = "do does did is are was were has have had could would should must need ca wo ai".split()  # noqa: SIM905
 _FILLERS = frozenset(_FILLER_WORDS.split())
 
 
@@ -40,7 +41,7 @@ class Lexicon:
 
     def is_english(self, word: str) -> bool:
         """A real word, although perhaps in no example. Well-known names count too."""
-        return word in self._english or (word.endswith("nt") and word[:-2] in self._english)
+        return word in self._english or (word.endswith("nt") and word[:-2] in _AUXILIARIES)
 
     def is_common(self, word: str) -> bool:
         return self._counts[word] > _COMMON

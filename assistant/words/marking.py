@@ -33,7 +33,8 @@ STANDARD_STAGES = {
     "Hired": "hired",
 }
 _AS_A_STAGE = (
-    r"(?:\b(?:to|into|onto|in|at|from|before|after|past)(?: the)? |[>→] ?|^(?:put|require) (?=.* (?:before|after) ))({})"
+    r"(?:\b(?:to|into|onto|in|at|from|before|after|past)(?: the)? |[>→] ?"
+    r"|^(?:put|require) (?=.* (?:before|after) ))({})"
     r"(?=\s*(?:$|[,.;:!?(]|(?:stage|round|step|for|on|to|and|or|with|who|except|please|pls|now|instead"
     r"|before|after)\b))"
 )

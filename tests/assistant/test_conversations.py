@@ -233,3 +233,12 @@ def test_the_language_model_gets_unsure_messages_but_no_note_or_cv_text(chat, mo
     assert history[-2:] == [("user", "open his cv"), ("assistant", f"candidate.cv answered {WEI}")]
     assert "peanuts" not in str(history)
     assert WEI in [record.code for record in focus]
+
+
+def test_a_pool_does_not_wait_for_a_rejection_and_a_question_does_not_hide_it(chat, company):
+    chat.say("show liam")
+    both = chat.say("rang him. reject because the role changed, and add to silver medalists")
+    assert (both.intent, both.outcome) == ("application.reject", "needs_confirmation")
+    assert "Added Liam O'Connor" in both.text
+    assert "Still waiting" in chat.say("what stage is he at").text
+    assert company.standing(LIAM) == "Interview"

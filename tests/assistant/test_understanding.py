@@ -63,6 +63,7 @@ def test_every_heading_is_a_class_and_no_sentence_has_two():
         ("erase the data of tom", [TOM]),
         ("show Lian Fontaine", []),
         ("move Lian Fontaine to offer", []),
+        ("triage marketing", ["JOB-1004"]),
         ("pause 1002", ["JOB-1002"]),
         ("open 5004", [WEI]),
         ("offer wei 5005 a month", [WEI]),
@@ -151,6 +152,8 @@ def test_words_for_a_candidate_are_never_saved_as_a_note(understand, verb):
     ("text", "intent"),
     [
         ("don't allow skipping on JOB-1002", "pipeline.configure"),
+        ("grace hasn't approved the designer job yet, give her a nudge", "approval.remind"),
+        ("take wei off backend and put him on the analyst job", "application.transfer"),
         ("don't move tom, move wei to interview", "application.move"),
         ('on JOB-1002 ask "Were you ever rejected, and if so why?"', "job.edit"),
     ],
