@@ -91,6 +91,10 @@ def _is_new_request(message: Message, asked: Request, interpreter: Interpreter) 
         return True
     if message.find(r"^\W*(?:(?:actually|wait|no)\W+)*(?:do ?n'?t|do not|hold o|keep {candidate}|leave {candidate})"):
         return True
+    if asked.intent.startswith("report.") and len(message.text.split()) > 3:
+        plan = interpreter.plan(message)
+        if not plan.wants_model and any(each.intent.startswith("report.") for each in plan.requests):
+            return True
     # "Has no licence" is a reason, although it starts like a question.
     is_question = cues.mood_of(message) == "question"
     if not cues.starts_as_request(message) or (is_question and not message.unread(Kind.CANDIDATE, Kind.JOB)):

@@ -198,13 +198,18 @@ def _read_department(sheet: Sheet) -> None:
 
 def _read_the_unknown(sheet: Sheet) -> None:
     """Passed on to be asked about, so that everyone's figures are not taken for those of something that we lack."""
-    message, lexicon = sheet.message, sheet.lexicon
+    message = sheet.message
     job = message.find(rf"\b(?:for|on|fill) (?:the|our) ((?:[\w-]+ ){{1,3}}?){JOB_NOUN}\b")
     place = message.find(r"\b(?:in|for) (?:the )?([a-z]{3,}|{candidate})(?: (?:jobs|roles))?\W*$")
     if job and not any(word.lower() in (*ANY_JOB, "average", "typical") for word in job[1].split()):
         sheet.put("job", message.read(*job.span(1)))
-    elif place and not sheet.has("department") and message.typed(place.span(1)).lower() not in lexicon:
+    elif place and not sheet.has("department") and not _is_usual(sheet, message.typed(place.span(1)).lower()):
         sheet.put("department", message.read(*place.span(1)))
+
+
+def _is_usual(sheet: Sheet, word: str) -> bool:
+    """ "In total" is, but "for analytics" is not, although the examples know the word."""
+    return sheet.lexicon.is_everyday(word) or any(sheet.lexicon.has_pair(before, word) for before in ("in", "for"))
 
 
 def _read_rhythm(sheet: Sheet) -> None:
