@@ -59,8 +59,8 @@ def _after_tasks(found: Tasks) -> Iterator[Action]:
     if len(found.tasks) == 1 and (task := found.tasks[0]).status == "open":
         yield action("Snooze a day", "task.snooze", task=task.code)
         yield action("Reassign", "task.reassign", task=task.code)
-        yield from _about(task)
-    yield action("Add a task", "task.create")
+        yield from () if found.about else _about(task)
+    yield action("Add a task", "task.create", candidate=found.about)
 
 
 def _about(task: TaskView) -> Iterator[Action]:

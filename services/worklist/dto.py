@@ -40,7 +40,7 @@ class CreateTask(Input):
     due: Due | None = None
     """In your time zone, such as "Friday at 3pm", "in 2 hours" or 2030-01-31T14:00."""
     user: UserRef | None = None
-    """Who is to do it. Left out, you."""
+    """The work e-mail address of whoever is to do it. Left out, you."""
     candidate: CandidateRef | None = None
     job: JobRef | None = None
     suggestion: UUID | None = None
@@ -63,7 +63,7 @@ class SnoozeTask(PickTask):
 
 class ReassignTask(PickTask):
     user: UserRef
-    """Who is to do it now."""
+    """The work e-mail address of whoever is to do it now."""
 
 
 class ListTasks(PickTask, Paged):
@@ -113,6 +113,8 @@ class TaskChange(Result):
 class Tasks(Page):
     tasks: list[TaskView]
     show: str | None
+    about: str | None = None
+    """The candidate whose tasks were asked for."""
     is_partial: bool = False
     """They are a colleague's, who may have others that the reader does not see."""
 

@@ -48,6 +48,7 @@ def list_tasks(ctx: Context, args: ListTasks) -> Tasks:
         total=ctx.count(tasks),
         offset=args.offset,
         show=args.show,
+        about=args.candidate,
         is_partial=whose != ctx.actor.user_id and not ctx.actor.can(Permission.ASSIGN, everywhere=True),
     )
 

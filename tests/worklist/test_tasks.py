@@ -149,6 +149,7 @@ def test_a_task_is_handed_on_only_to_someone_who_may_see_what_it_is_about(compan
     chat, jonas, ben = Chat(maya), company.staff("jonas"), company.staff("ben")
     code = maya.do("task.create", title="Check references", candidate=WEI).data.task.code
     assert titles(maya, candidate=WEI, job="JOB-1001") == ["Check references"]
+    assert Chat(maya).press(maya.do("task.list", candidate=WEI), "Add a task").arguments == {"candidate": WEI}
     assert "may not see" in maya.ask("task.reassign", task=code, user=ben.email).text
     assert jonas.ask("task.reassign", task=code, user=jonas.email).status == 404
     assert chat.say("move the references task to Jonas").outcome == "done"
