@@ -20,6 +20,7 @@ _SHARE_OF_MEANING = 0.7
 _STRAY_PERCENTILE = 2
 _EVENING, _MOST_EVENED = 0.2, 3
 _BLOCK = 128
+_MOST_GUESSES = 40
 _STAND_INS = {
     "{candidate}": "alex", "{user}": "my colleague", "{job}": "the role", "{item}": "inbox file 7",
     "{email}": "alex@mail.com", "{phone}": "555 0100", "{money}": "$50k", "{day}": "monday", "{time}": "2pm",
@@ -85,7 +86,8 @@ class Model:
         in_meaning = np.einsum("d,ed->e", vector, self.vectors) if embedder else None
         alike = _blend(self.wording.similarities(words), in_meaning)
         chances = _softmax(np.einsum("e,ec->c", _kernel(alike), self.weights) * self.sharpness)
-        guesses = [Guess(self._classes[index], float(chances[index])) for index in np.argsort(-chances)]
+        order = np.argsort(-chances)[:_MOST_GUESSES]
+        guesses = [Guess(self._classes[index], float(chances[index])) for index in order.tolist()]
         return Ranking(guesses, bool(alike[self.labels == guesses[0].label].max() < self.stray_below))
 
     def save(self, path: Path) -> None:

@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from assistant.words.quantities import NUMBER_WORDS
 
 _EDGE = ""
-_COMMON = 3
+_COMMON, _VERY_COMMON = 3, 15
 _EVERYDAY = 7
 _FILLER_WORDS = """
     actually ah alright also anyway asap btw cheers confirm could hello hey hi hm hmm id instead just kindly lets meant
@@ -72,7 +72,11 @@ class Lexicon:
             for other, _, _ in near
             if sorted(other) == sorted(word) or (max(len(word), len(other)) > 4 and other[0] == word[0])
         )
-        return next(fitting, None)
+        return next((other for other in fitting if self._is_likelier(other, word)), None)
+
+    def _is_likelier(self, other: str, typed: str) -> bool:
+        """ "Backend" is no slip for "backed": to lose a letter, or a word of the examples, takes a very common one."""
+        return self._counts[other] >= _VERY_COMMON or (len(other) >= len(typed) and typed not in self._counts)
 
     def odds(self, placeholder: str, before: str, word: str, after: str) -> float:
         """How much likelier the placeholder is than the word between these neighbours: "reject Will", "will do"."""
