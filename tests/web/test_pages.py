@@ -56,9 +56,8 @@ def test_every_link_that_a_role_is_shown_works_and_no_page_has_inline_code(site)
             if response.headers["content-type"].startswith("text/html"):
                 page = parsed(response)
                 assert "default-src 'none'" in response.headers["content-security-policy"]
-                assert not page.xpath(
-                    "//script[not(@src or @type='application/ld+json')] | //style | //@style | //@*[starts-with(name(), 'on')]"
-                )
+                assert not page.xpath("//script[not(@src or @type='application/ld+json')]")
+                assert not page.xpath("//style | //@style | //@*[starts-with(name(), 'on')]")
                 waiting += [urljoin(path, link) for link in page.xpath("//a/@href") if link.startswith("/")]
         assert len(seen) > {"helen": 15, "victor": 0}.get(name, 3)
 
