@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from assistant.service import Assistant
+from assistant.turn import Turn
 from services.files.service import path_of
 from services.integrations_outbound.export.contents import COLUMNS_LEFT_OUT, EXPORTED, FILE_COLUMNS, LEFT_OUT
 from services.integrations_outbound.service import export_everything
@@ -43,6 +45,8 @@ def test_an_export_is_one_whole_snapshot_with_no_credentials(scene, tmp_path):
             maya.do("candidate.add", name="Late Comer", email="late@example.org")
 
     helen, maya, out = scene.staff("helen"), scene.staff("maya"), tmp_path / "out"
+    told = Turn(text="send hires to https://hr.example.com/hooks/its-own-key")
+    assert helen.confirm(Assistant(scene.runtime).respond(helen.caller, told)).outcome == "done"
     helen.token()
     maya.do("candidate.note", candidate="CAN-5003", text='Two\nlines, a \\ and "Zoë"')
     with pytest.raises(Forbidden):
@@ -76,6 +80,7 @@ def test_an_export_is_one_whole_snapshot_with_no_credentials(scene, tmp_path):
         UNION SELECT secret FROM app.mail_secret""")
     everything = b"".join(written.values())
     assert len(secrets) > 2
+    assert b"its-own-key" not in everything
     assert [each for (each,) in secrets if each.encode() in everything] == []
     assert out.stat().st_mode & 0o077 == 0
     with pytest.raises(Conflict, match="already exists"):
