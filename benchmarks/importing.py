@@ -12,7 +12,8 @@ from reportlab.platypus import Paragraph, SimpleDocTemplate
 
 from benchmarks.demo import Demo, talentflow
 from benchmarks.timing import Row, timed
-from cli.demo.generator import applicant, trades
+from cli.demo.generator import applicant
+from cli.demo.words import trades
 from services.document_parsing.reader import read_cv
 
 _IMPORTED = 1000

@@ -13,7 +13,14 @@ from services.document_parsing.second_reading import read_again
 from services.files.service import cleared_path
 from services.identity.service import caller_by_id
 from services.intake.dto import FileReceived, Reading, RereadingRequested
-from services.intake.service import accept_reading, accept_rereading, file_to_read, note_problem, read_by_others
+from services.intake.service import (
+    accept_reading,
+    accept_rereading,
+    file_to_read,
+    note_problem,
+    note_unread,
+    read_by_others,
+)
 from services.kernel.access import Actor, ActorKind
 from services.kernel.context import Caller, Context
 from services.kernel.errors import Conflict, Unauthenticated
@@ -36,7 +43,7 @@ def queue_rereading(ctx: Context, event: RereadingRequested) -> None:
 def _tell_the_inbox(caller: Caller, intake_id: int, again: bool = False) -> None:
     problem = "TalentFlow failed on this file several times. The worker's log says why."
     with caller.transaction(_ACTION) as ctx:
-        note_problem(ctx, intake_id, problem, again=again)
+        note_unread(ctx, intake_id, problem, again=again)
 
 
 @task("parse", give_up=_tell_the_inbox)

@@ -5,12 +5,16 @@ import os
 import tempfile
 from pathlib import Path
 
-from sqlalchemy import select
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy import select, text
 
 from services.files.models import StoredFile
 from services.kernel.context import Context
 from services.kernel.settings import Settings
+
+_ADD = text("""
+    INSERT INTO app.stored_file (sha256, byte_size, media_type) VALUES (:sha256, :size, :media_type)
+    ON CONFLICT DO NOTHING RETURNING id
+""")
 
 
 def store(ctx: Context, content: bytes) -> int:
@@ -19,9 +23,8 @@ def store(ctx: Context, content: bytes) -> int:
     _write(path_of(ctx.caller.runtime.settings, digest), content)
     # Only a PDF is ever shown in the browser, and only if its content says that it is one.
     media_type = "application/pdf" if content.startswith(b"%PDF-") else "application/octet-stream"
-    row = insert(StoredFile).values(sha256=digest, byte_size=len(content), media_type=media_type)
-    ctx.session.execute(row.on_conflict_do_nothing())
-    return ctx.session.scalars(select(StoredFile.id).where(StoredFile.sha256 == digest)).one()
+    added = ctx.session.scalar(_ADD, {"sha256": digest, "size": len(content), "media_type": media_type})
+    return int(added or ctx.session.scalars(select(StoredFile.id).where(StoredFile.sha256 == digest)).one())
 
 
 def path_of(settings: Settings, sha256: str) -> Path:

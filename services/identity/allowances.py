@@ -2,23 +2,26 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import text
+from sqlalchemy import Connection, TextClause, text
 from sqlalchemy.orm import Session
 
 from services.kernel.context import Runtime
 from services.kernel.errors import RateLimited
 
-_TAKE_ONE = text("""
+_TAKE_ONE = """
     INSERT INTO app.rate_limit AS bucket VALUES (hashtextextended(:key, 0), :burst - 1, now())
     ON CONFLICT (key_hash) DO UPDATE
     SET allowance = least(:burst, bucket.allowance + :rate * extract(epoch FROM now() - bucket.measured_at)) - 1,
         measured_at = now()
     WHERE bucket.allowance + :rate * extract(epoch FROM now() - bucket.measured_at) >= 1
     RETURNING key_hash
-""")
-_FORGET = text("""
-    DELETE FROM app.rate_limit WHERE key_hash IN (
-        SELECT key_hash FROM app.rate_limit WHERE measured_at < now() - interval '1 day' FOR UPDATE SKIP LOCKED)
+"""
+_TAKE = text(_TAKE_ONE)
+_FORGET_AND_TAKE = text(f"""
+    WITH forgotten AS (DELETE FROM app.rate_limit WHERE key_hash IN (
+        SELECT key_hash FROM app.rate_limit
+        WHERE measured_at < now() - interval '1 day' AND key_hash <> hashtextextended(:key, 0) FOR UPDATE SKIP LOCKED))
+    {_TAKE_ONE}
 """)
 
 
@@ -30,12 +33,15 @@ class Allowance:
     refusal: str
 
     def take(self, session: Session, who: object) -> None:
-        limit = {"key": f"{self.name} {who}", "burst": self.burst, "rate": self.per_second}
-        if session.scalar(_TAKE_ONE, limit) is None:
-            raise RateLimited(self.refusal)
+        self._take(session, _TAKE, who)
 
     def take_for_visitor(self, runtime: Runtime, who: str) -> None:
         """Visitors, unlike staff, are without number, so this also forgets those who have gone."""
-        with Session(runtime.engine) as session, session.begin():
-            self.take(session, who)
-            session.execute(_FORGET)
+        # In a transaction, a rush from one network would queue for its row until each had committed.
+        with runtime.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+            self._take(connection, _FORGET_AND_TAKE, who)
+
+    def _take(self, database: Session | Connection, statement: TextClause, who: object) -> None:
+        limit = {"key": f"{self.name} {who}", "burst": self.burst, "rate": self.per_second}
+        if database.scalar(statement, limit) is None:
+            raise RateLimited(self.refusal)
