@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import date
 from decimal import Decimal
 from enum import Enum
+from functools import lru_cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from urllib.parse import urlencode
@@ -147,6 +148,7 @@ def validate(model: type[Args], arguments: Mapping[str, Any]) -> Args:
     raise Invalid(name, f"{label_of(where)}: {cause}." if where else f"{cause}.", options)
 
 
+@lru_cache(maxsize=4096)
 def slot_of(field: FieldInfo) -> Slot | None:
     """For a list, what each item holds."""
     return next((part for part in _parts(field.rebuild_annotation()) if isinstance(part, Slot)), None)

@@ -29,7 +29,7 @@ _SLOWEST = (
     "intents/test_promises.py", "test_demo.py", "agent/test_hostile.py", "cli/test_commands.py",
     "assistant/test_understanding.py", "outlook/test_polling.py", "teams/test_cards.py", "web/test_browser.py",
     "document_parsing/test_scans.py", "document_parsing/test_sandbox.py", "services/test_rescoring.py",
-    "duplicates/test_reversal.py", "mail/test_by_graph.py",
+    "duplicates/test_reversal.py", "mail/test_by_graph.py", "journeys/test_through_forms.py", "web/test_pages.py",
 )  # fmt: skip
 
 

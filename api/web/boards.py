@@ -27,22 +27,22 @@ router = APIRouter()
 _READ = ["GET", "HEAD"]
 
 
-@router.api_route(f"{FEEDS}/indeed.xml", methods=_READ)
+@router.api_route(f"{FEEDS}/indeed.xml", methods=_READ, include_in_schema=False)
 def indeed_feed(request: Request) -> Response:
     return _feed(request, "indeed", feeds.indeed_xml, "application/xml")
 
 
-@router.api_route(f"{FEEDS}/linkedin.xml", methods=_READ)
+@router.api_route(f"{FEEDS}/linkedin.xml", methods=_READ, include_in_schema=False)
 def linkedin_feed(request: Request) -> Response:
     return _feed(request, "linkedin", feeds.linkedin_xml, "application/xml")
 
 
-@router.api_route(f"{FEEDS}/jobs.rss", methods=_READ)
+@router.api_route(f"{FEEDS}/jobs.rss", methods=_READ, include_in_schema=False)
 def rss_feed(request: Request, board: str | None = None) -> Response:
     return _feed(request, board, feeds.rss, "application/rss+xml")
 
 
-@router.api_route(f"{FEEDS}/jobs.json", methods=_READ)
+@router.api_route(f"{FEEDS}/jobs.json", methods=_READ, include_in_schema=False)
 def json_feed(request: Request, board: str | None = None) -> Response:
     return _feed(request, board, lambda feed: to_json(feeds.as_json(feed)), "application/json")
 

@@ -37,7 +37,7 @@ _CV = {"accept": ",".join(CV_SUFFIXES), "megabytes": MAX_CV_BYTES >> 20}
 _READ = ["GET", "HEAD"]
 
 
-@site.api_route("", methods=_READ)
+@site.api_route("", methods=_READ, include_in_schema=False)
 def jobs(request: Request, q: str = "", location: str = "", department: str = "") -> Response:
     search, is_staff = Search(q[:200], location, department), _is_staff(request)
     with _visitor(request).transaction("careers.read") as ctx:
@@ -45,7 +45,7 @@ def jobs(request: Request, q: str = "", location: str = "", department: str = ""
     return outside_page(request, "careers/jobs", openings=openings, search=search, base_url=_base_url(request))
 
 
-@site.api_route("/sitemap.xml", methods=_READ)
+@site.api_route("/sitemap.xml", methods=_READ, include_in_schema=False)
 def sitemap(request: Request) -> Response:
     with _visitor(request).transaction("careers.read") as ctx:
         adverts = find_openings(ctx, Search(), is_staff=False).found
@@ -59,7 +59,7 @@ def robots(request: Request) -> Response:
     return PlainTextResponse(f"User-agent: *\n{allowed}Disallow: /\nSitemap: {_base_url(request)}{SITE}/sitemap.xml\n")
 
 
-@site.api_route("/jobs/{slug}", methods=_READ)
+@site.api_route("/jobs/{slug}", methods=_READ, include_in_schema=False)
 def job(request: Request, slug: str) -> Response:
     return _job_page(request, _opening(request, slug))
 

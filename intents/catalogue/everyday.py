@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import timedelta
 from uuid import UUID
@@ -16,6 +17,8 @@ from services.kernel.errors import Conflict
 from services.kernel.permissions import Permission
 from services.kernel.row_versions import RowVersions
 
+_LISTED_IN_FULL = 40
+_SUBJECTS = {"ai": "AI", "rate": "Exchange rate", "intake": "Inbox", "message": "Mail", "posting": "Advert"}
 _UNDO_WITHIN = timedelta(hours=24)
 
 
@@ -29,6 +32,10 @@ class HelpEntry(Result):
     title: str
     description: str
     example: str
+
+    @property
+    def subject(self) -> str:
+        return self.intent.partition(".")[0]
 
 
 class Help(Result):
@@ -49,7 +56,9 @@ def show_help(ctx: Context, args: ShowHelp) -> Help:
         if ctx.actor.can(intent.permission)
     ]
     word = (args.about or "").lower().removesuffix("s")
-    return Help(entries=[entry for entry in entries if word in f"{entry.intent} {entry.title}".lower()] or entries)
+    of_the_subject = [entry for entry in entries if entry.subject.removesuffix("s") == word]
+    mentioning = [entry for entry in entries if word in f"{entry.intent} {entry.title}".lower()]
+    return Help(entries=of_the_subject or mentioning or entries)
 
 
 @command(Permission.USE)
@@ -81,9 +90,23 @@ def _step_to_undo(ctx: Context, args: UndoAction) -> UndoStep:
 
 def _help(help: Help, viewer: Viewer) -> Drawn:
     yield lead("Here is what you can ask me, in your own words.")
-    rows = (Row(cells=[entry.title, f"“{entry.example}”"], action=_starter(entry)) for entry in help.entries)
-    yield table(["To do this", "Say, for example"], rows)
+    if len(help.entries) <= _LISTED_IN_FULL:
+        rows = (Row(cells=[entry.title, f"“{entry.example}”"], action=_starter(entry)) for entry in help.entries)
+        yield table(["To do this", "Say, for example"], rows)
+    else:
+        yield table(["About", "Say, for example"], _by_subject(help.entries))
     yield note("Decisions are always previewed first, and only you can confirm them.")
+
+
+def _by_subject(entries: list[HelpEntry]) -> Iterator[Row]:
+    for subject in dict.fromkeys(entry.subject for entry in entries):
+        its = [entry for entry in entries if entry.subject == subject]
+        name = _SUBJECTS.get(subject, subject.capitalize()) if its[1:] else its[0].title
+        yield Row(
+            cells=[name, f"“{its[0].example}”"],
+            detail=", ".join(entry.title for entry in its) if its[1:] else None,
+            action=action("More", "help.show", about=subject) if its[1:] else _starter(its[0]),
+        )
 
 
 def _starter(entry: HelpEntry) -> Action | None:

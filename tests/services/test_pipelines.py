@@ -87,9 +87,9 @@ def test_someone_who_enters_the_stage_after_the_preview_is_shown_first(company, 
 
 
 def test_a_previewed_move_does_not_follow_a_pipeline_that_has_changed(company, helen, maya):
-    preview = dispatcher.run(maya.caller, "application.move", PRIYA | {"stage": "next"}, preview=True)
-    helen.do("pipeline.configure", **JOB, remove="Offer")
-    assert (maya.confirm(preview).outcome, company.standing("CAN-5001")) == ("needs_confirmation", "Interview")
+    preview = dispatcher.run(maya.caller, "application.move", {"candidate": "CAN-5002", "stage": "next"}, preview=True)
+    helen.do("pipeline.configure", **JOB, remove="Assessment")
+    assert (maya.confirm(preview).outcome, company.standing("CAN-5002")) == ("needs_confirmation", "Screening")
 
 
 def test_a_removed_stage_stays_with_the_ended_and_they_come_back_to_the_nearest(company, helen, maya):

@@ -1,10 +1,12 @@
 import re
+from collections import defaultdict
 
 import pytest
 
 from services.identity.dto import CredentialKind
 from tests.web.site import Site
 
+WITHOUT_A_COOKIE = ("/api/", "/c/", "/careers/")
 MOVE_TOM = {"candidate": "CAN-5002", "stage": "Interview"}
 
 
@@ -66,9 +68,10 @@ def test_every_post_with_a_cookie_needs_our_own_page(company, maya):
     site = Site(company, is_demo=True)
     browser, other = site.browser("maya"), site.browser("maya")
     preview = maya.ask("application.reject", candidate="CAN-5002", reason="Too little PostgreSQL").confirmation.id
-    paths = [path for path, methods in site.app.openapi()["paths"].items() if "post" in methods and "/api/" not in path]
+    posted = [path for path, methods in site.app.openapi()["paths"].items() if "post" in methods]
+    paths = [path for path in posted if not path.startswith(WITHOUT_A_COOKIE)]
     assert len(paths) >= 7
-    for path in (each.format(name="application.move", id=preview) for each in paths):
+    for path in (each.format_map(defaultdict(lambda: preview, name="application.move")) for each in paths):
         for csrf, headers in [
             ({"_csrf": ""}, {}),
             (other.csrf, {}),
