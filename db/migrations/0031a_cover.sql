@@ -54,7 +54,9 @@ END $$;
 
 CREATE OR REPLACE VIEW app.v_job_in_scope WITH (security_invoker) AS
 SELECT g.id AS grant_id, g.user_id, g.role_key, j.id AS job_id
-FROM app.role_grant g JOIN app.job j ON app.reaches(g, j) OR (g.id, j.id) IN (SELECT * FROM app.lent_jobs());
+FROM app.role_grant g JOIN app.job j ON app.reaches(g, j)
+    -- With IN, the planner would expect half of all jobs to be lent, and read every application.
+    OR (g.id << 32) + j.id = ANY (ARRAY(SELECT (grant_id << 32) + job_id FROM app.lent_jobs()));
 
 -- Who may take whose turn to approve. Never on a job that they raised, own or are the hiring manager of.
 CREATE VIEW app.v_stand_in WITH (security_invoker) AS

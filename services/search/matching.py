@@ -1,9 +1,8 @@
 """Who matches, as SQL. Every query starts from the index, which holds nobody merged or erased, and is scoped."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy import (
@@ -27,7 +26,7 @@ from sqlalchemy.dialects.postgresql import TSQUERY
 
 from services.candidate.service import last_digits
 from services.config.dto import Vocabulary, alternatives
-from services.kernel.access import Subject
+from services.kernel.access import Grant, Subject
 from services.kernel.context import Context
 from services.kernel.dto import JobName
 from services.kernel.errors import Invalid
@@ -57,6 +56,7 @@ class Matching:
     applying: list[ColumnElement[bool]]
     """What one of their applications must be like."""
     identifier: tuple[str, str] | None
+    _jobs: dict[tuple[Grant, ...], set[int] | None] = field(default_factory=dict)
 
     def rows(self) -> Subquery:
         """Those who match if the order of words is ignored: the index first, then the filters and the scope."""
@@ -67,24 +67,23 @@ class Matching:
             found = found.where(Entry.candidate_id.in_(reached))
         found = found.where(*self._years())
         if self.terms.loose != f"({ANYONE})":
-            found = select(*first(found.where(matches(Entry.document, self.terms.loose))).c)
-        return found.where(*self._elsewhere(found.selected_columns.candidate_id)).subquery()
+            found = found.where(matches(Entry.document, self.terms.loose))
+        return found.where(*self._elsewhere(Entry.candidate_id)).subquery()
 
     def in_jobs_with(self, permission: Permission) -> ColumnElement[bool]:
         """For `Applied`. A list is quicker to plan with than the scope itself."""
-        jobs = self._jobs_with(permission)
+        grants = tuple(grant for grant in self.ctx.actor.grants if grant.allows(permission))
+        if grants not in self._jobs:
+            self._jobs[grants] = self.ctx.jobs_with(permission)
+        jobs = self._jobs[grants]
         return true() if jobs is None else one_of(Applied.job_id, jobs)
-
-    @cached_property
-    def _jobs_with(self) -> Callable[[Permission], set[int] | None]:
-        return cache(self.ctx.jobs_with)
 
     def in_order(self, document: SQLColumnExpression[Any]) -> list[ColumnElement[bool]]:
         """Only a phrase needs whole CVs read, which is slow, so this is checked last."""
         return [] if self.terms.exact == self.terms.loose else [matches(document, self.terms.exact)]
 
     def ids(self) -> Select[int]:
-        rows = self.rows().c
+        rows = first(select(self.rows())).c
         return select(rows.candidate_id).where(*self.in_order(rows.document))
 
     @property
@@ -101,7 +100,8 @@ class Matching:
         if self.wanted.max_years is not None:
             yield Entry.experience_months < (self.wanted.max_years + 1) * 12
 
-    def _elsewhere(self, person: ColumnElement[int]) -> Iterable[ColumnElement[bool]]:
+    def _elsewhere(self, person: SQLColumnExpression[int]) -> Iterable[ColumnElement[bool]]:
+        """IS TRUE keeps each from becoming a join, which would read whole CVs' vectors in place of the index."""
         if self.applying:
             # Whoever may see an application may see its applicant.
             yield person.in_(select(Applied.candidate_id).where(*self.applying)).is_(True)
@@ -110,7 +110,9 @@ class Matching:
         labels = [("tag", tag) for tag in self.wanted.tags] + [("pool", self.wanted.pool)] * bool(self.wanted.pool)
         for kind, label in labels:
             keys = [func.app.label_key(each) for each in (label, *alternatives(label or ""))]
-            yield person.in_(select(LABEL.c.candidate_id).where(LABEL.c.kind == kind, LABEL.c.label_key.in_(keys)))
+            yield person.in_(select(LABEL.c.candidate_id).where(LABEL.c.kind == kind, LABEL.c.label_key.in_(keys))).is_(
+                True
+            )
         if labels:
             yield self.ctx.under(Permission.USE_POOLS).visible(Subject.CANDIDATE, person)
 

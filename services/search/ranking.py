@@ -34,7 +34,7 @@ from services.search.models import Applied, Entry, Ranking
 
 RANKED_IN_FULL = 500
 SAMPLE = 1000
-"""Facets are exact up to this many matches. Beyond it, they are counted among half as many."""
+"""Facets are exact up to this many matches. Beyond it, they are counted among a third as many."""
 _MOST_READ_TO_COUNT = 5000
 _RELEVANCES, _DAYS, _IDS = 2**15 - 1, 2**16, 2**31
 _GOLDEN_RATIO = 1_327_217_885
@@ -84,7 +84,7 @@ def survey(found: Matching, ranking: Ranking) -> Survey:
     total, best_ids = len(keys), _least(-keys, keys, RANKED_IN_FULL)
     drawn_ids = _least(_scrambled(keys), keys, _MOST_READ_TO_COUNT if has_phrase else SAMPLE)
     if not has_phrase:
-        drawn_ids = drawn_ids if total <= SAMPLE else drawn_ids[: SAMPLE // 2]
+        drawn_ids = drawn_ids if total <= SAMPLE else drawn_ids[: SAMPLE // 3]
         return Survey(best_ids, total > RANKED_IN_FULL, drawn_ids, total, is_estimated=False)
     sample: list[int] = []
     read = 0
@@ -120,7 +120,7 @@ def ranked_in_full(found: Matching, ranking: Ranking, ids: list[int], nearness: 
 
 def the_rest(found: Matching, ranking: Ranking, surveyed: Survey, offset: int, limit: int) -> list[int]:
     """Of those not ranked in full. CVs are read for a phrase only until the page is full."""
-    matches = found.rows().c
+    matches = first(select(found.rows())).c
     person, document = matches.candidate_id, matches.document
     is_not_among_the_best = person.not_in(select(func.unnest(cast(surveyed.best, ARRAY(BigInteger)))))
     rows = select(person, document).where(is_not_among_the_best).order_by(_sort_key(found, ranking, matches).desc())
