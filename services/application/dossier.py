@@ -1,6 +1,6 @@
 """A person together with their applications: what they look like, what happened, and notes on them."""
 
-from sqlalchemy import ColumnElement, Select, column, literal_column, select, table
+from sqlalchemy import ColumnElement, Select, column, literal_column, select, table, true
 
 from services.application.dto import Dossier, OneApplication, ShowTimeline, Timeline, TimelineEntry
 from services.application.finding import applications_of, find_application
@@ -54,8 +54,11 @@ def write_note(ctx: Context, args: WriteNote) -> Note:
 
 
 def _history(ctx: Context, person: CandidateName) -> Select[TimelineRow]:
+    jobs_with = ctx.job_scopes()
+
     def may(permission: Permission) -> ColumnElement[bool]:
-        return ctx.visible(Subject.JOB, TimelineRow.job_id, permission)
+        jobs = jobs_with(permission)
+        return true() if jobs is None else TimelineRow.job_id.in_(jobs)
 
     may_write = ctx.visible(Subject.CANDIDATE, TimelineRow.candidate_id, Permission.SEND_MAIL)
     return (

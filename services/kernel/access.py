@@ -64,7 +64,7 @@ class Actor:
         return replace(self, kind=kind)
 
     def can(self, permission: Permission, *, everywhere: bool = False) -> bool:
-        return any(grant.is_company_wide or not everywhere for grant in self._grants_with(permission))
+        return any(grant.is_company_wide or not everywhere for grant in self.grants_with(permission))
 
     def require(self, permission: Permission) -> None:
         if not self.can(permission):
@@ -76,14 +76,14 @@ class Actor:
         """`can` for each row of a query, as its WHERE clause."""
         if self.can(permission, everywhere=True):
             return true()
-        grants = [grant.id for grant in self._grants_with(permission)]
+        grants = [grant.id for grant in self.grants_with(permission)]
         access = _access_view(subject)
         reached = exists().where(access.c.subject_id == id_column, access.c.grant_id.in_(grants))
         # As a join it would always list the whole scope. IS TRUE lets the planner check a few rows one by one.
         return reached.correlate_except(access).is_(true()) if grants else false()
 
-    def _grants_with(self, permission: Permission) -> list[Grant]:
-        return [grant for grant in self.grants if grant.allows(permission)]
+    def grants_with(self, permission: Permission) -> tuple[Grant, ...]:
+        return tuple(grant for grant in self.grants if grant.allows(permission))
 
 
 SYSTEM = Actor(ActorKind.SYSTEM)

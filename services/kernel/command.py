@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Generic, Literal, Protocol, TypeVar, get_type_hints
 
 from services.kernel.context import Context
@@ -65,7 +64,7 @@ def _declaring(permission: Permission, event_kind: Literal["command", "access"])
 
 
 def _judge(ctx: Context) -> Callable[[Permission, JobName | None], bool]:
-    jobs_with = cache(ctx.jobs_with)
+    jobs_with = ctx.job_scopes()
 
     def allowed(permission: Permission, job: JobName | None) -> bool:
         jobs = jobs_with(permission)

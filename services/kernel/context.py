@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Engine, Select, SQLColumnExpression, colum
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
-from services.kernel.access import Actor, ActorKind, Subject
+from services.kernel.access import Actor, ActorKind, Grant, Subject
 from services.kernel.dto import CODE, Input, Result
 from services.kernel.errors import Changed, Conflict, Forbidden, NotFound, Refusal
 from services.kernel.orm import Base, Record, Row
@@ -24,6 +24,8 @@ AnyMapped = TypeVar("AnyMapped", bound=Base)
 AnyRow = TypeVar("AnyRow", bound=Row)
 AnyRecord = TypeVar("AnyRecord", bound=Record)
 Handlers = Mapping[type, Sequence[Callable[["Context", Any], None]]]
+JobScopes = Callable[[Permission], set[int] | None]
+"""The jobs on which the actor holds a permission. None means every one."""
 
 _JOB = table("job", column("id"), schema="app")
 _INTRODUCE = text("""
@@ -130,11 +132,19 @@ class Context:
         assert permission is not None, "Only a command has a scope."
         return self.actor.can_on(permission, subject, id_column)
 
-    def jobs_with(self, permission: Permission) -> set[int] | None:
-        """The jobs on which the actor holds it. None means every one."""
-        if self.actor.can(permission, everywhere=True):
-            return None
-        return set(self.session.scalars(select(_JOB.c.id).where(self.visible(Subject.JOB, _JOB.c.id, permission))))
+    def job_scopes(self) -> JobScopes:
+        """It remembers its answers, so ask for another after adding a job or a grant."""
+        known: dict[tuple[Grant, ...], set[int]] = {}
+
+        def jobs_with(permission: Permission) -> set[int] | None:
+            if self.actor.can(permission, everywhere=True):
+                return None
+            if (grants := self.actor.grants_with(permission)) not in known:
+                visible = select(_JOB.c.id).where(self.visible(Subject.JOB, _JOB.c.id, permission))
+                known[grants] = set(self.session.scalars(visible)) if grants else set()
+            return known[grants]
+
+        return jobs_with
 
     def find(self, model: type[AnyRecord], reference: str) -> AnyRecord:
         """A hidden record and a missing one give the same error."""

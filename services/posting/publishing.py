@@ -107,7 +107,8 @@ def _to_refresh(ctx: Context, job: JobName, standing: list[Posting]) -> list[Pla
 
 
 def _may_use_boards(ctx: Context, job: JobName) -> bool:
-    jobs = ctx.jobs_with(Permission.POST_TO_BOARDS)
+    jobs_with = ctx.job_scopes()
+    jobs = jobs_with(Permission.POST_TO_BOARDS)
     return jobs is None or job.pk in jobs
 
 

@@ -67,6 +67,8 @@ class Meaning(Input):
 
 class PreparedSearch(SearchCandidates):
     meaning: Meaning | None = Field(None, exclude=True)
+    unknown: list[str] | None = Field(None, exclude=True)
+    """If the query is one word and has been looked up: that word, should nobody have it."""
 
 
 class Near(Result):

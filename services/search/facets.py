@@ -55,9 +55,8 @@ def _sources(found: Matching, sample: list[int]) -> Iterator[Select[*tuple[Any, 
         one_of(FACET.c.candidate_id, sample)
     )
     if ctx.actor.can(Permission.READ_PIPELINE):
-        visible = found.in_jobs_with(Permission.READ_PIPELINE)
         applied = select(Applied.candidate_id, Applied.job_code, Applied.job_title, Applied.stage, Applied.status)
-        its = applied.where(one_of(Applied.candidate_id, sample), visible, *found.applying).cte().c
+        its = applied.where(found.applications_of(sample)).cte().c
         is_in_its_stage = its.status.in_([found.wanted.status] if found.wanted.status else ["active", "hired"])
         yield select(literal("job"), its.job_code, its.job_title, its.candidate_id)
         yield select(literal("stage"), its.stage, null(), its.candidate_id).where(is_in_its_stage)

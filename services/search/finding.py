@@ -47,16 +47,17 @@ def prepare_search(caller: Caller, args: SearchCandidates) -> PreparedSearch:
         wanted = interpreted(ctx, args, vocabulary)
         words = wanted.query or ""
         is_described = _describes_someone(words, vocabulary) and current_ranking(ctx).meaning
-        is_a_keyword = is_described and " " not in words and not unknown_words(ctx, words, vocabulary)
+        unknown = unknown_words(ctx, words, vocabulary) if is_described and " " not in words else None
+    is_a_keyword = unknown == []
     meaning = meaning_of(caller, words) if is_described and not is_a_keyword else None
-    return PreparedSearch(**wanted.given(), limit=args.limit, offset=args.offset, meaning=meaning)
+    return PreparedSearch(**wanted.given(), limit=args.limit, offset=args.offset, meaning=meaning, unknown=unknown)
 
 
 @query(Permission.READ_CANDIDATES)
 def search_candidates(ctx: Context, args: PreparedSearch) -> Hits:
     """Find people by name, code, contact details, skills, place, experience or anything in their CV."""
     wanted, (_, vocabulary), ranking = Wanted(**args.given()), current_vocabulary(ctx), current_ranking(ctx)
-    results = _search(matching(ctx, wanted, vocabulary), args.meaning, ranking, vocabulary)
+    results = _search(matching(ctx, wanted, vocabulary), args, ranking, vocabulary)
     found, surveyed, by_meaning = results.found, results.surveyed, results.by_meaning
     page = _page(results, ranking, args.offset, args.limit + 1)
     has_more, seen = len(page) > args.limit, args.offset + len(page)
@@ -98,15 +99,15 @@ def _describes_someone(words: str, vocabulary: Vocabulary) -> bool:
     return any(map(str.isalpha, "".join(rest)))
 
 
-def _search(found: Matching, meaning: Meaning | None, ranking: Ranking, vocabulary: Vocabulary) -> _Results:
-    ctx, words = found.ctx, found.wanted.query
-    results = _Results(found, survey(found, ranking))
+def _search(found: Matching, args: PreparedSearch, ranking: Ranking, vocabulary: Vocabulary) -> _Results:
+    ctx, words, meaning = found.ctx, found.wanted.query, args.meaning
+    results = _Results(found, Survey([], False, [], 0, is_estimated=False) if args.unknown else survey(found, ranking))
     if not words or found.identifier or results.surveyed.has_rest:
         return results
     if results.surveyed.best and (not meaning or _is_a_name(results)):
         return results
     filtered = matching(ctx, found.wanted.without("query", None), vocabulary)
-    unknown = [] if results.surveyed.best else unknown_words(ctx, words, vocabulary)
+    unknown = [] if results.surveyed.best else args.unknown or unknown_words(ctx, words, vocabulary)
     if mended := corrected(ctx, words, unknown, vocabulary):
         again = matching(ctx, found.wanted.model_copy(update={"query": mended}), vocabulary)
         if (surveyed := survey(again, ranking)).total:
@@ -180,8 +181,7 @@ def _hits(results: _Results, page: list[int], vocabulary: Vocabulary) -> list[Hi
 
 def _standings(found: Matching, page: list[int]) -> dict[int, Standing]:
     """An active application comes before a later one that has ended."""
-    visible = found.in_jobs_with(Permission.READ_PIPELINE)
-    theirs = select(Applied).where(one_of(Applied.candidate_id, page), visible, *found.applying)
+    theirs = select(Applied).where(found.applications_of(page))
     return {
         each.candidate_id: Standing(job=each.job_code, job_title=each.job_title, stage=each.stage, status=each.status)
         for each in found.ctx.all(theirs.order_by(Applied.status == "active", Applied.applied_at))

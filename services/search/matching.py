@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import (
@@ -23,11 +23,12 @@ from sqlalchemy import (
     true,
 )
 from sqlalchemy.dialects.postgresql import TSQUERY
+from sqlalchemy.sql import operators
 
 from services.candidate.service import last_digits
 from services.config.dto import Vocabulary, alternatives
-from services.kernel.access import Grant, Subject
-from services.kernel.context import Context
+from services.kernel.access import Subject
+from services.kernel.context import Context, JobScopes
 from services.kernel.dto import JobName
 from services.kernel.errors import Invalid
 from services.kernel.permissions import Permission
@@ -56,7 +57,7 @@ class Matching:
     applying: list[ColumnElement[bool]]
     """What one of their applications must be like."""
     identifier: tuple[str, str] | None
-    _jobs: dict[tuple[Grant, ...], set[int] | None] = field(default_factory=dict)
+    jobs_with: JobScopes
 
     def rows(self) -> Subquery:
         """Those who match if the order of words is ignored: the index first, then the filters and the scope."""
@@ -72,18 +73,19 @@ class Matching:
 
     def in_jobs_with(self, permission: Permission) -> ColumnElement[bool]:
         """For `Applied`. A list is quicker to plan with than the scope itself."""
-        grants = tuple(grant for grant in self.ctx.actor.grants if grant.allows(permission))
-        if grants not in self._jobs:
-            self._jobs[grants] = self.ctx.jobs_with(permission)
-        jobs = self._jobs[grants]
-        return true() if jobs is None else one_of(Applied.job_id, jobs)
+        return _in(self.jobs_with(permission))
+
+    def applications_of(self, people: Iterable[int]) -> ColumnElement[bool]:
+        """Those that the actor may see and that fit the filters. IS TRUE makes the planner start from the people."""
+        fitting = and_(self.in_jobs_with(Permission.READ_PIPELINE), *self.applying)
+        return one_of(Applied.candidate_id, people) & fitting.self_group(against=operators.is_).is_(True)
 
     def in_order(self, document: SQLColumnExpression[Any]) -> list[ColumnElement[bool]]:
         """Only a phrase needs whole CVs read, which is slow, so this is checked last."""
         return [] if self.terms.exact == self.terms.loose else [matches(document, self.terms.exact)]
 
     def ids(self) -> Select[int]:
-        rows = first(select(self.rows())).c
+        rows = (self.rows() if self.terms.exact == self.terms.loose else first(select(self.rows()))).c
         return select(rows.candidate_id).where(*self.in_order(rows.document))
 
     @property
@@ -125,7 +127,8 @@ def matching(ctx: Context, wanted: Wanted, vocabulary: Vocabulary) -> Matching:
     job = find_job(ctx, wanted.job) if wanted.job else None
     identifier = identifier_in(wanted.query or "")
     terms = terms_of(ctx, wanted.without("query", None) if identifier else wanted, vocabulary)
-    return Matching(ctx, wanted, terms, job, _applying(ctx, wanted, job), identifier)
+    jobs_with = ctx.job_scopes()
+    return Matching(ctx, wanted, terms, job, _applying(ctx, wanted, job, jobs_with), identifier, jobs_with)
 
 
 def plan_for_the_index(ctx: Context) -> None:
@@ -159,11 +162,16 @@ def first(rows: Select[*tuple[Any, ...]]) -> Subquery:
     return rows.offset(literal_column("0")).subquery()
 
 
-def _applying(ctx: Context, wanted: Wanted, job: JobName | None) -> list[ColumnElement[bool]]:
+def _applying(ctx: Context, wanted: Wanted, job: JobName | None, jobs_with: JobScopes) -> list[ColumnElement[bool]]:
     conditions = [Applied.job_id == job.pk] if job else []
-    if wanted.stage or wanted.status:
-        ctx = ctx.under(Permission.READ_PIPELINE)
-        conditions.append(Applied.status.in_([wanted.status] if wanted.status else ["active", "hired"]))
+    if not wanted.stage and not wanted.status:
+        return [*conditions, ctx.visible(Subject.APPLICATION, Applied.id)] if job else []
+    ctx = ctx.under(Permission.READ_PIPELINE)
+    conditions.append(Applied.status.in_([wanted.status] if wanted.status else ["active", "hired"]))
     if wanted.stage:
         conditions.append(Applied.stage.in_(stages_called(ctx, wanted.stage)))
-    return [*conditions, ctx.visible(Subject.APPLICATION, Applied.id)] if conditions else []
+    return [*conditions, _in(jobs_with(Permission.READ_PIPELINE))]
+
+
+def _in(jobs: set[int] | None) -> ColumnElement[bool]:
+    return true() if jobs is None else one_of(Applied.job_id, jobs)

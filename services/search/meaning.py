@@ -10,7 +10,7 @@ from services.ai_orchestration.service import is_downloaded, load_embedder
 from services.kernel.context import Caller, Context
 from services.search.dto import Meaning, Near
 from services.search.embedding import MODEL, embed
-from services.search.matching import first, may_see, one_of
+from services.search.matching import may_see, one_of
 from services.search.models import VECTOR, Entry, Passage
 
 _FEW = 1000
@@ -36,19 +36,19 @@ def meaning_of(caller: Caller, words: str) -> Meaning | None:
 
 
 def nearest_people(ctx: Context, meaning: Meaning, among: Select[int] | None, limit: int) -> list[Near]:
-    """Nearest first, of those in `among` (by default, everyone) whom the actor may see and whose CV is embedded.
+    """Nearest first, of those in `among` whose CV is embedded. It must be scoped, and by default is the whole scope.
 
     Among up to a thousand people this is exact. Among more it goes through the index, which may miss a few.
     """
-    [person] = first(select(Entry.candidate_id) if among is None else among).c
-    few = ctx.session.scalars(select(person).where(may_see(ctx, person)).limit(_FEW + 1)).all()
+    among = select(Entry.candidate_id).where(may_see(ctx, Entry.candidate_id)) if among is None else among
+    [person] = among.selected_columns
+    few = ctx.session.scalars(among.limit(_FEW + 1)).all()
     if len(few) <= _FEW:
         rows = _of_each(meaning, list(few)).limit(limit)
     else:
         ctx.session.execute(_KEEP_LOOKING)
-        rows = _through_the_index(
-            meaning, lambda each: may_see(ctx, each) & (true() if among is None else each.in_(among).is_(True))
-        ).limit(limit * _PASSAGES_A_PERSON)
+        rows = _through_the_index(meaning, lambda each: among.where(person == each).exists().is_(True))
+        rows = rows.limit(limit * _PASSAGES_A_PERSON)
     nearest: dict[int, Near] = {}
     for candidate_id, distance, *span in sorted(ctx.session.execute(rows), key=lambda row: (row[1], -row[0])):
         nearest.setdefault(candidate_id, Near(candidate_id=candidate_id, similarity=-distance, span=span))
