@@ -1,10 +1,11 @@
 """Adding to, renaming in and retiring from the company's lists."""
 
 from services.administration.dto import EditVocabulary, ListEntry, RestoreEntry, VocabularyChange
-from services.config.dto import key_of, protected_trait_in
+from services.config.dto import bundled_vocabulary, key_of, protected_trait_in
 from services.config.service import (
     LISTS,
     OTHER,
+    SYNONYMS,
     Entry,
     ImportSkills,
     ListName,
@@ -93,11 +94,16 @@ def _add_skill(ctx: Context, args: EditVocabulary) -> VocabularyChange:
     if args.rename_to or args.retire:
         raise Conflict("Scores cite the skills that they were matched with, so a skill can only be added.")
     known = current_vocabulary(ctx)[1].get(args.name)
-    entry = Entry(args.name.casefold(), args.name, tuple(args.also_called))
+    ours = bundled_vocabulary().get(args.name)
+    label = known.label if known else args.name
+    entry = Entry(SYNONYMS if ours else label.casefold(), ours.label if ours else label, tuple(args.also_called))
     if not import_skills.function(ctx, ImportSkills(files=[Taxonomy("Added by hand", [entry], 0)])).changes_anything:
         if known:
             raise Conflict(f"{known.label} is a skill already, known as {', '.join(known.names)}.")
         raise Conflict(f"“{args.name}” is too short to tell from other words. A job can still ask for it by name.")
     skill = current_vocabulary(ctx)[1].resolve(args.name)
-    added = ListEntry(label=skill.label, is_retired=False)
-    return VocabularyChange(vocabulary="skill", before=None, after=added, also_called=list(skill.names[1:]))
+    added, others = (
+        ListEntry(label=skill.label, is_retired=False),
+        [name for name in skill.names if name != skill.label],
+    )
+    return VocabularyChange(vocabulary="skill", before=added if known else None, after=added, also_called=others)

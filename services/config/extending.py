@@ -3,9 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from services.config.skills import EXACT, LISTED, MARKS, Skill, Vocabulary, fold
 from services.config.taxonomies import Entry
+
+SYNONYMS = "synonyms"
+"""The concept of an entry that gives one of our own skills more names."""
 
 _SHORTEST_NAME = 3
 _SHORTEST_PHRASE = 8
@@ -15,10 +19,11 @@ _QUALIFIER = re.compile(r" \([^()]*\)$")
 
 
 def extended(own: Vocabulary, entries: Iterable[Entry]) -> list[Skill]:
-    """Ours unchanged, then one skill for each imported concept, labelled as it was first imported."""
+    """Ours with any synonyms, then one skill for each imported concept, labelled as it was first imported."""
     concepts: dict[str, list[Entry]] = {}
     for entry in entries:
         concepts.setdefault(entry.concept, []).append(entry)
+    own = _with_synonyms(own, concepts.pop(SYNONYMS, []))
     names = [_aliases(concept) for concept in concepts.values() if not _is_ours(concept[0], own)]
     # A label belongs to the first skill that has it. Any other name that two skills share means neither.
     uses = Counter(key for aliases in names for key in aliases)
@@ -30,6 +35,20 @@ def extended(own: Vocabulary, entries: Iterable[Entry]) -> list[Skill]:
             kept = (alias for other, alias in others if uses[other] == 1 and not own.get(other))
             skills.append(Skill(label.lstrip(MARKS), (label, *kept)))
     return skills
+
+
+def _with_synonyms(own: Vocabulary, entries: list[Entry]) -> Vocabulary:
+    added: dict[str, tuple[str, str]] = {}
+    for entry in entries:
+        for name in entry.other_names:
+            if not own.get(name) and (alias := _marked(name, _SHORTEST_NAME)):
+                added.setdefault(fold(name), (entry.label, alias))
+    if not added:
+        return own
+    return Vocabulary(
+        replace(skill, aliases=(*skill.aliases, *(alias for label, alias in added.values() if label == skill.label)))
+        for skill in own.skills
+    )
 
 
 def _is_ours(entry: Entry, own: Vocabulary) -> bool:

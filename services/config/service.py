@@ -1,3 +1,4 @@
+from services.config.extending import SYNONYMS as SYNONYMS
 from services.config.lists import LISTS as LISTS
 from services.config.lists import OTHER as OTHER
 from services.config.lists import ListName as ListName

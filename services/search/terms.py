@@ -119,10 +119,9 @@ def _place(words: str) -> Node:
 
 
 def _having(skill: Skill, vocabulary: Vocabulary) -> AnyOf:
-    if not bundled_vocabulary().get(skill.label):
-        # A profile lists only our own skills, so one that the company added is looked for in the words.
-        return AnyOf((Trait("skill", skill.label), *map(Phrase, skill.names[:_MOST_NAMES])))
-    return AnyOf(tuple(Trait("skill", each.label) for each in (skill, *vocabulary.implying(skill))))
+    # A profile lists only what our own names find, so a name that the company added is looked for in the words.
+    added = [name for name in skill.names if not bundled_vocabulary().get(name)][:_MOST_NAMES]
+    return AnyOf((*(Trait("skill", each.label) for each in (skill, *vocabulary.implying(skill))), *map(Phrase, added)))
 
 
 def _widened(node: Node, vocabulary: Vocabulary, *, is_wanted: bool) -> Node:

@@ -70,6 +70,9 @@ def test_an_added_skill_is_found_under_its_other_name(company, helen, maya):
     maya.upload("Dana Reyes\ndana@example.org\n\nExperience\nSurveyor, Moor Ltd, 2019 - 2023\nLed bog mapping.")
     [hit] = maya.do("candidate.search", skills=["Peat surveying"]).data.hits
     assert hit.candidate.name == "Dana Reyes"
+    change = helen.do("vocabulary.edit", vocabulary="skill", name="postgres", also_called=["Moor Ltd"]).data
+    assert (change.after.label, change.also_called[-1]) == ("PostgreSQL", "Moor Ltd")
+    assert "Dana Reyes" in maya.do("candidate.search", skills=["PostgreSQL"], limit=50).text
 
 
 def test_branding_is_served_to_anyone_as_pixels_and_colours_only(site, helen):
