@@ -39,6 +39,8 @@ def read_availability(sheet: Sheet) -> None:
         r"\d ?(?:[ap]m)? ?(?:-|to|and) ?\d|\b(?:after|before) \d", text
     )
     if not has_dates and not re.search(_FREE_AGAIN, text) and (re.search(_WEEKLY, text) or is_a_range_of_hours):
+        # "Friday 2 to 5" may mean this Friday only, so changing every week is shown first.
+        sheet.is_exact &= bool(re.search(_WEEKLY, text)) or len(re.findall(rf"\b(?:{_DAY})\b", text)) != 1
         edges = [0, *(found.start() for found in re.finditer(_CLAUSE, text)), len(text)]
         for start, end in pairwise(edges):
             _read_hours(sheet, " " * start + text[start:end])
