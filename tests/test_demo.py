@@ -33,6 +33,7 @@ from tests.company import Company
 
 NOW = datetime(2027, 1, 15, tzinfo=UTC)
 EXTRA = 75
+REFERRED_WITHOUT_A_CV = "Ilse Vandermolen"
 
 
 def free_port():
@@ -152,8 +153,8 @@ def test_a_second_demo_is_kept_out(company):
 
 def test_everything_generated_verifies(company):
     assert [(what, details) for what, is_well, details in verification(company.runtime) if not is_well] == []
-    unscored = "SELECT count(*) FROM app.v_application WHERE score IS NULL"
-    assert company.value(unscored) == 0
+    unscored = "SELECT candidate_name FROM app.v_application WHERE score IS NULL"
+    assert company.sql(unscored) == [(REFERRED_WITHOUT_A_CV,)]
 
 
 def test_no_foreign_key_is_broken_though_none_was_checked(loaded):
@@ -170,7 +171,10 @@ def test_no_foreign_key_is_broken_though_none_was_checked(loaded):
 def test_the_same_number_again_adds_nobody(loaded):
     company, owner = loaded
     load(company.runtime.settings, company.url, owner, EXTRA)
-    assert company.value("SELECT count(*) FROM app.candidate") == 12 + crowd.LIVED_IN + EXTRA
+    assert (
+        company.value("SELECT count(*) FROM app.candidate")
+        == 12 + len([REFERRED_WITHOUT_A_CV]) + crowd.LIVED_IN + EXTRA
+    )
 
 
 def test_extra_people_fill_the_big_job_and_then_new_ones(company):

@@ -24,7 +24,8 @@ from services.careers.service import (
     replace_cv,
     view_own_application,
 )
-from services.intake.dto import VISITOR, UploadedFile
+from services.intake.dto import UploadedFile
+from services.kernel.access import VISITOR
 from services.kernel.context import Caller
 from services.kernel.errors import Conflict, Invalid, RateLimited, Unauthenticated
 from services.posting.dto import SITE

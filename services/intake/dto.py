@@ -10,7 +10,6 @@ from services.application.dto import ApplicationView
 from services.candidate.dto import Details, Phone, Profile
 from services.files.dto import FileView
 from services.intake.reading import Reading as Reading
-from services.kernel.access import Actor, ActorKind
 from services.kernel.dto import (
     MAX_ROWS,
     CandidateName,
@@ -30,7 +29,6 @@ from services.kernel.dto import (
     Untrusted,
 )
 
-VISITOR = Actor(ActorKind.INTEGRATION, name="A visitor")
 AI_NOTICE = (
     "Software, which includes AI, reads your CV and compares it and your answers with what the job asks for. That "
     "helps our recruiters choose the order in which they read applications. It never turns anyone down: a person "

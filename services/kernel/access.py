@@ -87,6 +87,7 @@ class Actor:
 
 
 SYSTEM = Actor(ActorKind.SYSTEM)
+VISITOR = Actor(ActorKind.INTEGRATION, name="A visitor")
 
 
 @cache

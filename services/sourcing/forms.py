@@ -6,7 +6,8 @@ from sqlalchemy import func, select
 
 from services.config.dto import trait_spoken_of
 from services.identity.service import Allowance
-from services.intake.dto import AI_NOTICE, VISITOR, Consent, SubmissionFiled
+from services.intake.dto import AI_NOTICE, Consent, SubmissionFiled
+from services.kernel.access import VISITOR
 from services.kernel.command import command
 from services.kernel.context import Caller, Context, Runtime
 from services.kernel.errors import Conflict, Forbidden, Invalid, NotFound
