@@ -122,7 +122,8 @@ class Focus(BaseModel):
         named = [each for each in message.unread(Kind.CANDIDATE) if each.value or each.is_group]
         if message.unread(Kind.CANDIDATE):
             self.attend_to([Seen(code=code, label=label) for each in named for code, label in each.options.items()])
-            self.is_just_named = not any(each.is_guess for each in named)
+            # Someone whom they have called "her" before is no guess, however many were listed since.
+            self.is_just_named = all(not each.is_guess or each.value in self.pronouns.values() for each in named)
         self.job = next((each.value for each in message.unread(Kind.JOB)), self.job)
 
     def point(self, message: Message) -> None:

@@ -76,7 +76,8 @@ def test_a_hire_and_its_wrap_up_are_separate_confirmed_steps(company):
     chat.say("ok")
     assert company.standing(FATIMA["candidate"]) == "Interview"
 
-    preview = chat.say("talked to her. reject, no email, and add her to silver medalists")
+    preview = chat.say("talked to her. reject, no email, and add to the silver medalists pool")
+    assert jonas.do("candidate.show", candidate=FATIMA["candidate"]).data.pools == ["silver medalists"], preview.text
     assert (preview.outcome, preview.intent) == ("needs_confirmation", "application.reject"), preview.text
     assert (preview.data.mailing, preview.data.reason) == (None, "Role filled")
     preview = chat.say("yes, then close the req")
