@@ -1,12 +1,13 @@
 """Small strict grammars for numbers, days, times, zones, durations and money. None means "ask"."""
 
 import re
-from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
 from functools import cache
 from zoneinfo import available_timezones
+
+from services.kernel.months import span_of_months
 
 _UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 NUMBER_WORDS = {word: number for number, word in enumerate(_UNITS.split(), 1)} | {
@@ -140,18 +141,13 @@ def _period(words: str, today: date, is_past: bool) -> tuple[date, date] | None:
             monday = today + timedelta(days=7 * step - today.weekday())
             return monday, monday + timedelta(days=6)
         length = {"month": 1, "quarter": 3, "year": 12}[found[2]]
-        return _months((today.year * 12 + today.month - 1) // length * length + step * length, length)
+        return span_of_months((today.year * 12 + today.month - 1) // length * length + step * length, length)
     if found := re.fullmatch(rf"(?:last|past) ({DURATION}|week|month)", words):
         return today - duration(found[1] if found[1] not in ("week", "month") else f"a {found[1]}"), today
     if re.fullmatch(MONTH, words):
         ahead = (_month(words) - today.month) % 12
-        return _months(today.year * 12 + today.month - 1 + ahead - (12 if is_past and ahead else 0), 1)
+        return span_of_months(today.year * 12 + today.month - 1 + ahead - (12 if is_past and ahead else 0), 1)
     return (today - timedelta(days=1), today) if words == "overnight" else None
-
-
-def _months(first: int, length: int) -> tuple[date, date]:
-    year, month = divmod(first + length - 1, 12)
-    return date(first // 12, first % 12 + 1, 1), date(year, month + 1, monthrange(year, month + 1)[1])
 
 
 def _relative_day(words: str, today: date, is_past: bool) -> date | None:

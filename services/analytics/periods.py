@@ -1,9 +1,11 @@
 """Periods in plain words, and their division into the columns of a chart."""
 
 import re
-from calendar import month_name, monthrange
+from calendar import month_name
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
+
+from services.kernel.months import span_of_months
 
 Unit = Literal["day", "week", "month", "quarter", "year"]
 
@@ -64,7 +66,7 @@ def whole(unit: Unit, day: date, shift: int = 0) -> tuple[date, date]:
         monday = day + timedelta(days=7 * shift - day.weekday())
         return monday, monday + timedelta(days=6)
     length = _IN_MONTHS[unit]
-    return _months((_number(day) // length + shift) * length, length)
+    return span_of_months((_number(day) // length + shift) * length, length)
 
 
 def divide(since: date, until: date, *, is_monthly: bool = False) -> tuple[Unit, list[tuple[date, date]]]:
@@ -139,9 +141,11 @@ def _point(words: str, today: date) -> tuple[date, date]:
 def _in_year(words: str, year: int) -> tuple[date, date]:
     if found := re.search(rf"\b([qh])([1-4])|({'|'.join(_ORDINALS)}) ([qh])", words):
         length = 3 if "q" in found.groups() else 6
-        return _months(year * 12 + length * (int(found[2]) - 1 if found[2] else _ORDINALS.index(found[3])), length)
+        return span_of_months(
+            year * 12 + length * (int(found[2]) - 1 if found[2] else _ORDINALS.index(found[3])), length
+        )
     if not (name := re.search(_MONTH, words)):
-        return _months(year * 12, 12)
+        return span_of_months(year * 12, 12)
     month = [each[:3] for each in _MONTHS].index(name[0][:3]) + 1
     day = re.search("[0-9]+", words)
     return whole("day", date(year, month, int(day[0]))) if day else whole("month", date(year, month, 1))
@@ -150,7 +154,7 @@ def _in_year(words: str, year: int) -> tuple[date, date]:
 def _before(day: date, count: int, unit: Unit) -> date:
     if unit not in _IN_MONTHS:
         return day - timedelta(days=count * (7 if unit == "week" else 1))
-    last = _months(_number(day) - count * _IN_MONTHS[unit], 1)[1]
+    last = span_of_months(_number(day) - count * _IN_MONTHS[unit], 1)[1]
     return last.replace(day=min(day.day, last.day))
 
 
@@ -161,8 +165,3 @@ def _unit(word: str) -> Unit:
 
 def _number(day: date) -> int:
     return day.year * 12 + day.month - 1
-
-
-def _months(first: int, length: int) -> tuple[date, date]:
-    year, month = divmod(first + length - 1, 12)
-    return date(first // 12, first % 12 + 1, 1), date(year, month + 1, monthrange(year, month + 1)[1])

@@ -81,8 +81,8 @@ class Scope:
         return None if self.hides(people) else figure
 
     def jobs_with(self, permission: Permission) -> list[int]:
-        allowed = self.ctx.visible(Subject.JOB, _JOB.c.id, permission)
-        return list(self.ctx.session.scalars(select(_JOB.c.id).where(_JOB.c.id.in_(self.jobs), allowed)))
+        allowed = self.ctx.job_scopes()(permission)
+        return [job for job in self.jobs if allowed is None or job in allowed]
 
 
 def scope_of(ctx: Context, args: Filters) -> Scope:

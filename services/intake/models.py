@@ -63,14 +63,6 @@ class SubmissionRow(Base):
     withdrawal_asked_at: Mapped[datetime | None]
 
 
-class ConsentEvent(Row):
-    __tablename__ = "consent_event"
-
-    raw_intake_id: Mapped[int]
-    purpose: Mapped[str]
-    wording: Mapped[str]
-
-
 class Attachment(Base):
     __tablename__ = "raw_intake_attachment"
 
