@@ -50,7 +50,7 @@ class Assistant:
     def understand(self, caller: Caller, text: str) -> Understanding:
         """As the first message of a conversation. Nothing is done, and nothing is recorded."""
         classifier, state = self._classifier(), State()
-        with caller.transaction("assistant.understand") as ctx:
+        with caller.transaction("assistant.understand", by_key=True) as ctx:
             message = read_message(ctx, _storable(text).strip() or "help", classifier.lexicon, in_mind=[], files={})
         plan = Dialogue(state, Interpreter(classifier, caller.actor, state.focus)).plan(message)
         intent = next((request.intent for request in plan.requests), plan.best_guess)

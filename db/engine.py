@@ -33,7 +33,7 @@ def application_engine(url: str) -> Engine:
 
 
 def aside(engine: Engine) -> Engine:
-    """For a statement that must commit while a transaction is open.
+    """For a statement that commits by itself, even while a transaction is open. It saves two round trips.
 
     It has a pool of its own, or transactions that had taken every connection would each wait for one more.
     """
@@ -64,6 +64,6 @@ def connect_as_owner(url: str) -> psycopg.Connection[Any]:
 
 
 def _connect(conninfo: str) -> psycopg.Connection[Any]:
-    connection = psycopg.connect(conninfo, prepare_threshold=2)
+    connection = psycopg.connect(conninfo, prepare_threshold=1)
     connection.prepared_max = 400  # A day's mix of turns has more than the default of 100, so none would be kept.
     return connection

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 from uuid import UUID
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 
 from intents.blocks import Confirmation
 from intents.dispatcher import perform, run
@@ -29,6 +29,7 @@ _SETTLED = {
     "cancelled": "That preview was cancelled, so nothing changed.",
     "replaced": "That preview was replaced by a newer one, so nothing changed.",
 }
+_OWN = select(StoredPreview).filter_by(public_id=bindparam("id"), user_id=bindparam("user")).with_for_update()
 
 
 def confirm(caller: Caller, id: UUID | str) -> Reply:
@@ -115,10 +116,10 @@ def _pending(ctx: Context, id: UUID | str) -> StoredPreview:
     """Locked, so that of two presses at once the second finds it settled. Someone else's is like a missing one."""
     missing = NotFound("There is no such preview waiting for you.")
     try:
-        own = select(StoredPreview).filter_by(public_id=UUID(str(id)), user_id=ctx.actor.user_id)
+        public_id = UUID(str(id))
     except ValueError:
         raise missing from None
-    stored = ctx.first(own.with_for_update())
+    stored = ctx.session.scalar(_OWN, {"id": public_id, "user": ctx.actor.user_id})
     if stored is None:
         raise missing
     if stored.state != "pending":
@@ -129,7 +130,7 @@ def _pending(ctx: Context, id: UUID | str) -> StoredPreview:
 def _carry_out(ctx: Context, stored: StoredPreview) -> Reply | str:
     """Returns the reply, or why the preview no longer holds."""
     intent, args = _call_of(stored)
-    ctx.introduce()
+    ctx.introduce(by_key=intent.command.by_key)
     ctx.versions.expected = stored.row_versions
     why = "That preview had expired."
     if stored.expires_at > datetime.now(UTC):

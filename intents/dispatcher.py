@@ -37,7 +37,7 @@ def _answer(caller: Caller, name: str, arguments: Mapping[str, Any], *, preview:
 
 
 def perform(caller: Caller, intent: Intent[Any], args: Input, *, preview: bool) -> Reply:
-    with caller.transaction(intent.name) as ctx:
+    with caller.transaction(intent.name, by_key=intent.command.by_key) as ctx:
         if isinstance(intent, Write):
             return write_or_preview(ctx, intent, args, preview=preview)
         result = intent.command(ctx, args)

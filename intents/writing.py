@@ -21,6 +21,7 @@ from services.kernel.results import records_in
 
 PREVIEW_LIFETIME = timedelta(minutes=30)
 UNDO = "action.undo"
+_CHECK_NOW = text("SET LOCAL app.rehearsal = on"), text("SET CONSTRAINTS ALL IMMEDIATE")
 
 
 def write_or_preview(ctx: Context, intent: Write[Any], args: Input, *, preview: bool) -> Reply:
@@ -33,8 +34,8 @@ def write_or_preview(ctx: Context, intent: Write[Any], args: Input, *, preview: 
         result = intent.command(person, args)
         if is_person and not preview and not intent.preview_when(result):
             return finish(ctx, intent, args, result)
-        ctx.session.execute(text("SET LOCAL app.rehearsal = on"))
-        ctx.session.execute(text("SET CONSTRAINTS ALL IMMEDIATE"))
+        for statement in _CHECK_NOW:
+            ctx.session.execute(statement)
         savepoint.rollback()
     return _preview(ctx, intent, args, result)
 

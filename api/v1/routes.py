@@ -28,10 +28,10 @@ def openapi() -> Response:
 @router.post("/chat")
 async def chat(request: Request) -> Response:
     caller = await run_in_threadpool(token_caller, request)
-    turn = await run_in_threadpool(turn_of, await read_body(request))
+    body = await read_body(request)
     if "text/event-stream" in request.headers.get("accept", ""):
-        return stream_turn(request, caller, turn, _blocks_then_reply)
-    return await run_in_threadpool(lambda: _json(assistant_of(request).respond(caller, turn)))
+        return stream_turn(request, caller, await run_in_threadpool(turn_of, body), _blocks_then_reply)
+    return await run_in_threadpool(lambda: _json(assistant_of(request).respond(caller, turn_of(body))))
 
 
 @router.post("/confirmations/{id}/confirm")

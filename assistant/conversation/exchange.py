@@ -49,7 +49,7 @@ class Exchange:
         turn = self._turn
         is_typed = bool(turn.text.strip()) and not (turn.confirm or turn.cancel or (turn.action and not turn.files))
         classifier = self._classifier() if is_typed else None
-        with self._caller.transaction("assistant.understand") as ctx:
+        with self._caller.transaction("assistant.understand", by_key=True) as ctx:
             self._state = load_state(ctx)
             self._see_page(ctx)
             plan = self._understand(ctx, classifier) if classifier else Plan([self._pressed()])

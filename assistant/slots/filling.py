@@ -1,6 +1,8 @@
 """Fills an intent's arguments from a message, then from the conversation."""
 
 import re
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from assistant.focus import Focus
@@ -52,7 +54,7 @@ from intents.forms import slot_of
 from intents.registry import INTENTS, Confirm, Read
 from services.application.dto import ListApplications, OneApplication, Selection, ShowPipeline
 from services.kernel.access import Actor
-from services.kernel.dto import Paged, Slot
+from services.kernel.dto import Input, Paged, Slot
 
 
 def _read_topic(sheet: Sheet) -> None:
@@ -114,9 +116,8 @@ def fill(
     is_for_every_job = intent.input_model in _OF_A_JOB and sheet.message.take(_EVERY_JOB)
     if any(slot_of(field) is Slot.STAGE for field in intent.input_model.model_fields.values()) or _selects(sheet):
         mark_stages(sheet.message)
-    for model, reader in READERS:
-        if issubclass(intent.input_model, model):
-            reader(sheet)
+    for reader in _readers_of(intent.input_model):
+        reader(sheet)
     read_fields(sheet)
     unread = _unread(sheet)
     sheet.is_exact &= bool(sheet.given) or not (sheet.message.find(_DENIAL) or has_an_aside(message, sheet.message))
@@ -236,3 +237,8 @@ def _unknown_words(sheet: Sheet) -> list[str]:
     unknown = (word for word in sheet.message.words() if fold(word[0] + "'") not in sheet.lexicon)
     unknown = (word for word in unknown if fold(word[0]) not in sheet.message.corrections)
     return [sheet.message.typed(word.span()) for word in unknown if not word[0].isdigit()]
+
+
+@cache
+def _readers_of(input_model: type[Input]) -> list[Callable[[Sheet], None]]:
+    return [reader for model, reader in READERS if issubclass(input_model, model)]

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from assistant.words.company import JobLabel
 from assistant.words.lexicon import Lexicon
 from assistant.words.message import Kind, Mention, Message, pattern
 from assistant.words.spelling import neighbours
 from services.candidate.service import people_named
 from services.kernel.context import Context
-from services.requisition.service import JobLabel
 
 # Years and round figures are left alone.
 _FIGURE = r"(?<![\w.,+/-])(?!(?:19|20)\d\d\b|\d*[05]0\b)\d{4,7}\b(?![.,/-]\d)"

@@ -7,13 +7,13 @@ from functools import lru_cache
 
 from rapidfuzz.distance import OSA, Prefix
 
+from assistant.words.company import JobLabel
 from assistant.words.lexicon import Lexicon
 from assistant.words.marking import JOB_NOUN
 from assistant.words.message import Kind, Mention, Message, pattern
 from assistant.words.quantities import NUMBER_WORDS
 from assistant.words.spelling import fold, neighbours
 from services.config.dto import bundled_vocabulary
-from services.requisition.service import JobLabel
 
 _SHORT_FOR = {
     "sr": "senior", "snr": "senior", "jr": "junior", "mgr": "manager", "eng": "engineer", "dev": "engineer",
@@ -75,7 +75,7 @@ class _Index:
             self.initials["".join(word[0] for word in _words(job.title))].add(job)
 
     @staticmethod
-    @lru_cache(maxsize=32)
+    @lru_cache(maxsize=128)
     def of(jobs: tuple[JobLabel, ...]) -> "_Index":
         return _Index(jobs)
 

@@ -1,12 +1,13 @@
 """Candidates and colleagues by name. Someone hidden from the actor is treated exactly like nobody."""
 
 import re
+from collections import ChainMap
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
+from typing import Any
 
-from sqlalchemy import column, select, table
-
+from assistant.words.company import Colleagues
 from assistant.words.lexicon import Lexicon
 from assistant.words.message import Kind, Mention, Message, pattern
 from assistant.words.spelling import fold, neighbours, slips_of
@@ -20,7 +21,6 @@ _MOST_NAMES = 25
 _MOST_GUESSES = 3
 # How much likelier a name must be than the word itself, for it to be taken as one.
 _ODDS_FOR_ORDINARY_WORD, _ODDS_FOR_SLIP, _ODDS_FOR_STRANGER = 4, 1.5, 12
-_STAFF = select(table("app_user", column("name"), column("email"), schema="app"))
 _IN_A_LIST = r"(?:{candidate},? (?:and|&|or)|\b(?:except|keep)) $"
 _LOOKED_UP = (
     r"(?:(?:show(?: me)?|open|view|(?:pull|bring) up) |(?:is there|do we have|have we got) an? +"
@@ -50,6 +50,7 @@ class Names:
     ctx: Context
     message: Message
     lexicon: Lexicon
+    colleagues: Colleagues
     in_mind: Sequence[str]
     """The codes of the people whom the conversation is about. They win over others of the same name."""
     job_id: int = 0
@@ -61,8 +62,7 @@ class Names:
         # A possessive is often typed without its apostrophe.
         stems = {word.text.removesuffix("s") for word in words if not word.is_ordinary}
         known = name_words_among(self.ctx, {word.text for word in words} | stems - {""})
-        self._colleagues = [(set(map(fold, name.split())), name, email) for name, email in self._staff()]
-        names = set(known).union(*(parts for parts, _, _ in self._colleagues))
+        names = ChainMap[str, Any](known, self.colleagues.by_word)
         for word in words:
             if word.text not in names and word.text.endswith("s") and word.text[:-1] in names and not word.is_ordinary:
                 word.text = word.text[:-1]
@@ -86,9 +86,6 @@ class Names:
                 )
                 words.append(_Word(*found.span(), text, is_ordinary, found[0].istitle() and not is_first))
         return words[:80]
-
-    def _staff(self) -> list[tuple[str, str]]:
-        return [(name, email) for name, email in self.ctx.session.execute(_STAFF)]
 
     def _runs(self, words: list[_Word]) -> Iterator[list[_Word]]:
         """Neighbouring words that could each be part of a name."""
@@ -231,8 +228,7 @@ class Names:
         return self.lexicon.odds(placeholder, before, self.lexicon.corrected(word) or word, after)
 
     def _colleagues_called(self, words: list[_Word]) -> dict[str, str]:
-        typed = {fold(word.text) for word in words}
-        return {email: f"{name} ({email})" for parts, name, email in self._colleagues if typed <= parts}
+        return self.colleagues.called({fold(word.text) for word in words})
 
     def _people(self, spellings: list[Collection[str]]) -> list[CandidateName]:
         people = people_named(self.ctx, spellings, limit=MOST_OPTIONS + 1)

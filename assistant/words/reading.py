@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from assistant.words.agencies import start_of_an_agency_name
 from assistant.words.codes import mark_bare_candidates, mark_bare_jobs
+from assistant.words.company import company_of
 from assistant.words.cues import MORE, NO, YES
 from assistant.words.jobs import mark_jobs
 from assistant.words.lexicon import Lexicon
@@ -14,8 +15,6 @@ from assistant.words.names import Names
 from assistant.words.pools import end_of_a_pool_name
 from assistant.words.spelling import correct_typos, with_opening_mended
 from services.kernel.context import Context
-from services.pipeline.service import stage_names
-from services.requisition.service import job_labels
 
 
 def read_message(
@@ -37,16 +36,16 @@ def _read(ctx: Context, text: str, lexicon: Lexicon, in_mind: Sequence[str], fil
     if message.find(f"{YES}$|{NO}|{MORE}"):
         return message
     _mark_files(message, files)
-    custom = set(stage_names(ctx)) - STANDARD_STAGES.keys()
+    jobs, stages, colleagues = company_of(ctx)
+    custom = stages - STANDARD_STAGES.keys()
     message.stages = {label: _spelling(label) for label in sorted(custom, key=lambda label: (-len(label), label))}
     message.stages |= STANDARD_STAGES
     # A stage such as Design Review must not be taken for a job, a person or a typo.
     shielded = [message.mark(Mention(Kind.STAGE, *span)) for span in custom_stages_in(message)]
-    jobs = job_labels(ctx)
     mark_jobs(message, jobs, lexicon)
     mark_bare_jobs(message, jobs)
     named = {mention.value for mention in message.unread(Kind.JOB)}
-    Names(ctx, message, lexicon, in_mind, next((job.pk for job in jobs if job.code in named), 0)).mark()
+    Names(ctx, message, lexicon, colleagues, in_mind, next((job.pk for job in jobs if job.code in named), 0)).mark()
     mark_bare_candidates(ctx, message, lexicon)
     find_body(message)
     correct_typos(message, lexicon)

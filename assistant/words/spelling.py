@@ -1,4 +1,5 @@
 import re
+from functools import lru_cache
 from itertools import islice
 from string import ascii_lowercase
 
@@ -11,6 +12,7 @@ from assistant.words.message import Message
 _OPENING_WORDS = 3
 
 
+@lru_cache(maxsize=4096)
 def fold(word: str) -> str:
     """Without case, accents, punctuation or a possessive ending."""
     return re.sub(r"'s$|[^a-z0-9]", "", anyascii(word).lower())

@@ -6,6 +6,7 @@ from uuid import UUID
 from sqlalchemy import Engine, text
 
 from channels.teams.activity import Address
+from db.engine import aside
 
 _REMEMBER = text("""
     INSERT INTO app.teams_chat AS known VALUES (:tenant, :person, CAST(:address AS jsonb))
@@ -25,12 +26,12 @@ class Chats:
     tenant_id: UUID
 
     def remember(self, object_id: UUID, address: Address) -> None:
-        with self.engine.begin() as connection:
+        with aside(self.engine).connect() as connection:
             chat = {"tenant": self.tenant_id, "person": object_id, "address": address.model_dump_json()}
             connection.execute(_REMEMBER, chat)
 
     def forget(self, address: Address) -> None:
-        with self.engine.begin() as connection:
+        with aside(self.engine).connect() as connection:
             connection.execute(_FORGET, {"tenant": self.tenant_id, "chat": address.conversation_id})
 
     def of(self, person: UUID | int | None) -> Address | None:

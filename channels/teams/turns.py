@@ -8,7 +8,8 @@ from pydantic import BaseModel
 from sqlalchemy import Engine, TextClause, text
 
 from channels.teams.activity import Activity, Address
-from channels.teams.claims import claim
+from channels.teams.claims import CLAIM, claim_of
+from db.engine import aside
 from services.kernel.access import Actor
 from services.kernel.orm import Json
 from services.kernel.tracing import request_id
@@ -18,13 +19,13 @@ LEASE = timedelta(seconds=30)
 _REDELIVERED_WITHIN = timedelta(days=7)
 _INSTALLED_WITHIN = timedelta(minutes=1)
 
-_OVERTAKE = text("""
-    UPDATE app.teams_turn SET is_overtaken = true WHERE sender = :sender AND NOT is_overtaken
-    RETURNING id, CASE WHEN attempts > 0 THEN delivery END
-""")
-_BEGIN = text("""
-    INSERT INTO app.teams_turn (id, sender, activity, due_at) VALUES (:id, :sender, :activity, now() + :lease)
-    RETURNING received_at
+_BEGIN = text(f"""
+    WITH claimed AS ({CLAIM}), overtaken AS (
+        UPDATE app.teams_turn SET is_overtaken = true
+        WHERE sender = :sender AND NOT is_overtaken AND EXISTS (SELECT FROM claimed) RETURNING id, attempts, delivery)
+    INSERT INTO app.teams_turn (id, sender, activity, due_at)
+    SELECT :holder, :sender, :activity, now() + :lease FROM claimed
+    RETURNING received_at, (SELECT json_object_agg(id, delivery) FROM overtaken WHERE attempts > 0) AS held_up
 """)
 _TAKE_OVER = text("""
     UPDATE app.teams_turn SET due_at = now() + :lease, attempts = attempts + 1 WHERE id = :id AND due_at <= now()
@@ -78,22 +79,22 @@ class Turns:
 
     def begin(self, activity: Activity, body: bytes) -> tuple[StoredTurn | None, list[Preview]]:
         """None for a repeat. It also drops, and returns, the sender's previews that are held up on their way."""
-        id, chat, sender = request_id(), activity.conversation.id, {"sender": activity.sender.id}
-        with self.engine.begin() as connection:
-            # Installing sends two activities, and one welcome is enough.
-            if activity.is_installation:
-                is_new = claim(connection, ("installation", chat), id, _INSTALLED_WITHIN)
-            else:
-                is_new = claim(connection, (activity.type, chat, activity.id or str(id)), id, _REDELIVERED_WITHIN)
-            if not is_new:
+        id, chat = request_id(), activity.conversation.id
+        # Installing sends two activities, and one welcome is enough.
+        if activity.is_installation:
+            claiming = claim_of(("installation", chat), id, _INSTALLED_WITHIN)
+        else:
+            claiming = claim_of((activity.type, chat, activity.id or str(id)), id, _REDELIVERED_WITHIN)
+        with aside(self.engine).connect() as connection:
+            values = claiming | {"sender": activity.sender.id, "activity": body, "lease": LEASE}
+            if (begun := connection.execute(_BEGIN, values).first()) is None:
                 return None, []
-            unseen = []
-            for earlier, waiting in connection.execute(_OVERTAKE, sender).all():
-                if waiting and (preview := Delivery.model_validate_json(waiting).preview):
-                    connection.execute(_FINISH, {"id": earlier})
-                    unseen.append(preview)
-            received_at = connection.scalar(_BEGIN, sender | {"id": id, "activity": body, "lease": LEASE})
-        return StoredTurn(id, activity, received_at), unseen
+        unseen = []
+        for earlier, waiting in (begun.held_up or {}).items():
+            if waiting and (preview := Delivery.model_validate_json(waiting).preview):
+                self._execute(_FINISH, id=earlier)
+                unseen.append(preview)
+        return StoredTurn(id, activity, begun.received_at), unseen
 
     def due(self) -> list[UUID]:
         with self.engine.connect() as connection:
@@ -123,5 +124,5 @@ class Turns:
             self._execute(_FINISH, id=turn.id)
 
     def _execute(self, statement: TextClause, **parameters: object) -> None:
-        with self.engine.begin() as connection:
+        with aside(self.engine).connect() as connection:
             connection.execute(statement, parameters)

@@ -64,3 +64,14 @@ CREATE UNLOGGED TABLE app.rate_limit (
     measured_at timestamptz NOT NULL
 );
 GRANT INSERT, UPDATE, DELETE ON app.rate_limit TO talentflow_app;
+
+-- Takes one from a bucket that holds `burst` and refills at `rate` a second. False if it is empty.
+CREATE FUNCTION app.take_allowance(key text, burst integer, rate double precision) RETURNS boolean LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO app.rate_limit AS bucket VALUES (hashtextextended(key, 0), burst - 1, now())
+    ON CONFLICT (key_hash) DO UPDATE
+    SET allowance = least(burst, bucket.allowance + rate * extract(epoch FROM now() - bucket.measured_at)) - 1,
+        measured_at = now()
+    WHERE bucket.allowance + rate * extract(epoch FROM now() - bucket.measured_at) >= 1;
+    RETURN FOUND;
+END $$;

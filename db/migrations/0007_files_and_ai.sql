@@ -48,6 +48,26 @@ CREATE TABLE ai.prompt_version (
     UNIQUE (capability_key, version)
 );
 
+-- These two add a version the first time that it is used.
+CREATE FUNCTION ai.model_version_id(model text, its_version text) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    known bigint := (SELECT id FROM ai.model_version WHERE (name, version) = (model, its_version));
+BEGIN
+    IF known IS NOT NULL THEN
+        RETURN known;
+    END IF;
+    INSERT INTO ai.model_version (name, version) VALUES (model, its_version) ON CONFLICT DO NOTHING;
+    RETURN (SELECT id FROM ai.model_version WHERE (name, version) = (model, its_version));
+END $$;
+
+CREATE FUNCTION ai.prompt_version_id(capability text, prompt text) RETURNS bigint LANGUAGE plpgsql STRICT AS $$
+DECLARE
+    digest text := left(encode(sha256(convert_to(prompt, 'UTF8')), 'hex'), 12);
+BEGIN
+    INSERT INTO ai.prompt_version (capability_key, version, template) VALUES (capability, digest, prompt) ON CONFLICT DO NOTHING;
+    RETURN (SELECT id FROM ai.prompt_version WHERE (capability_key, version) = (capability, digest));
+END $$;
+
 CREATE TABLE ai.run (
     id                 bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     public_id          uuid NOT NULL UNIQUE DEFAULT app.uuidv7(),

@@ -12,27 +12,29 @@ JOIN app.job j ON num_nonnulls(g.business_unit_id, g.department_id, g.job_id) = 
 CREATE VIEW app.v_panel WITH (security_invoker) AS
 SELECT user_id, job_application_id FROM app.panel_member;
 
--- Within its scope, an interviewer's grant reaches only the applications whose panel they are on.
+-- Within its scope, an interviewer's grant reaches only the applications whose panel they are on. As a function, it
+-- starts from their panels, and nobody else's statement has to plan it.
+CREATE FUNCTION app.on_panels(held bigint, holder bigint) RETURNS TABLE (id bigint, candidate_id bigint, job_id bigint)
+LANGUAGE plpgsql STABLE ROWS 20 SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    RETURN QUERY
+    SELECT a.* FROM (SELECT job_application_id FROM app.v_panel WHERE user_id = holder OFFSET 0) p, LATERAL (
+        SELECT a.id, a.candidate_id, a.job_id FROM app.job_application a JOIN app.v_job_in_scope s ON s.job_id = a.job_id
+        WHERE a.id = p.job_application_id AND s.grant_id = held OFFSET 0) a;
+END $$;
+
 CREATE VIEW app.v_application_access WITH (security_invoker) AS
 SELECT s.grant_id, a.id AS subject_id, a.candidate_id, a.job_id
 FROM app.v_job_in_scope s JOIN app.job_application a USING (job_id)
 WHERE s.role_key <> 'interviewer'
 UNION ALL
-SELECT g.id, p.job_application_id, a.candidate_id, a.job_id
-FROM app.role_grant g
-CROSS JOIN LATERAL (SELECT job_application_id FROM app.v_panel WHERE user_id = g.user_id OFFSET 0) p
-CROSS JOIN LATERAL (
-    SELECT candidate_id, job_id FROM app.job_application JOIN app.v_job_in_scope s USING (job_id)
-    WHERE id = p.job_application_id AND s.grant_id = g.id
-    OFFSET 0  -- so that the planner starts from their panels, and never from every application
-) a
-WHERE g.role_key = 'interviewer';
+SELECT g.id, a.* FROM app.role_grant g, app.on_panels(g.id, g.user_id) a WHERE g.role_key = 'interviewer';
 
 CREATE VIEW app.v_job_access WITH (security_invoker) AS
-SELECT s.grant_id, s.job_id AS subject_id FROM app.v_job_in_scope s
-WHERE s.role_key <> 'interviewer' OR EXISTS (
-    SELECT FROM app.v_panel p JOIN app.job_application a ON a.id = p.job_application_id
-    WHERE (p.user_id, a.job_id) = (s.user_id, s.job_id));
+SELECT grant_id, job_id AS subject_id FROM app.v_job_in_scope WHERE role_key <> 'interviewer'
+UNION ALL
+SELECT g.id, a.job_id FROM app.role_grant g, LATERAL (SELECT DISTINCT job_id FROM app.on_panels(g.id, g.user_id)) a
+WHERE g.role_key = 'interviewer';
 
 CREATE VIEW app.v_intake_access WITH (security_invoker) AS
 SELECT s.grant_id, i.id AS subject_id FROM app.v_job_in_scope s JOIN app.raw_intake i USING (job_id)

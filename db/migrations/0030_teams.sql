@@ -30,8 +30,24 @@ CREATE TABLE app.teams_chat (
 GRANT INSERT, UPDATE (address), DELETE ON app.teams_chat TO talentflow_app;
 
 -- The latest sends to each conversation and to the tenant, so that all processes together keep to Teams' limits.
-CREATE TABLE app.teams_pace (
+CREATE UNLOGGED TABLE app.teams_pace (
     name    text PRIMARY KEY,
     sent_at timestamptz[] NOT NULL  -- the newest first
 );
 GRANT INSERT, UPDATE (sent_at), DELETE ON app.teams_pace TO talentflow_app;
+
+-- Each name may have so many sends in so many seconds. It counts one and returns 0, or returns the seconds to wait.
+CREATE FUNCTION app.take_teams_slot(names text[], sends integer[], seconds integer[]) RETURNS double precision
+LANGUAGE plpgsql SET plan_cache_mode = force_generic_plan AS $$
+DECLARE
+    wait double precision;
+BEGIN
+    WITH held AS (
+        INSERT INTO app.teams_pace AS pace SELECT DISTINCT unnest(names), '{}'::timestamptz[] ORDER BY 1
+        ON CONFLICT (name) DO UPDATE SET sent_at = pace.sent_at RETURNING *)
+    SELECT greatest(0, max(within - extract(epoch FROM clock_timestamp() - sent_at[most]))) INTO wait
+    FROM held JOIN unnest(names, sends, seconds) rule (name, most, within) USING (name);
+    UPDATE app.teams_pace SET sent_at = (clock_timestamp() || sent_at)[1:(SELECT max(most) FROM unnest(sends) most)]
+    WHERE name = ANY (names) AND wait = 0;
+    RETURN wait;
+END $$;

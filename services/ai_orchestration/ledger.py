@@ -1,43 +1,39 @@
-import hashlib
 from datetime import timedelta
 
-from sqlalchemy import Select, bindparam, delete, func, insert, select
-from sqlalchemy.dialects import postgresql
+from sqlalchemy import bindparam, delete, func, select, text
+from sqlalchemy.dialects.postgresql import JSONB
 
 from services.ai_orchestration.dto import AiRun, Capability, ListRuns, Runs, RunView
-from services.ai_orchestration.models import ModelVersion, PromptVersion, Run, RunContent, RunRow, RunVerdict
+from services.ai_orchestration.models import RunContent, RunRow, RunVerdict
 from services.audit.service import log_conditions
 from services.kernel.command import query
 from services.kernel.context import Caller, Context
 from services.kernel.metrics import AI_RUNS, AI_TOKENS
 from services.kernel.permissions import Permission
 from services.kernel.queue import task
-from services.kernel.statements import built_once
 
 _CHAT_KEPT_FOR = timedelta(days=30)
-_ADD_RUN, _ADD_CONTENT = insert(Run).returning(Run.id), insert(RunContent)
+_RECORD = text("""
+    WITH run AS (
+        INSERT INTO ai.run (capability_key, model_version_id, prompt_version_id, subjects, status, summary, latency_ms,
+                            input_tokens, output_tokens, cost_amount, cost_currency_code)
+        VALUES (:capability, ai.model_version_id(:model, :model_version), ai.prompt_version_id(:capability, :prompt),
+                :subjects, :status, :summary, :milliseconds, :input_tokens, :output_tokens, :cost_usd, :currency)
+        RETURNING id
+    ), content AS (INSERT INTO ai.run_content SELECT id, :input, :output FROM run WHERE :has_content)
+    SELECT id FROM run
+""").bindparams(*(bindparam(name, type_=JSONB(none_as_null=True)) for name in ("input", "output")))
 _EXPIRING = (Capability.CONVERSATION, Capability.TEXT_READING, Capability.CV_QUESTION, Capability.CV_SECOND_READING)
 
 
 def record_run(ctx: Context, run: AiRun) -> int:
     """Commit this before using the run's result, so that the run is kept even if what follows rolls back."""
-    values = {
-        "capability_key": run.capability,
-        "model_version_id": _version_id(ctx, ModelVersion, {"name": run.model, "version": run.model_version}),
-        "prompt_version_id": _prompt_version_id(ctx, run),
-        "subjects": run.subjects,
-        "status": run.status,
-        "summary": run.summary,
-        "latency_ms": round(run.seconds * 1000),
-        "input_tokens": run.input_tokens,
-        "output_tokens": run.output_tokens,
-        "cost_amount": run.cost_usd,
-        "cost_currency_code": None if run.cost_usd is None else "USD",
+    derived = {
+        "milliseconds": round(run.seconds * 1000),
+        "currency": None if run.cost_usd is None else "USD",
+        "has_content": bool(run.input or run.output),
     }
-    connection = ctx.session.connection()  # Every chat turn comes here, and the ORM would double the cost.
-    run_id: int = connection.execute(_ADD_RUN, values).scalar_one()
-    if run.input or run.output:
-        connection.execute(_ADD_CONTENT, {"run_id": run_id, "input": run.input, "output": run.output})
+    run_id: int = ctx.session.connection().execute(_RECORD, vars(run) | derived).scalar_one()
     AI_RUNS.labels(run.capability, run.status).inc()
     AI_TOKENS.labels(run.capability).inc((run.input_tokens or 0) + (run.output_tokens or 0))
     return run_id
@@ -73,25 +69,3 @@ def forget_old_prompts(caller: Caller) -> None:
     old = select(RunRow.id).where(RunRow.capability_key.in_(_EXPIRING), RunRow.created_at < func.now() - _CHAT_KEPT_FOR)
     with caller.transaction("ai.forget") as ctx:
         ctx.session.execute(delete(RunContent).where(RunContent.run_id.in_(old)))
-
-
-def _prompt_version_id(ctx: Context, run: AiRun) -> int | None:
-    if run.prompt is None:
-        return None
-    version = hashlib.sha256(run.prompt.encode()).hexdigest()[:12]
-    return _version_id(
-        ctx, PromptVersion, {"capability_key": run.capability, "version": version, "template": run.prompt}
-    )
-
-
-def _version_id(ctx: Context, model: type[ModelVersion | PromptVersion], values: dict[str, str]) -> int:
-    stored = _stored(model, *values)
-    if version_id := ctx.session.scalar(stored, values):
-        return version_id
-    ctx.session.execute(postgresql.insert(model).values(values).on_conflict_do_nothing())
-    return ctx.session.scalars(stored, values).one()
-
-
-@built_once
-def _stored(model: type[ModelVersion | PromptVersion], *columns: str) -> Select[int]:
-    return select(model.id).filter_by(**{name: bindparam(name) for name in columns})

@@ -1,9 +1,9 @@
 """A person together with their applications: what they look like, what happened, and notes on them."""
 
-from sqlalchemy import ColumnElement, Select, bindparam, column, func, literal_column, select, table, true
+from sqlalchemy import BigInteger, ColumnElement, Select, bindparam, column, func, literal_column, select, table
 
-from services.application.dto import Dossier, OneApplication, ShowTimeline, Timeline, TimelineEntry
-from services.application.finding import applications_of, find_application
+from services.application.dto import Dossier, ShowTimeline, Timeline, TimelineEntry
+from services.application.finding import applications_of, the_one_meant
 from services.application.models import TimelineRow
 from services.candidate.dto import Note, ShowCandidate, WriteNote
 from services.candidate.service import Candidate, add_note, find_candidate, view_candidate
@@ -12,84 +12,83 @@ from services.kernel.command import command, query
 from services.kernel.context import Context
 from services.kernel.dto import CandidateName
 from services.kernel.permissions import Permission
-from services.kernel.statements import among, built_once
+from services.kernel.statements import among, among_if_given, built_once, listed
 from services.requisition.service import find_job, job_names
 
 _LATEST_NOTES = 3
 _WITHDRAWING = table("v_withdrawal_asked", column("job_application_id"), schema="app").c
-_FLAGS = select(func.app.privacy_flags(bindparam("person")))
+_PERSON = bindparam("person", type_=BigInteger)
 _ASKING = select(_WITHDRAWING.job_application_id).where(among(_WITHDRAWING.job_application_id)).distinct()
+_WISHES = select(listed(_ASKING), func.app.privacy_flags(_PERSON))
+_KINDS_NEED = {"score": Permission.SEE_SCORES, "offer": Permission.READ_OFFERS, "mail": Permission.SEND_MAIL}
 
 
-@query(Permission.READ_CANDIDATES)
+@query(Permission.READ_CANDIDATES, by_key=True)
 def show_candidate(ctx: Context, args: ShowCandidate) -> Dossier:
     """Show a candidate: contact details, background, applications and latest notes."""
     person = view_candidate(ctx, args.candidate)
-    notes = _entries(ctx, _latest_notes(_history(ctx)), person.candidate)
+    history, values = _history(ctx, person.candidate)
+    notes = _entries(ctx, ctx.all(_latest_notes(history), **values))
     applications = applications_of(ctx, person.candidate)
     active = {each.pk: str(each.job) for each in applications if each.status == "active"}
-    leaving = [active[id] for id in ctx.session.scalars(_ASKING, {"ids": list(active)})]
-    flags = _privacy_flags(ctx, person.candidate)
+    asking, flags = ctx.session.execute(_WISHES, {"ids": list(active), "person": person.candidate.pk}).one()
+    leaving, flags = [active[id] for id in asking], _flags_to_tell(ctx, person.candidate, flags) if flags else []
     return Dossier(
         **dict(person), applications=applications, notes=notes, asks_to_withdraw_from=leaving, privacy_flags=flags
     )
 
 
-@query(Permission.READ_NOTES)
+@query(Permission.READ_NOTES, by_key=True)
 def show_timeline(ctx: Context, args: ShowTimeline) -> Timeline:
     """Show everything that has happened with a candidate, newest first: CVs, moves, decisions, offers, notes."""
     person = find_candidate(ctx, args.candidate)
-    history = _history(ctx).params(person=person.pk)
-    if args.job:
-        history = history.where(TimelineRow.job_id.is_(None) | (TimelineRow.job_id == find_job(ctx, args.job).pk))
-    entries = _entries(ctx, history.offset(args.offset).limit(args.limit), person)
-    return Timeline(candidate=person, entries=entries, total=ctx.count(history), offset=args.offset)
+    history, values = _history(ctx, person)
+    job = find_job(ctx, args.job) if args.job else None
+    rows = [row for row in ctx.all(history, **values) if not job or row.job_id in (None, job.pk)]
+    entries = _entries(ctx, rows[args.offset :][: args.limit])
+    return Timeline(candidate=person, entries=entries, total=len(rows), offset=args.offset)
 
 
-@command(Permission.WRITE_NOTES)
+@command(Permission.WRITE_NOTES, by_key=True)
 def write_note(ctx: Context, args: WriteNote) -> Note:
     """Write a note on a candidate."""
     person = find_candidate(ctx, args.candidate)
-    if not args.job and not applications_of(ctx, person):
-        return add_note(ctx, person, None, args.text)
-    application = find_application(ctx, OneApplication(candidate=args.candidate, job=args.job))
-    return add_note(ctx, person, application.job, args.text)
+    job, theirs = find_job(ctx, args.job) if args.job else None, applications_of(ctx, person)
+    return add_note(ctx, person, the_one_meant(person, job, theirs).job if job or theirs else None, args.text)
 
 
-def _privacy_flags(ctx: Context, person: CandidateName) -> list[str]:
+def _flags_to_tell(ctx: Context, person: CandidateName, flags: list[str]) -> list[str]:
     """Whoever can see a phone number must know not to ring it. The rest is for those who record such things."""
-    if not (flags := ctx.session.scalars(_FLAGS, {"person": person.pk}).one()):
-        return []
     may_know = ctx.visible(Subject.CANDIDATE, Candidate.id, Permission.RECORD_WISHES)
     knows_all = ctx.session.scalar(select(Candidate.id).where(Candidate.id == person.pk, may_know))
     return [flag for flag in flags if knows_all or flag in ("do_not_contact", "erased")]
 
 
-def _history(ctx: Context) -> Select[TimelineRow]:
-    """Of the parameter `person`."""
+def _history(ctx: Context, person: CandidateName) -> tuple[Select[TimelineRow], dict[str, object]]:
+    """With its parameters. Planning the timeline takes far longer than reading it, so all scopes share a few plans."""
     jobs_with = ctx.job_scopes()
-    needed = Permission.READ_NOTES, Permission.SEE_SCORES, Permission.READ_OFFERS, Permission.SEND_MAIL
-    return _history_within(
-        ctx.visible(Subject.CANDIDATE, TimelineRow.candidate_id, Permission.READ_NOTES),
-        ctx.visible(Subject.CANDIDATE, TimelineRow.candidate_id, Permission.SEND_MAIL),
-        *(None if (jobs := jobs_with(each)) is None else frozenset(jobs) for each in needed),
+    scopes = {
+        kind: jobs_with(permission) for kind, permission in ({"any": Permission.READ_NOTES} | _KINDS_NEED).items()
+    }
+    history = _history_within(
+        ctx.visible(Subject.CANDIDATE, _PERSON, Permission.READ_NOTES),
+        ctx.visible(Subject.CANDIDATE, _PERSON, Permission.SEND_MAIL),
     )
+    return history, {"person": person.pk} | {kind: None if ids is None else list(ids) for kind, ids in scopes.items()}
 
 
 @built_once
-def _history_within(
-    may_read: ColumnElement[bool], may_write: ColumnElement[bool], *scopes: frozenset[int] | None
-) -> Select[TimelineRow]:
-    notes, scores, offers, mail = (true() if jobs is None else TimelineRow.job_id.in_(sorted(jobs)) for jobs in scopes)
+def _history_within(may_read: ColumnElement[bool], may_write: ColumnElement[bool]) -> Select[TimelineRow]:
+    anything, scores, offers, mail = (among_if_given(TimelineRow.job_id, kind) for kind in ("any", *_KINDS_NEED))
     return (
         select(TimelineRow)
-        .filter_by(candidate_id=bindparam("person"))
+        .filter_by(candidate_id=_PERSON)
         .where(
             may_read,
-            TimelineRow.job_id.is_(None) | notes,
-            (TimelineRow.kind != "score") | scores,
-            (TimelineRow.kind != "offer") | offers,
-            (TimelineRow.kind != "mail") | mail | (TimelineRow.job_id.is_(None) & may_write),
+            TimelineRow.job_id.is_(None) | anything,
+            ~_is("score") | scores,
+            ~_is("offer") | offers,
+            ~_is("mail") | mail | (TimelineRow.job_id.is_(None) & may_write),
         )
         .order_by(TimelineRow.occurred_at.desc())
     )
@@ -97,12 +96,15 @@ def _history_within(
 
 @built_once
 def _latest_notes(history: Select[TimelineRow]) -> Select[TimelineRow]:
-    # As a parameter it would have the whole timeline planned again for every person.
-    return history.where(TimelineRow.kind == literal_column("'note'")).limit(_LATEST_NOTES)
+    return history.where(_is("note")).limit(_LATEST_NOTES)
 
 
-def _entries(ctx: Context, history: Select[TimelineRow], person: CandidateName) -> list[TimelineEntry]:
-    rows = ctx.all(history, person=person.pk)
+def _is(kind: str) -> ColumnElement[bool]:
+    """Not a parameter, so that the plan leaves out the other kinds."""
+    return TimelineRow.kind == literal_column(f"'{kind}'")
+
+
+def _entries(ctx: Context, rows: list[TimelineRow]) -> list[TimelineEntry]:
     jobs = job_names(ctx, {row.job_id for row in rows if row.job_id}) if rows else {}
     return [
         TimelineEntry.model_validate(vars(row) | {"job": jobs.get(row.job_id or 0), "by": row.user_name})

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from sqlalchemy import ColumnElement, Select, bindparam, column, false, func, or_, select, table, true
@@ -40,6 +40,15 @@ _ORDERS: dict[str, tuple[Any, ...]] = {
 }
 
 
+class Matches(NamedTuple):
+    """Queries of ids."""
+
+    in_order: Select[int]
+    to_count: Select[int]
+    """Without the scores, if only the order needs them."""
+    unscored: Select[int]
+
+
 def find_application(ctx: Context, args: OneApplication, prefer: Sequence[Status] = ("active",)) -> ApplicationView:
     """The latest attempt. Without a job, those with a preferred status come first, and a tie is asked about."""
     person = find_candidate(ctx, args.candidate)
@@ -48,7 +57,7 @@ def find_application(ctx: Context, args: OneApplication, prefer: Sequence[Status
 
 
 def the_one_meant(
-    person: CandidateName, job: JobName | None, theirs: list[ApplicationView], prefer: Sequence[Status]
+    person: CandidateName, job: JobName | None, theirs: list[ApplicationView], prefer: Sequence[Status] = ("active",)
 ) -> ApplicationView:
     in_turn = sorted(theirs, key=lambda found: (found.status == "active", found.attempt_no))
     latest = {found.job.pk: found for found in in_turn if not job or found.job.pk == job.pk}
@@ -84,7 +93,7 @@ def applicants_named(ctx: Context, references: Collection[str]) -> list[tuple[Ca
 
 def view_applications(ctx: Context, ids: Sequence[int]) -> list[ApplicationView]:
     """In the order given."""
-    rows = {row.id: row for row in ctx.all(_BY_ID, ids=list(ids))}
+    rows = {row.id: row for row in ctx.all(_BY_ID, ids=list(ids))} if ids else {}
     return [_view(rows[id]) for id in ids]
 
 
@@ -98,10 +107,7 @@ def standing(application: ApplicationView) -> str:
     return application.stage if application.status == "active" else application.status
 
 
-def matching(
-    ctx: Context, criteria: Criteria, job: JobName | None, statuses: Sequence[str]
-) -> tuple[Select[int], Select[int]]:
-    """Two queries of ids: the matches in order, and those that could not be judged because they have no score."""
+def matching(ctx: Context, criteria: Criteria, job: JobName | None, statuses: Sequence[str]) -> Matches:
     # Checking the jobs is far quicker than checking each application, and the same for all but interviewers.
     assert ctx.permission not in ROLE_PERMISSIONS[Role.INTERVIEWER]
     ids = select(Application.id).where(Application.status_key.in_(statuses), _on_jobs(ctx, job))
@@ -135,8 +141,9 @@ def matching(
     if bounds:
         ctx.actor.require(Permission.SEE_SCORES)
     order = criteria.order or ("best" if job or bounds else "newest")
-    matches = scored.where(*bounds) if bounds or order in ("best", "worst") else ids
-    return matches.order_by(*_ORDERS[order]), scored.where(score.is_(None))
+    within = scored.where(*bounds) if bounds else ids
+    ranked = scored if order in ("best", "worst") and not bounds else within
+    return Matches(ranked.order_by(*_ORDERS[order]), within, scored.where(score.is_(None)))
 
 
 def _visible(ctx: Context, which: ColumnElement[bool], **parameters: object) -> list[ApplicationView]:

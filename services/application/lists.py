@@ -10,42 +10,47 @@ from services.kernel.command import query
 from services.kernel.context import Context
 from services.kernel.dto import JobName
 from services.kernel.permissions import Permission
+from services.kernel.statements import among
 from services.pipeline.dto import KINDS, StagePlan, name_key
 from services.pipeline.service import plans_of
 from services.requisition.service import find_job, open_jobs
 
+_GROUPS = Application.job_id, Application.status_key, Application.stage_id
+_COUNTS = (
+    select(*_GROUPS, func.count()).where(among(Application.job_id), Application.id.not_in(DELETED)).group_by(*_GROUPS)
+)
 
-@query(Permission.READ_PIPELINE)
+
+@query(Permission.READ_PIPELINE, by_key=True)
 def list_applications(ctx: Context, args: ListApplications) -> Applications:
     """List or rank applicants, by job, stage, status, score or date."""
     job = find_job(ctx, args.job) if args.job else None
     statuses = [each for each in get_args(Status) if each != "merged"] if args.status == "any" else [args.status]
     if args.stage and name_key(args.stage) == "hired":
         statuses = ["hired"]
-    matches, unscored = matching(ctx, args, job, statuses)
-    ids = ctx.session.scalars(matches.offset(args.offset).limit(args.limit)).all()
-    # Counting needs no scores, which ranking by them would join in.
-    unranked, _ = matching(ctx, args.model_copy(update={"order": "newest"}), job, statuses)
+    if not job:
+        ctx.plan_afresh()
+    matches = matching(ctx, args, job, statuses)
+    ids = ctx.session.scalars(matches.in_order.offset(args.offset).limit(args.limit)).all()
     by_score = args.score_at_least is not None or args.score_below is not None
     return Applications(
         job=job,
         applications=view_applications(ctx, ids),
-        total=len(ids) if len(ids) < args.limit and not args.offset else ctx.count(unranked),
+        total=ctx.total(matches.to_count, args, ids),
         offset=args.offset,
         is_mine=args.mine,
-        unscored=ctx.count(unscored) if by_score else 0,
+        unscored=ctx.count(matches.unscored) if by_score else 0,
     )
 
 
-@query(Permission.READ_PIPELINE)
+@query(Permission.READ_PIPELINE, by_key=True)
 def show_pipeline(ctx: Context, args: ShowPipeline) -> Pipelines:
     """Count the applicants in each stage of a job, or of every open job."""
     jobs = [find_job(ctx, args.job)] if args.job else open_jobs(ctx)
-    groups = Application.job_id, Application.status_key, Application.stage_id
-    counted = select(*groups, func.count()).where(Application.job_id.in_(job.pk for job in jobs))
-    counted = counted.where(Application.id.not_in(DELETED)).group_by(*groups)
+    if not args.job:
+        ctx.plan_afresh()
     counts: dict[int, Counter[int | str]] = {job.pk: Counter() for job in jobs}
-    for job_id, status, stage_id, count in ctx.session.execute(counted):
+    for job_id, status, stage_id, count in ctx.session.execute(_COUNTS, {"ids": list(counts)}):
         counts[job_id][stage_id if status in ("active", "hired") else status] += count
     plans = plans_of(ctx, counts)
     distinct = {plan.pk: plan for plan in plans.values()}

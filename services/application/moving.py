@@ -19,7 +19,7 @@ from services.pipeline.service import hold_plans
 from services.requisition.service import job_names
 
 
-@command(Permission.MANAGE_APPLICATIONS)
+@command(Permission.MANAGE_APPLICATIONS, by_key=True)
 def move_applications(ctx: Context, args: MoveApplications) -> Transition:
     """Move one or several applicants to another stage."""
     selected = select_applications(ctx, args, ["active"])

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 from sqlalchemy import (
     ARRAY,
     Text,
+    Update,
+    bindparam,
     column,
     func,
     or_,
@@ -14,6 +17,7 @@ from sqlalchemy import (
     text,
     update,
 )
+from sqlalchemy.orm.attributes import set_committed_value
 
 from services.application.dto import (
     MAX_AT_ONCE,
@@ -44,6 +48,7 @@ from services.kernel.access import Subject
 from services.kernel.context import Context
 from services.kernel.dto import CandidateName
 from services.kernel.errors import Changed, Conflict, Invalid
+from services.kernel.statements import among, built_once
 from services.requisition.service import find_job
 
 _OPENED = table("v_opened", column("subjects", ARRAY(Text)), schema="app")
@@ -119,8 +124,11 @@ def select_applications(ctx: Context, args: Selection, statuses: Sequence[Status
 
 def change_alike(ctx: Context, rows: list[Application], **values: object) -> None:
     """In one statement, where setting their attributes would make one for each row."""
-    changing = update(Application).where(Application.id.in_([row.id for row in rows])).values(values)
-    ctx.session.execute(changing, execution_options={"synchronize_session": "fetch"})
+    new = {f"new_{name}": value for name, value in values.items()}
+    ctx.session.flush()
+    ctx.session.connection().execute(_changing(*values), {"ids": [row.id for row in rows], **new})
+    for row, (name, value) in product(rows, values.items()):
+        set_committed_value(row, name, value)
 
 
 def announce_changes(ctx: Context, before: list[Position], *, by_score: bool = False) -> list[Change]:
@@ -178,7 +186,7 @@ def _described(ctx: Context, args: Selection, statuses: Sequence[Status]) -> tup
     if not args.job:
         raise Invalid("job", "On which job?")
     criteria = args.matching
-    matches, unscored = matching(ctx, criteria, find_job(ctx, args.job), statuses)
+    matches, _, unscored = matching(ctx, criteria, find_job(ctx, args.job), statuses)
     is_ranked = criteria.first and criteria.order in (None, "best", "worst")
     by_score = is_ranked or criteria.score_at_least is not None or criteria.score_below is not None
     if by_score:
@@ -213,3 +221,8 @@ def _unopened(ctx: Context, applications: list[ApplicationView]) -> int:
     codes = {application.candidate.code for application in applications}
     opened = select(func.unnest(_OPENED.c.subjects)).where(_OPENED.c.subjects.op("&&")(list(codes))).distinct()
     return len(codes - set(ctx.session.scalars(opened)))
+
+
+@built_once
+def _changing(*columns: str) -> Update:
+    return update(Application).where(among(Application.id)).values({name: bindparam(f"new_{name}") for name in columns})

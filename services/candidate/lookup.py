@@ -74,9 +74,9 @@ def tell_apart(ctx: Context, people: Sequence[CandidateName]) -> dict[str, str]:
     return {person.code: f"{person}{standing.get(person.pk, '')}" for person in people}
 
 
-def likely_duplicates(ctx: Context, candidate_id: int) -> list[str]:
-    """As labels rather than records, so that a reply about one person stays about that person."""
-    return [str(other.name) for other in ctx.all(_duplicates(_visible(ctx, id=Candidate.id)), person=candidate_id)]
+def likely_duplicates(ctx: Context) -> Select[str]:
+    """Of the parameter `person`. As labels rather than records, so that a reply about one person stays about them."""
+    return _duplicates(_visible(ctx, id=Candidate.id))
 
 
 @built_once
@@ -106,8 +106,10 @@ def _named(
 
 
 @built_once
-def _duplicates(visible: ColumnElement[bool]) -> Select[Candidate]:
-    others = select(Candidate).join(_DUPLICATE, _DUPLICATE.c.other_id == Candidate.id)
+def _duplicates(visible: ColumnElement[bool]) -> Select[str]:
+    others = select(Candidate.display_name + " (" + Candidate.reference_code + ")").join(
+        _DUPLICATE, _DUPLICATE.c.other_id == Candidate.id
+    )
     waiting = (_DUPLICATE.c.state == "open") | (_DUPLICATE.c.state == "confirmed_duplicate")
     others = others.where(_DUPLICATE.c.candidate_id == bindparam("person"), waiting, visible)
     return others.order_by(_DUPLICATE.c.match_score.desc(), Candidate.id).limit(_MOST_DUPLICATES)

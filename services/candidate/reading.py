@@ -1,18 +1,14 @@
 from collections.abc import Collection
-from functools import cache
-from typing import TypeVar
+from typing import Any
 
-from sqlalchemy import ColumnElement, Select, bindparam, column, select, table
+from sqlalchemy import BigInteger, ColumnElement, Select, bindparam, column, literal_column, select, table
 
-from services.candidate.contacts import contacts_of
 from services.candidate.dto import (
     DOUBTFUL,
     SURE,
     CandidateSummary,
     CandidateView,
     Cv,
-    Education,
-    Employment,
     Finding,
     Profile,
     ShowCandidate,
@@ -22,9 +18,11 @@ from services.candidate.lookup import likely_duplicates
 from services.candidate.models import (
     Candidate,
     CandidateEducation,
+    CandidateEmail,
     CandidateEmployment,
     CandidateLink,
     CandidateOnRecord,
+    CandidatePhone,
     CandidateSkill,
     CurrentCv,
     OfCandidate,
@@ -36,12 +34,10 @@ from services.kernel.context import Context
 from services.kernel.dto import CandidateName
 from services.kernel.errors import Conflict
 from services.kernel.permissions import Permission
-from services.kernel.statements import built_once
-
-Child = TypeVar("Child", bound=OfCandidate)
+from services.kernel.statements import built_once, listed
 
 _SHOWN_AS = {"school": "education", "degree": "education", "skill": "skills", "language": "languages", "link": "links"}
-_READING = select(CurrentCv.profile, CurrentCv.findings, CurrentCv.issues).filter_by(candidate_id=bindparam("person"))
+_PERSON = bindparam("person", type_=BigInteger)
 _LABEL = table("v_candidate_label", *map(column, ("candidate_id", "kind", "label")), schema="app")
 
 
@@ -73,36 +69,41 @@ def candidate_names(ctx: Context, ids: Collection[int]) -> dict[int, CandidateNa
 
 def view_candidate(ctx: Context, reference: str) -> CandidateView:
     person = ctx.find(Candidate, reference)
-
-    def rows(model: type[Child]) -> list[Child]:
-        return list(ctx.session.scalars(_rows_of(model), {"person": person.id}))
-
-    labels = _labels(ctx, person)
-    read, findings, issues = ctx.session.execute(_READING, {"person": person.id}).first() or (None, None, None)
-    profile = Profile.model_validate(read or {})
+    may_label = ctx.visible(Subject.CANDIDATE, _PERSON, Permission.USE_POOLS)
+    found = ctx.session.execute(_details(may_label, likely_duplicates(ctx)), {"person": person.id}).one()._asdict()
+    [reading] = found.pop("readings") or [{}]
+    profile, findings = Profile.model_validate(reading.get("profile") or {}), reading.get("findings") or ()
     return CandidateView(
         **dict(summary_of(person)),
-        emails=[row.original for row in contacts_of(ctx, person.id, "email")],
-        phones=[row.original for row in contacts_of(ctx, person.id, "phone")],
-        links=[row.url for row in rows(CandidateLink)],
-        skills=[row.label for row in rows(CandidateSkill)],
-        employment=[Employment.model_validate(row) for row in rows(CandidateEmployment)],
-        education=[Education.model_validate(row) for row in rows(CandidateEducation)],
+        **found,
         languages=profile.languages,
-        uncertain=_uncertain(person, profile, [Finding.model_validate(each) for each in findings or ()]),
+        uncertain=_uncertain(person, profile, [Finding.model_validate(each) for each in findings]),
         corrected=person.corrected_fields,
-        reading_issues=issues or [],
-        likely_duplicates=likely_duplicates(ctx, person.id),
+        reading_issues=reading.get("issues") or [],
         has_cv=person.current_document_id is not None,
-        tags=[label for kind, label in labels if kind == "tag"],
-        pools=[label for kind, label in labels if kind == "pool"],
     )
 
 
-@cache
-def _rows_of(model: type[Child]) -> Select[Child]:
-    theirs = select(model).where(model.candidate_id == bindparam("person"))
-    return theirs.order_by(model.id).execution_options(populate_existing=True)
+@built_once
+def _details(may_label: ColumnElement[bool], duplicates: Select[str]) -> Select[*tuple[Any, ...]]:
+    def of(model: type[OfCandidate], *names: str) -> Select[*tuple[Any, ...]]:
+        columns = (getattr(model, name).label(name) for name in names)
+        return select(*columns).where(model.candidate_id == _PERSON).order_by(model.id)
+
+    labels = select(_LABEL.c.label).where(_LABEL.c.candidate_id == _PERSON, may_label).order_by(_LABEL.c.label)
+    parts = {
+        "emails": of(CandidateEmail, "original").where(CandidateEmail.deleted_at.is_(None)),
+        "phones": of(CandidatePhone, "original").where(CandidatePhone.deleted_at.is_(None)),
+        "links": of(CandidateLink, "url"),
+        "skills": of(CandidateSkill, "label"),
+        "employment": of(CandidateEmployment, "employer", "title", "start", "end"),
+        "education": of(CandidateEducation, "school", "degree", "level", "start_year", "end_year"),
+        "tags": labels.where(_LABEL.c.kind == literal_column("'tag'")),
+        "pools": labels.where(_LABEL.c.kind == literal_column("'pool'")),
+        "likely_duplicates": duplicates,
+        "readings": select(CurrentCv.profile, CurrentCv.findings, CurrentCv.issues).filter_by(candidate_id=_PERSON),
+    }
+    return select(*(listed(rows).label(name) for name, rows in parts.items()))
 
 
 def summary_of(person: Candidate) -> CandidateSummary:
@@ -126,14 +127,3 @@ def _uncertain(person: Candidate, profile: Profile, findings: list[Finding]) -> 
         elif finding.field != "name" or finding.value == person.display_name:
             names.append(_SHOWN_AS.get(finding.field, finding.field if finding.entry is None else "employment"))
     return [name for name in dict.fromkeys(names) if name not in person.corrected_fields]
-
-
-def _labels(ctx: Context, person: Candidate) -> list[tuple[str, str]]:
-    may_see = ctx.visible(Subject.CANDIDATE, _LABEL.c.candidate_id, Permission.USE_POOLS)
-    return [(kind, label) for kind, label in ctx.session.execute(_labelling(may_see), {"person": person.id})]
-
-
-@built_once
-def _labelling(may_see: ColumnElement[bool]) -> Select[str, str]:
-    theirs = select(_LABEL.c.kind, _LABEL.c.label).where(_LABEL.c.candidate_id == bindparam("person"), may_see)
-    return theirs.order_by(_LABEL.c.label)

@@ -25,9 +25,7 @@ def entries_of(ctx: Context, name: ListName) -> list[Reference]:
 
 def entry_called(ctx: Context, name: ListName, words: str) -> Reference | None:
     """By its present name, or else by the one that it was first given."""
-    entries = entries_of(ctx, name)
-    by_name = {each.key: each for each in entries} | {key_of(each.label): each for each in entries}
-    return by_name.get(key_of(words))
+    return _by_name(entries_of(ctx, name)).get(key_of(words))
 
 
 def add_entry(ctx: Context, name: ListName, label: str) -> Reference:
@@ -53,10 +51,14 @@ def rejection_reasons(ctx: Context) -> list[str]:
 
 def rejection_reason_id(ctx: Context, words: str) -> int:
     """A reason in someone's own words is filed under Other, and so is a retired one."""
-    reason = entry_called(ctx, "rejection_reason", words)
-    if reason and not reason.is_retired:
+    reasons = _by_name(entries := entries_of(ctx, "rejection_reason"))
+    if (reason := reasons.get(key_of(words))) and not reason.is_retired:
         return reason.id
-    return next(each.id for each in entries_of(ctx, "rejection_reason") if each.key == OTHER)
+    return next(each.id for each in entries if each.key == OTHER)
+
+
+def _by_name(entries: list[Reference]) -> dict[str, Reference]:
+    return {each.key: each for each in entries} | {key_of(each.label): each for each in entries}
 
 
 @built_once

@@ -5,17 +5,11 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, TextClause, text
 from sqlalchemy.orm import Session
 
+from db.engine import aside
 from services.kernel.context import Runtime
 from services.kernel.errors import RateLimited
 
-_TAKE_ONE = """
-    INSERT INTO app.rate_limit AS bucket VALUES (hashtextextended(:key, 0), :burst - 1, now())
-    ON CONFLICT (key_hash) DO UPDATE
-    SET allowance = least(:burst, bucket.allowance + :rate * extract(epoch FROM now() - bucket.measured_at)) - 1,
-        measured_at = now()
-    WHERE bucket.allowance + :rate * extract(epoch FROM now() - bucket.measured_at) >= 1
-    RETURNING key_hash
-"""
+_TAKE_ONE = "SELECT app.take_allowance(:key, CAST(:burst AS integer), :rate)"
 _TAKE = text(_TAKE_ONE)
 _FORGET_AND_TAKE = text(f"""
     WITH forgotten AS (DELETE FROM app.rate_limit WHERE key_hash IN (
@@ -38,10 +32,10 @@ class Allowance:
     def take_for_visitor(self, runtime: Runtime, who: str) -> None:
         """Visitors, unlike staff, are without number, so this also forgets those who have gone."""
         # In a transaction, a rush from one network would queue for its row until each had committed.
-        with runtime.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        with aside(runtime.engine).connect() as connection:
             self._take(connection, _FORGET_AND_TAKE, who)
 
     def _take(self, database: Session | Connection, statement: TextClause, who: object) -> None:
         limit = {"key": f"{self.name} {who}", "burst": self.burst, "rate": self.per_second}
-        if database.scalar(statement, limit) is None:
+        if not database.scalar(statement, limit):
             raise RateLimited(self.refusal)

@@ -1,6 +1,6 @@
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, column, exists, func, select, table, true
+from sqlalchemy import ColumnElement, Select, column, exists, func, select, table, true
 
 from services.application.service import view_applications
 from services.candidate.service import find_candidate
@@ -13,6 +13,7 @@ from services.kernel.command import query
 from services.kernel.context import Context
 from services.kernel.dto import MAX_ROWS, CandidateName, JobName
 from services.kernel.permissions import Permission
+from services.kernel.statements import built_once
 from services.requisition.service import find_job
 
 _INVITE = table("v_booking_invite", *map(column, ("candidate_id", "job_id", "status", "closes_at")), schema="app")
@@ -26,7 +27,7 @@ _SHOWN: dict[str | None, ColumnElement[bool]] = {
 }
 
 
-@query(Permission.READ_INTERVIEWS)
+@query(Permission.READ_INTERVIEWS, by_key=True)
 def list_interviews(ctx: Context, args: ListInterviews) -> Interviews:
     """List interviews: those to come, or those of a candidate, a job, a colleague or some days."""
     person = find_candidate(ctx, args.candidate) if args.candidate else None
@@ -49,8 +50,9 @@ def list_interviews(ctx: Context, args: ListInterviews) -> Interviews:
     is_backward = show in ("past", "cancelled", "no_show") and not args.first_day
     order = InterviewRow.starts_at.desc() if is_backward else InterviewRow.starts_at.asc()
     is_own_list = (args.mine or not ctx.actor.can(Permission.READ_PIPELINE)) and not user_id
+    page = views_of(ctx, rows.order_by(order, InterviewRow.id).limit(args.limit).offset(args.offset))
     return Interviews(
-        total=ctx.count(rows),
+        total=ctx.total(rows, args, page),
         offset=args.offset,
         candidate=person,
         job=job,
@@ -59,7 +61,7 @@ def list_interviews(ctx: Context, args: ListInterviews) -> Interviews:
         show=show,
         first_day=args.first_day,
         last_day=args.last_day,
-        interviews=views_of(ctx, rows.order_by(order, InterviewRow.id).limit(args.limit).offset(args.offset)),
+        interviews=page,
         link_open_until=_link_open_until(ctx, person, job) if person else None,
         unbooked=_unbooked(ctx) if is_own_list and show == "upcoming" and not (job or person) else [],
     )
@@ -78,15 +80,20 @@ def _link_open_until(ctx: Context, person: CandidateName, job: JobName | None) -
 
 
 def _unbooked(ctx: Context) -> list[Unbooked]:
-    me, application = ctx.actor.user_id, APPLICATION.c
+    ids = ctx.session.scalars(_standing_by(ctx.actor.user_id, ctx.visible(Subject.APPLICATION, APPLICATION.c.id))).all()
+    return [Unbooked(candidate=each.candidate, job=each.job) for each in view_applications(ctx, ids)]
+
+
+@built_once
+def _standing_by(me: int, visible: ColumnElement[bool]) -> Select[int]:
+    application = APPLICATION.c
     is_booked = exists().where(
         InterviewRow.job_application_id == application.id, InterviewRow.status != "cancelled", sits_in(me)
     )
     standing = select(application.id).where(
         application.id.in_(select(PanelMember.job_application_id).filter_by(user_id=me)),
         application.status_key == "active",
-        ctx.visible(Subject.APPLICATION, application.id),
+        visible,
         ~is_booked,
     )
-    ids = ctx.session.scalars(standing.order_by(application.id).limit(MAX_ROWS)).all()
-    return [Unbooked(candidate=each.candidate, job=each.job) for each in view_applications(ctx, ids)]
+    return standing.order_by(application.id).limit(MAX_ROWS)

@@ -6,15 +6,21 @@ from sqlalchemy import ColumnElement, Select, column, exists, select, table
 
 from services.interview.dto import InterviewView, Person
 from services.interview.models import InterviewRow, Participant
-from services.kernel.access import Subject
+from services.kernel.access import Actor, Subject
 from services.kernel.context import Context
 from services.kernel.deleted import is_not_deleted
 from services.kernel.dto import CandidateName, JobName
 from services.kernel.permissions import Permission
+from services.kernel.statements import among, built_once
 
 _USER = table("app_user", column("id"), column("name"), column("email"), column("time_zone"), schema="app")
 _EVENT = table("v_interview_calendar", column("interview_id"), column("join_url"), column("problem"), schema="app")
 _GRANT = table("v_grant", column("user_id"), schema="app")
+_EVENTS = select(_EVENT).where(among(_EVENT.c.interview_id))
+_HAS_ACCESS = exists().where(_GRANT.c.user_id == _USER.c.id).label("has_access")
+_PEOPLE = select(_USER.c.id.label("pk"), _USER.c.name, _USER.c.email, _USER.c.time_zone, _HAS_ACCESS).where(
+    among(_USER.c.id)
+)
 
 
 def view_interviews(ctx: Context, ids: Sequence[int]) -> list[InterviewView]:
@@ -25,9 +31,16 @@ def view_interviews(ctx: Context, ids: Sequence[int]) -> list[InterviewView]:
 
 def visible_interviews(ctx: Context) -> Select[InterviewRow]:
     """Someone who sees an applicant only by being on their panel sees only the interviews that they sit in."""
-    sees_all = ctx.visible(Subject.JOB, InterviewRow.job_id, Permission.READ_PIPELINE)
-    in_scope = ctx.visible(Subject.JOB, InterviewRow.job_id) & is_not_deleted(InterviewRow.candidate_id)
-    return select(InterviewRow).where(in_scope, sees_all | sits_in(ctx.actor.user_id))
+    return _visible_to(ctx.actor, ctx.scope)
+
+
+@built_once
+def _visible_to(actor: Actor, permission: Permission) -> Select[InterviewRow]:
+    sees_all, in_scope = (
+        actor.can_on(each, Subject.JOB, InterviewRow.job_id) for each in (Permission.READ_PIPELINE, permission)
+    )
+    is_live = is_not_deleted(InterviewRow.candidate_id)
+    return select(InterviewRow).where(in_scope, is_live, sees_all | sits_in(actor.user_id))
 
 
 def sits_in(user_id: int | None) -> ColumnElement[bool]:
@@ -35,17 +48,16 @@ def sits_in(user_id: int | None) -> ColumnElement[bool]:
 
 
 def views_of(ctx: Context, query: Select[InterviewRow]) -> list[InterviewView]:
-    rows = ctx.all(query)
+    if not (rows := ctx.all(query)):
+        return []
     staff = people(ctx, {id for row in rows for id in (row.organiser_user_id, *row.panel_user_ids)})
-    events = ctx.session.execute(select(_EVENT).where(_EVENT.c.interview_id.in_(row.id for row in rows)))
+    events = ctx.session.execute(_EVENTS, {"ids": [row.id for row in rows]})
     by_id = {id: (join_url, problem) for id, join_url, problem in events}
     return [_view(row, staff, *by_id.get(row.id, (None, None))) for row in rows]
 
 
 def people(ctx: Context, user_ids: Collection[int]) -> dict[int, Person]:
-    has_access = exists().where(_GRANT.c.user_id == _USER.c.id).label("has_access")
-    wanted = select(_USER.c.id.label("pk"), _USER.c.name, _USER.c.email, _USER.c.time_zone, has_access)
-    rows = ctx.session.execute(wanted.where(_USER.c.id.in_(user_ids))) if user_ids else ()
+    rows = ctx.session.execute(_PEOPLE, {"ids": list(user_ids)}) if user_ids else ()
     return {row.pk: Person.model_validate(row) for row in rows}
 
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any, Self
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, SQLColumnExpression, column, exists, false, literal, table, true
+from sqlalchemy import ColumnElement, Select, SQLColumnExpression, column, false, literal, select, table, true
 
 from services.kernel.errors import Forbidden
 from services.kernel.permissions import ROLE_PERMISSIONS, Permission, Role
@@ -64,7 +64,7 @@ class Actor:
         return replace(self, kind=kind)
 
     def can(self, permission: Permission, *, everywhere: bool = False) -> bool:
-        return any(grant.is_company_wide or not everywhere for grant in self.grants_with(permission))
+        return any(grant.allows(permission) for grant in self.grants if grant.is_company_wide or not everywhere)
 
     def require(self, permission: Permission) -> None:
         if not self.can(permission):
@@ -76,10 +76,10 @@ class Actor:
         """`can` for each row of a query, as its WHERE clause."""
         if self.can(permission, everywhere=True):
             return true()
-        return _reached(subject, id_column, tuple(grant.id for grant in self.grants_with(permission)))
+        return _is_reached(subject, id_column, self.grants_with(permission))
 
-    def grants_with(self, permission: Permission) -> tuple[Grant, ...]:
-        return tuple(grant for grant in self.grants if grant.allows(permission))
+    def grants_with(self, permission: Permission) -> tuple[int, ...]:
+        return tuple(grant.id for grant in self.grants if grant.allows(permission))
 
 
 SYSTEM = Actor(ActorKind.SYSTEM)
@@ -87,8 +87,18 @@ VISITOR = Actor(ActorKind.INTEGRATION, name="A visitor")
 
 
 @built_once
-def _reached(subject: Subject, id_column: SQLColumnExpression[Any], grants: tuple[int, ...]) -> ColumnElement[bool]:
-    access = table(f"v_{subject}_access", column("grant_id"), column("subject_id"), schema="app")
-    reached = exists().where(access.c.subject_id == id_column, access.c.grant_id.in_([literal(id) for id in grants]))
-    # As a join it would always list the whole scope. IS TRUE lets the planner check a few rows one by one.
-    return reached.correlate_except(access).is_(true()) if grants else false()
+def reached_by(subject: Subject, grants: tuple[int, ...]) -> Select[int]:
+    """The ids of the rows that these grants reach."""
+    access = table(f"v_{subject}_access", column("grant_id"), column("subject_id"), schema="app").c
+    return select(access.subject_id).where(access.grant_id.in_([literal(id) for id in grants]))
+
+
+@built_once
+def _is_reached(subject: Subject, id_column: SQLColumnExpression[Any], grants: tuple[int, ...]) -> ColumnElement[bool]:
+    """As a join it would always list the whole scope. IS TRUE lets the planner check a few rows one by one."""
+    if not grants:
+        return false()
+    ids = reached_by(subject, grants)
+    if subject is Subject.JOB:  # They are few, so listing them once is quicker.
+        return id_column.in_(ids).is_(true())
+    return ids.where(ids.selected_columns[0] == id_column).correlate_except(*ids.get_final_froms()).exists().is_(true())

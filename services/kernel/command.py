@@ -23,6 +23,8 @@ class Command(Generic[Args, Out]):
     event_kind: Literal["command", "access"]
     input_model: type[Args]
     result_model: type[Out]
+    by_key: bool
+    """It reaches rows only by their keys, so PostgreSQL need not plan for each call's values."""
 
     @property
     def description(self) -> str:
@@ -42,17 +44,17 @@ class _Decorator(Protocol):
     def __call__(self, function: Callable[[Context, Args], Out]) -> Command[Args, Out]: ...
 
 
-def command(permission: Permission) -> _Decorator:
+def command(permission: Permission, *, by_key: bool = False) -> _Decorator:
     """For a function that changes something."""
-    return _declaring(permission, "command")
+    return _declaring(permission, "command", by_key)
 
 
-def query(permission: Permission) -> _Decorator:
+def query(permission: Permission, *, by_key: bool = False) -> _Decorator:
     """For a function that only reads."""
-    return _declaring(permission, "access")
+    return _declaring(permission, "access", by_key)
 
 
-def _declaring(permission: Permission, event_kind: Literal["command", "access"]) -> _Decorator:
+def _declaring(permission: Permission, event_kind: Literal["command", "access"], by_key: bool) -> _Decorator:
     if not isinstance(permission, Permission):
         raise TypeError("Name the permission that it needs: @command(Permission.EDIT_JOBS).")
 
@@ -60,7 +62,7 @@ def _declaring(permission: Permission, event_kind: Literal["command", "access"])
         hints: dict[str, Any] = get_type_hints(function)
         if not {"args", "return"} <= hints.keys():
             raise TypeError(f"Write it as `def {function.__name__}(ctx: Context, args: AnInput) -> AResult`.")
-        return Command(function, permission, event_kind, hints["args"], hints["return"])
+        return Command(function, permission, event_kind, hints["args"], hints["return"], by_key)
 
     return declare
 

@@ -2,20 +2,20 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self, TypeVar, cast
 from uuid import UUID
 
 import psycopg
-from sqlalchemy import ColumnElement, Engine, Select, SQLColumnExpression, bindparam, column, func, select, table, text
+from sqlalchemy import ColumnElement, Engine, Select, SQLColumnExpression, bindparam, func, select, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from services.kernel import tracing
-from services.kernel.access import Actor, ActorKind, Grant, Subject
-from services.kernel.dto import CODE, Input, Result
+from services.kernel.access import Actor, ActorKind, Subject, reached_by
+from services.kernel.dto import CODE, Input, Paged, Result
 from services.kernel.errors import Changed, Conflict, Forbidden, NotFound, Refusal
 from services.kernel.orm import Base, Record, Row, id_or_code
 from services.kernel.permissions import Permission
@@ -30,16 +30,16 @@ Handlers = Mapping[type, Sequence[Callable[["Context", Any], None]]]
 JobScopes = Callable[[Permission], set[int] | None]
 """The jobs on which the actor holds a permission. None means every one."""
 
-_JOB = table("job", column("id"), schema="app")
 _INTRODUCE = text("""
     SELECT set_config('app.actor_kind', :kind, true), set_config('app.actor_user_id', :user_id, true),
            set_config('app.action', :action, true), set_config('app.request_id', :request_id, true),
            set_config('app.ai_run_id', :ai_run_id, true), set_config('app.channel', :channel, true),
-           set_config('app.origin', :origin, true),
+           set_config('app.origin', :origin, true), set_config('plan_cache_mode', :plans, true),
            ARRAY(SELECT id FROM app.role_grant
                  WHERE user_id = CAST(nullif(:user_id, '') AS bigint) AND revoked_at IS NULL)
 """)
 _BECAUSE = text("SELECT set_config('app.change_reason', :reason, true)")
+_PLAN_AFRESH = text("SET LOCAL plan_cache_mode = force_custom_plan")
 _AFRESH = {"populate_existing": True}
 _AUDIT = text(
     """SELECT audit.record(:kind, :outcome, :subjects, nullif(jsonb_build_object('detail', CAST(:detail AS text)),
@@ -75,11 +75,11 @@ class Caller:
         return replace(self, actor=self.actor.acting_as(kind))
 
     @contextmanager
-    def transaction(self, action: str) -> Iterator["Context"]:
+    def transaction(self, action: str, *, by_key: bool = False) -> Iterator["Context"]:
         """Commits on leaving. A refusal rolls back, and is then audited in a transaction of its own."""
         try:
             with _translating_database_errors(), self._begin(action) as ctx:
-                self.require_roles(action, ctx.introduce())
+                self.require_roles(action, ctx.introduce(by_key=by_key))
                 yield ctx
         except (Forbidden, NotFound, Conflict) as refusal:
             with self._begin(action) as ctx:
@@ -105,7 +105,7 @@ class Context:
     """Of the command that is running. Outside a command, nothing can be found by reference."""
     versions: RowVersions = field(default_factory=RowVersions)
     reversals: list[Input] = field(default_factory=list)
-    known_scopes: dict[tuple[Grant, ...], set[int]] | None = None
+    known_scopes: dict[tuple[int, ...], set[int]] | None = None
     """Kept throughout a query, which cannot change them."""
 
     @property
@@ -121,8 +121,11 @@ class Context:
     def connection(self) -> psycopg.Connection[Any]:
         return cast(psycopg.Connection[Any], self.session.connection().connection.driver_connection)
 
-    def introduce(self) -> set[int]:
-        """Tells the triggers who acts. To save a round trip, it also returns the grants that they hold by now."""
+    def introduce(self, *, by_key: bool = False) -> set[int]:
+        """Tells the triggers who acts. To save a round trip, it also returns the grants that they hold by now.
+
+        Work that is `by_key` reaches rows only by their keys, so each statement is planned once for all values.
+        """
         told = {
             "kind": self.actor.kind,
             "user_id": self.actor.user_id,
@@ -131,6 +134,7 @@ class Context:
             "ai_run_id": self.caller.ai_run_id,
             "channel": self.caller.channel,
             "origin": json.dumps({"session": self.caller.session_id, **self.caller.client}),
+            "plans": "force_generic_plan" if by_key else "auto",
         }
         values = {name: str(value or "") for name, value in told.items()}
         return set(self.session.execute(_INTRODUCE, values).one()[-1])
@@ -139,6 +143,10 @@ class Context:
         """The same transaction, in the scope of a permission that the actor must hold."""
         self.actor.require(permission)
         return replace(self, permission=permission)
+
+    def plan_afresh(self) -> None:
+        """From here on, for statements whose best plan depends on their values."""
+        self.session.execute(_PLAN_AFRESH)
 
     def because(self, reason: str | None) -> None:
         """Gives the history rows written from here on their reason."""
@@ -158,8 +166,7 @@ class Context:
             if self.actor.can(permission, everywhere=True):
                 return None
             if (grants := self.actor.grants_with(permission)) not in known:
-                visible = _jobs(self.visible(Subject.JOB, _JOB.c.id, permission))
-                known[grants] = set(self.session.scalars(visible)) if grants else set()
+                known[grants] = set(self.session.scalars(reached_by(Subject.JOB, grants))) if grants else set()
             return known[grants]
 
         return jobs_with
@@ -210,6 +217,10 @@ class Context:
     def count(self, query: Select[*tuple[Any, ...]]) -> int:
         return self.session.scalars(select(func.count()).select_from(query.order_by(None).subquery())).one()
 
+    def total(self, query: Select[*tuple[Any, ...]], paging: Paged, page: Sized) -> int:
+        """A first page that is not full needs no count."""
+        return len(page) if len(page) < paging.limit and not paging.offset else self.count(query)
+
     def add(self, row: AnyMapped) -> AnyMapped:
         self.session.add(row)
         self.session.flush()
@@ -245,11 +256,6 @@ class Context:
         outcome: Literal["success", "denied"] = "success",
     ) -> None:
         self.session.execute(_AUDIT, {"kind": kind, "outcome": outcome, "subjects": list(subjects), "detail": detail})
-
-
-@built_once
-def _jobs(visible: ColumnElement[bool]) -> Select[int]:
-    return select(_JOB.c.id).where(visible)
 
 
 @built_once

@@ -5,13 +5,14 @@ from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import func, select
+from sqlalchemy import select, text
 
 from services.consent.dto import ASKED_FOR_SILENCE
 from services.consent.service import not_to_be_contacted
 from services.kernel.context import Context
 from services.kernel.errors import Changed, Conflict, Invalid
 from services.kernel.permissions import Permission
+from services.kernel.statements import among
 from services.mail.attachments import attach
 from services.mail.courier import courier
 from services.mail.dto import CANCELLABLE_FOR, Draft, LeftOut, Letter, Mailing, Recall
@@ -24,6 +25,14 @@ from services.mail.wording import code_in
 _STALE_AFTER = timedelta(hours=24)
 _FURTHEST_AHEAD = timedelta(days=90)
 _NO_ADDRESS = "no usable e-mail address"
+_WORST_FIRST = (
+    select(AddressRow)
+    .where(among(AddressRow.candidate_id))
+    .order_by(AddressRow.has_bounced.desc(), AddressRow.is_identifying, AddressRow.id.desc())
+)
+_NEW_IDS = text(
+    "SELECT nextval(pg_get_serial_sequence('app.mail_message', 'id')) FROM generate_series(1, CAST(:count AS int))"
+)
 
 
 def queue(
@@ -119,8 +128,7 @@ def _addresses(ctx: Context, candidate_ids: set[int], only: str | None = None) -
 
 def _on_record(ctx: Context, candidate_ids: set[int], only: str | None = None) -> dict[int, AddressRow]:
     """Each person's best: one that has not bounced, then their own before a shared one, then the first on record."""
-    worst_first = (AddressRow.has_bounced.desc(), AddressRow.is_identifying, AddressRow.id.desc())
-    rows = ctx.all(select(AddressRow).where(AddressRow.candidate_id.in_(candidate_ids)).order_by(*worst_first))
+    rows = ctx.all(_WORST_FIRST, ids=list(candidate_ids))
     return {row.candidate_id: row for row in rows if on_the_wire(row.address) and only in (None, row.address)}
 
 
@@ -158,8 +166,7 @@ def _store(
     author_id: int | None,
     policy_id: int | None = None,
 ) -> list[int]:
-    next_id = func.nextval(func.pg_get_serial_sequence("app.mail_message", "id"))
-    ids = list(ctx.session.scalars(select(next_id).select_from(func.generate_series(1, len(addressed)))))
+    ids = list(ctx.session.scalars(_NEW_IDS, {"count": len(addressed)}))
     messages, words = [], []
     for id, (draft, letter) in zip(ids, addressed, strict=True):
         messages.append(

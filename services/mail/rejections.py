@@ -22,7 +22,7 @@ from services.mail.writing import Wording, draft_for
 _WORKING_DAYS_LATER = 2
 
 
-@command(Permission.DECIDE)
+@command(Permission.DECIDE, by_key=True)
 def reject_and_tell(ctx: Context, args: RejectAndTell) -> Rejection:
     """Reject one or several applicants, with a reason that they never see. The preview shows any mail to them."""
     if args.mail in ("none", "now") and args.send_at:

@@ -9,11 +9,13 @@ from services.kernel.permissions import Permission
 from services.mail.dto import NEEDS_A_PERSON, OutboxState, Route
 from services.mail.models import COMPANY, Message, RouteRow
 
+_ROUTE = select(RouteRow.transport, RouteRow.sender, select(COMPANY.c.is_demo).label("is_demo"))
+
 
 def route(ctx: Context) -> Route:
     """As the worker last found it."""
-    row = ctx.get(RouteRow, 1)
-    if ctx.session.scalar(select(COMPANY.c.is_demo)):
+    row = ctx.session.execute(_ROUTE).one()
+    if row.is_demo:
         return Route(transport=None, sender=None, is_demo=True)
     return Route(transport=row.transport, sender=row.sender, is_demo=False)
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.dialects.postgresql import distinct_on
 
 from services.kernel.command import command, query
@@ -19,6 +19,7 @@ ENDINGS = (REJECTION, "position filled")
 """These tell someone that they are rejected, so they go to nobody who is not."""
 _MOST_TEMPLATES = 200
 _ADDRESSES = ("sender", "reply_to")
+_LATEST = select(TemplateVersion).filter_by(name=bindparam("name")).order_by(TemplateVersion.version_no.desc()).limit(1)
 
 
 @query(Permission.SEND_MAIL)
@@ -84,7 +85,7 @@ def _edited(before: TemplateVersion | None, args: EditTemplate) -> dict[str, Any
 
 
 def _latest(ctx: Context, name: str) -> TemplateVersion | None:
-    return ctx.first(select(TemplateVersion).filter_by(name=name).order_by(TemplateVersion.version_no.desc()))
+    return next(iter(ctx.all(_LATEST, name=name)), None)
 
 
 def _in_use(ctx: Context) -> list[TemplateVersion]:

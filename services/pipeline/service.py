@@ -1,7 +1,7 @@
 from services.pipeline.configuring import copy_pipeline, reconfigure, restore_states
 from services.pipeline.editing import successor
 from services.pipeline.reading import show_stages
-from services.pipeline.store import hold_plans, plans_of, stage_names, stages_called, visible_plans
+from services.pipeline.store import hold_plans, plans_of, stage_names, stages_called, steps_in_sight, visible_plans
 
 __all__ = [
     "copy_pipeline",
@@ -12,6 +12,7 @@ __all__ = [
     "show_stages",
     "stage_names",
     "stages_called",
+    "steps_in_sight",
     "successor",
     "visible_plans",
 ]

@@ -9,8 +9,8 @@ from services.kernel.context import Context
 from services.kernel.errors import Changed, Invalid
 from services.kernel.permissions import Permission
 from services.kernel.row_versions import version_of
-from services.kernel.statements import among, built_once
-from services.pipeline.dto import KINDS, Rule, Stage, StagePlan, name_key
+from services.kernel.statements import among, built_once, listed
+from services.pipeline.dto import KINDS, Rule, StagePlan, name_key
 from services.pipeline.models import JobPipeline, Pipeline, PipelineStage, Step, StepRow, Template, TransitionRule
 
 _HOLD = (
@@ -20,22 +20,26 @@ _HOLD = (
     .with_for_update(read=True)
     .execution_options(populate_existing=True)
 )
-_STEPS = (
-    select(Pipeline, StepRow)
-    .join(StepRow, StepRow.pipeline_id == Pipeline.id)
-    .where(among(Pipeline.id))
-    .order_by(StepRow.position)
-)
-_RULES = select(TransitionRule).where(among(TransitionRule.pipeline_id))
+_STEPS = select(StepRow.stage_id.label("pk"), StepRow.label, StepRow.kind).order_by(StepRow.position)
+_RULES = select(TransitionRule.kind, TransitionRule.from_stage_id, TransitionRule.to_stage_id)
+_PLANS = select(
+    Pipeline.id.label("pk"),
+    Pipeline.may_skip,
+    Pipeline.may_go_back,
+    listed(_STEPS.where(StepRow.pipeline_id == Pipeline.id)).label("stages"),
+    listed(_RULES.where(TransitionRule.pipeline_id == Pipeline.id)).label("rules"),
+).where(among(Pipeline.id))
+_IN_USE = select(JobPipeline.job_id, JobPipeline.pipeline_id)
+_OF_JOBS = _IN_USE.where(among(JobPipeline.job_id))
 
 
 def plans_of(ctx: Context, job_ids: Collection[int]) -> dict[int, StagePlan]:
     """By job."""
-    return _by_job(ctx, JobPipeline.job_id.in_(job_ids))
+    return _by_job(ctx, _OF_JOBS, ids=list(job_ids))
 
 
 def visible_plans(ctx: Context) -> dict[int, StagePlan]:
-    return _by_job(ctx, ctx.visible(Subject.JOB, JobPipeline.job_id))
+    return _by_job(ctx, _IN_USE.where(ctx.visible(Subject.JOB, JobPipeline.job_id)))
 
 
 def hold_plans(ctx: Context, job_ids: Collection[int], *, as_previewed: bool = False) -> dict[int, StagePlan]:
@@ -49,12 +53,12 @@ def hold_plans(ctx: Context, job_ids: Collection[int], *, as_previewed: bool = F
 
 def stage_names(ctx: Context) -> list[str]:
     """Of the jobs that the actor can see."""
-    return list(dict.fromkeys(label for label, _ in _steps_in_use(ctx)))
+    return list(dict.fromkeys(label for label, _ in ctx.session.execute(steps_in_sight(ctx))))
 
 
 def stages_called(ctx: Context, name: str) -> list[str]:
     """Across jobs: the stages of that name, and those of that kind."""
-    steps, key = _steps_in_use(ctx), name_key(name)
+    steps, key = ctx.session.execute(steps_in_sight(ctx)).all(), name_key(name)
     if (labels := {label for label, kind in steps if key in (name_key(label), kind)}) or key in KINDS:
         return sorted(labels)
     raise Invalid("stage", f"There is no stage called {name}.", {label: label for label, _ in steps})
@@ -62,17 +66,14 @@ def stages_called(ctx: Context, name: str) -> list[str]:
 
 def read_plans(ctx: Context, ids: Collection[int]) -> dict[int, StagePlan]:
     """By pipeline."""
-    plans: dict[int, StagePlan] = {}
-    for row, step in ctx.session.execute(_STEPS, {"ids": list(ids)}):
-        if row.id not in plans:
-            plans[row.id] = StagePlan(pk=row.id, stages=[], may_skip=row.may_skip, may_go_back=row.may_go_back)
-        plans[row.id].stages.append(Stage(pk=step.stage_id, label=step.label, kind=step.kind))
-    for rule in ctx.all(_RULES, ids=list(ids)):
-        labels = {stage.pk: stage.label for stage in plans[rule.pipeline_id].stages}
-        ends = {"from_stage": labels[rule.from_stage_id], "to_stage": labels[rule.to_stage_id]}
-        plans[rule.pipeline_id].rules.append(Rule.model_validate(ends | {"kind": rule.kind}))
-    for plan in plans.values():
-        plan.rules.sort(key=str)
+    plans = {}
+    for row in ctx.session.execute(_PLANS, {"ids": list(ids)}):
+        labels = {stage["pk"]: stage["label"] for stage in row.stages}
+        rules = (
+            Rule(kind=each["kind"], from_stage=labels[each["from_stage_id"]], to_stage=labels[each["to_stage_id"]])
+            for each in row.rules
+        )
+        plans[row.pk] = StagePlan.model_validate(row._asdict() | {"rules": sorted(rules, key=str)})
     return plans
 
 
@@ -116,9 +117,9 @@ def template_named(ctx: Context, name: str) -> Template:
     raise Invalid("template", f"There is no template called {name}. Which one do you mean?", options)
 
 
-def _steps_in_use(ctx: Context) -> list[tuple[str, str]]:
-    visible = ctx.visible(Subject.JOB, JobPipeline.job_id, Permission.READ_JOBS)
-    return [(label, kind) for label, kind in ctx.session.execute(_steps_of(visible))]
+def steps_in_sight(ctx: Context) -> Select[str, str]:
+    """The label and the kind of each stage of the jobs that the actor can see."""
+    return _steps_of(ctx.visible(Subject.JOB, JobPipeline.job_id, Permission.READ_JOBS))
 
 
 @built_once
@@ -129,7 +130,7 @@ def _steps_of(jobs: ColumnElement[bool]) -> Select[str, str]:
     return steps.group_by(StepRow.label, StepRow.kind).order_by(func.min(StepRow.position), StepRow.label)
 
 
-def _by_job(ctx: Context, which: ColumnElement[bool]) -> dict[int, StagePlan]:
-    in_use = dict(ctx.session.execute(select(JobPipeline.job_id, JobPipeline.pipeline_id).where(which)).all())
+def _by_job(ctx: Context, jobs: Select[int, int], **parameters: object) -> dict[int, StagePlan]:
+    in_use = dict(ctx.session.execute(jobs, parameters).all())
     plans = read_plans(ctx, set(in_use.values()))
     return {job_id: plans[pipeline_id] for job_id, pipeline_id in in_use.items()}

@@ -9,6 +9,7 @@ from services.kernel.context import Context
 from services.kernel.dto import JobName
 from services.kernel.errors import Conflict, Invalid
 from services.kernel.permissions import Permission
+from services.kernel.statements import among
 from services.requisition.dto import (
     Jobs,
     JobSummary,
@@ -24,6 +25,8 @@ from services.requisition.dto import (
 from services.requisition.models import ActiveApplication, Job, JobDraft, JobRow, JobVersion, StepRow
 from services.requisition.terms import questions, view_terms, weighted_requirements
 from services.requisition.turns import Turn, submissions, turn_of, turns, view_submission, was_sent_back
+
+_JOBS = select(JobRow).where(among(JobRow.id))
 
 
 @query(Permission.READ_JOBS)
@@ -78,7 +81,7 @@ def load_job(ctx: Context, reference: str) -> JobName:
 
 
 def job_names(ctx: Context, ids: Collection[int]) -> dict[int, JobName]:
-    return {row.id: _name(row) for row in ctx.all(select(JobRow).where(JobRow.id.in_(ids)))}
+    return {row.id: _name(row) for row in ctx.all(_JOBS, ids=list(ids))}
 
 
 def open_jobs(ctx: Context) -> list[JobName]:

@@ -5,7 +5,6 @@ from services.requisition.degrees import read_degree
 from services.requisition.drafting import current_terms, draft_job, edit_job, proposed_requirements, restore_draft
 from services.requisition.history import job_history
 from services.requisition.languages import languages_in, read_language, read_level
-from services.requisition.lookup import JobLabel, job_labels
 from services.requisition.question import speaks_of_pay
 from services.requisition.reading import (
     current_version_id,
@@ -31,7 +30,6 @@ from services.requisition.telling import tell_with_owner, waiting_jobs
 from services.requisition.turns import Turn, offer_submissions, record_decision, turns_at, view_submission
 
 __all__ = [
-    "JobLabel",
     "Turn",
     "amended",
     "among",
@@ -48,7 +46,6 @@ __all__ = [
     "follows_chain",
     "hold_job",
     "job_history",
-    "job_labels",
     "job_names",
     "languages_in",
     "list_approvals",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from services.kernel.context import Context
 from services.requisition.dto import AskedQuestion, Question, Salary, Terms, TermsView, WeightedRequirement
@@ -29,6 +29,7 @@ _COLUMNS = {
     "salary_max": "salary_max_amount",
     "currency": "salary_currency_code",
 }
+_REQUIRED = select(JobRequirement).filter_by(job_version_id=bindparam("version")).order_by("display_order")
 
 
 def read_terms(ctx: Context, row: JobDraft | JobVersion) -> Terms:
@@ -139,7 +140,7 @@ def question_columns(terms: Terms) -> list[dict[str, Any]]:
 def _requirement_rows(ctx: Context, row: JobDraft | JobVersion) -> Sequence[DraftRequirement | JobRequirement]:
     if isinstance(row, JobDraft):
         return ctx.all(select(DraftRequirement).filter_by(job_draft_id=row.id).order_by("display_order"))
-    return ctx.all(select(JobRequirement).filter_by(job_version_id=row.id).order_by("display_order"))
+    return ctx.all(_REQUIRED, version=row.id)
 
 
 def _requirement(row: DraftRequirement | JobRequirement) -> Requirement:

@@ -34,7 +34,7 @@ _CRITERIA = select(_COLUMNS.ats_result_id, *(_COLUMNS[name] for name in Criterio
 )
 
 
-@query(Permission.SEE_SCORES)
+@query(Permission.SEE_SCORES, by_key=True)
 def explain_score(ctx: Context, args: OneApplication) -> Explanation:
     """Explain an applicant's score: the points for each requirement, the CV's words behind them, and its history."""
     application = find_application(ctx, args)

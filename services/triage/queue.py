@@ -108,7 +108,7 @@ def _on_job(ctx: Context, args: Triage, job: JobName) -> _Line:
         raise Invalid("stage", f"A yes cannot move anyone on from {stage.label}. Which stage?", {s: s for s in stages})
     line = _Line(args.model_copy(update={"job": job.code, "stage": stage.label}), job)
     mine, theirs = _verdicts(ctx, job, is_opinion=not is_sorting)
-    matches, _ = matching(ctx, line.args, job, ["active"])
+    matches = matching(ctx, line.args, job, ["active"]).in_order
     erased = set(ctx.session.scalars(_ERASED, {"job": job.pk}))
     ids = [id for id in ctx.session.scalars(matches) if id not in erased]
     fresh = [id for id in ids if id not in mine and id not in theirs]

@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import func, text
+from sqlalchemy import text
 
 from services.candidate.service import candidate_names
 from services.kernel.access import ActorKind
@@ -16,9 +16,8 @@ from services.privacy.dto import CHASE_FROM_DAYS, RequestView
 from services.privacy.service import requests_to_handle
 from services.requisition.service import find_job
 from services.worklist.dto import Agenda, AgendaItem, Section, ShowAgenda, TaskView, Urgency
-from services.worklist.finding import tasks_due, views_of
+from services.worklist.finding import tasks_due
 from services.worklist.lines import KINDS, SIGNS, Line, item_of, lines_of
-from services.worklist.models import TaskRow
 from services.worklist.news import news_for
 from services.worklist.suggesting import suggestions_from
 
@@ -37,10 +36,12 @@ _UNHEARD = text("""
 """)
 
 
-@query(Permission.USE)
+@query(Permission.USE, by_key=True)
 def show_agenda(ctx: Context, args: ShowAgenda) -> Agenda:
     """Show what needs you, the most urgent first, and if you ask, what you have missed."""
     agenda = agenda_of(ctx, args)
+    if args.only or args.missed or args.since:
+        ctx.plan_afresh()
     if args.only == "unheard" and args.job and agenda.items:
         _name_the_unheard(ctx, agenda)
     if args.missed or args.since:
@@ -60,12 +61,8 @@ def agenda_of(ctx: Context, args: ShowAgenda) -> Agenda:
     for kind, number in {line.kind: line.of_its_kind for line in wanted}.items():
         totals[KINDS[kind].section] += number
     if args.only in (None, "tasks"):
-        due = tasks_due(ctx, _AHEAD).where(*[TaskRow.job_id == job.pk] if job else ())
-        rows = ctx.session.execute(
-            due.add_columns(func.count().over()).limit(MAX_ROWS if args.only else _OF_A_KIND)
-        ).all()
-        items += [_task_item(task, now, day_ends) for task in views_of(ctx, [row for row, _ in rows])]
-        totals["tasks"] = rows[0][1] if rows else 0
+        due, totals["tasks"] = tasks_due(ctx, _AHEAD, job, MAX_ROWS if args.only else _OF_A_KIND)
+        items += [_task_item(task, now, day_ends) for task in due]
     if args.only in (None, "privacy") and not job:
         requests = requests_to_handle(ctx)
         items += [_request_item(ctx, each) for each in requests[: MAX_ROWS if args.only else _OF_A_KIND]]

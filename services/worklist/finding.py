@@ -3,16 +3,17 @@
 import re
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, Select, column, func, select, table
+from sqlalchemy import ColumnElement, Interval, Select, bindparam, column, func, select, table
 
 from services.candidate.service import candidate_names, find_candidate
 from services.identity.service import user_id_of
-from services.kernel.access import Subject
+from services.kernel.access import Actor, Subject
 from services.kernel.command import query
 from services.kernel.context import Context
-from services.kernel.dto import MAX_ROWS
+from services.kernel.dto import MAX_ROWS, JobName
 from services.kernel.errors import Conflict, Invalid, NotFound
 from services.kernel.permissions import Permission
+from services.kernel.statements import among_if_given, built_once
 from services.requisition.service import find_job, job_names
 from services.worklist.dto import ListTasks, PickTask, Tasks, TaskView
 from services.worklist.models import TaskRow
@@ -35,7 +36,7 @@ def list_tasks(ctx: Context, args: ListTasks) -> Tasks:
     if args.show == "given":
         tasks = tasks.where(TaskRow.created_by_user_id == ctx.actor.user_id, TaskRow.user_id != ctx.actor.user_id)
     elif not (args.user or _code_in(args)):
-        tasks = tasks.where(_is_theirs(ctx))
+        tasks = tasks.where(_is_theirs(ctx.actor))
     if args.show == "done":
         tasks = tasks.where(~_IS_OPEN)
     elif args.show != "given" and not _code_in(args):
@@ -63,7 +64,7 @@ def the_task_meant(ctx: Context, args: PickTask) -> tuple[TaskRow, bool]:
             raise Conflict(f"{code} is {'already done' if row.done_by else 'no longer needed'}.")
         return row, False
     given = TaskRow.created_by_user_id == ctx.actor.user_id
-    rows = ctx.all(tasks.where(_IS_OPEN, _is_theirs(ctx))) or ctx.all(tasks.where(_IS_OPEN, given))
+    rows = ctx.all(tasks.where(_IS_OPEN, _is_theirs(ctx.actor))) or ctx.all(tasks.where(_IS_OPEN, given))
     if len(rows) == 1:
         return rows[0], False
     is_named = bool(args.task or args.candidate or args.job)
@@ -73,16 +74,18 @@ def the_task_meant(ctx: Context, args: PickTask) -> tuple[TaskRow, bool]:
             return latest, True
     question = "Which task?" if rows else "None of your open tasks fits that. Is it one of these?"
     if not rows and args.task:
-        rows = ctx.all(_narrowed(ctx, args.model_copy(update={"task": None})).where(_IS_OPEN, _is_theirs(ctx)))
+        rows = ctx.all(_narrowed(ctx, args.model_copy(update={"task": None})).where(_IS_OPEN, _is_theirs(ctx.actor)))
     if not rows:
         raise Conflict(f"You have no open task{' like that' * is_named}.")
     raise Invalid("task", question, {each.code: _label(each) for each in views_of(ctx, rows[:_MOST_OPTIONS])})
 
 
-def tasks_due(ctx: Context, within: timedelta) -> Select[TaskRow]:
-    """With those that have no due time."""
-    is_due = TaskRow.due_at.is_(None) | (TaskRow.due_at < func.now() + within)
-    return select(TaskRow).where(_is_theirs(ctx), _IS_OPEN, is_due, _may_know(ctx)).order_by(*_SOONEST)
+def tasks_due(ctx: Context, within: timedelta, job: JobName | None, most: int) -> tuple[list[TaskView], int]:
+    """The soonest, with those that have no due time, and how many there are."""
+    rows = ctx.session.execute(
+        _due(ctx.actor), {"within": within, "jobs": [job.pk] if job else None, "most": most}
+    ).all()
+    return views_of(ctx, [row for row, _ in rows]), rows[0][1] if rows else 0
 
 
 def views_of(ctx: Context, rows: list[TaskRow]) -> list[TaskView]:
@@ -103,10 +106,17 @@ def views_of(ctx: Context, rows: list[TaskRow]) -> list[TaskView]:
     ]
 
 
+@built_once
+def _due(actor: Actor) -> Select[TaskRow, int]:
+    is_due = TaskRow.due_at.is_(None) | (TaskRow.due_at < func.now() + bindparam("within", type_=Interval))
+    due = select(TaskRow, func.count().over()).where(_IS_OPEN, is_due, among_if_given(TaskRow.job_id, "jobs"))
+    return due.where(_is_theirs(actor), _may_know(actor)).order_by(*_SOONEST).limit(bindparam("most"))
+
+
 def _narrowed(ctx: Context, args: PickTask) -> Select[TaskRow]:
-    tasks = select(TaskRow).where(_may_know(ctx))
+    tasks = select(TaskRow).where(_may_know(ctx.actor))
     if not ctx.actor.can(Permission.ASSIGN, everywhere=True):
-        tasks = tasks.where(_is_theirs(ctx) | (TaskRow.created_by_user_id == ctx.actor.user_id))
+        tasks = tasks.where(_is_theirs(ctx.actor) | (TaskRow.created_by_user_id == ctx.actor.user_id))
     if args.candidate:
         person = find_candidate(ctx.under(Permission.READ_CANDIDATES), args.candidate)
         names_them = TaskRow.candidate_id.is_(None) & TaskRow.title.icontains(person.name.split()[0], autoescape=True)
@@ -123,15 +133,15 @@ def _narrowed(ctx: Context, args: PickTask) -> Select[TaskRow]:
     return tasks
 
 
-def _is_theirs(ctx: Context) -> ColumnElement[bool]:
-    covered = select(_COVER.c.absent_user_id).where(_COVER.c.covering_user_id == ctx.actor.user_id)
-    return TaskRow.user_id == func.any(func.array_append(func.array(covered.scalar_subquery()), ctx.actor.user_id))
+def _is_theirs(actor: Actor) -> ColumnElement[bool]:
+    covered = select(_COVER.c.absent_user_id).where(_COVER.c.covering_user_id == actor.user_id)
+    return TaskRow.user_id == func.any(func.array_append(func.array(covered.scalar_subquery()), actor.user_id))
 
 
-def _may_know(ctx: Context) -> ColumnElement[bool]:
+def _may_know(actor: Actor) -> ColumnElement[bool]:
     """A task goes out of sight with the candidate or the job that it is about."""
-    sees_candidate = ctx.visible(Subject.CANDIDATE, TaskRow.candidate_id, Permission.READ_CANDIDATES)
-    sees_job = ctx.visible(Subject.JOB, TaskRow.job_id, Permission.READ_JOBS)
+    sees_candidate = actor.can_on(Permission.READ_CANDIDATES, Subject.CANDIDATE, TaskRow.candidate_id)
+    sees_job = actor.can_on(Permission.READ_JOBS, Subject.JOB, TaskRow.job_id)
     return (TaskRow.candidate_id.is_(None) | sees_candidate) & (TaskRow.job_id.is_(None) | sees_job)
 
 

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, column, false, func, or_, select, table, true
+from sqlalchemy import ColumnElement, Row, Select, bindparam, column, false, func, or_, select, table
 
-from services.kernel.access import Subject
+from services.kernel.access import Actor, Subject
 from services.kernel.context import Context
 from services.kernel.dto import CandidateName, JobName
 from services.kernel.permissions import Permission
+from services.kernel.statements import among_if_given, built_once
 from services.worklist.dto import AgendaItem, Section, Urgency
 
 Line = Row[*tuple[Any, ...]]
@@ -70,19 +71,25 @@ _PATIENCE = timedelta(days=1)
 
 def lines_of(ctx: Context, job: JobName | None, *, with_signs: bool, most: int) -> list[Line]:
     """At most so many of each kind, each with how many there are of it."""
-    line = func.app.agenda(ctx.actor.user_id, with_signs).table_valued(*_COLUMNS)
+    asked = {"with_signs": with_signs, "jobs": [job.pk] if job else None, "most": most}
+    return list(ctx.session.execute(_lines(ctx.actor), asked))
+
+
+@built_once
+def _lines(actor: Actor) -> Select[*tuple[Any, ...]]:
+    line = func.app.agenda(actor.user_id, bindparam("with_signs")).table_valued(*_COLUMNS)
     place = func.row_number().over(
         partition_by=line.c.kind, order_by=(line.c.number.desc(), line.c.at, line.c.job_id, line.c.label)
     )
     ranked = select(line, place.label("place"), func.count().over(partition_by=line.c.kind).label("of_its_kind"))
-    seen = ranked.where(_may_see(ctx, line.c), line.c.job_id == job.pk if job else true()).subquery()
+    seen = ranked.where(_may_see(actor, line.c), among_if_given(line.c.job_id, "jobs")).subquery()
     named = (
         select(seen, _USER.c.name.label("whose"), *_labelled("job", _JOB), *_labelled("person", _CANDIDATE))
         .join_from(seen, _USER, _USER.c.id == seen.c.user_id)
         .outerjoin(_JOB, _JOB.c.id == seen.c.job_id)
         .outerjoin(_CANDIDATE, _CANDIDATE.c.id == seen.c.candidate_id)
     )
-    return list(ctx.session.execute(named.where(seen.c.place <= most).order_by(seen.c.place)))
+    return named.where(seen.c.place <= bindparam("most")).order_by(seen.c.place)
 
 
 def item_of(ctx: Context, line: Line, now: datetime, day_ends: datetime) -> AgendaItem:
@@ -120,15 +127,15 @@ def _labelled(prefix: str, of: Any) -> list[ColumnElement[Any]]:
     return [each.label(f"{prefix}_{each.name}") for each in of.c if each.name != "id"]
 
 
-def _may_see(ctx: Context, line: Any) -> ColumnElement[bool]:
+def _may_see(actor: Actor, line: Any) -> ColumnElement[bool]:
     """Kinds that the same grants allow share one check."""
     permissions = {name: kind.permission for name, kind in KINDS.items()} | SIGNS
     alike: dict[tuple[object, ...], list[str]] = defaultdict(list)
     for name, permission in permissions.items():
-        if grants := tuple(grant for grant in ctx.actor.grants if grant.allows(permission)):
+        if grants := actor.grants_with(permission):
             alike[permission in _ON_A_PANEL, *grants].append(name)
     checks = []
     for (is_on_a_panel, *_), names in alike.items():
         subject, id = (Subject.APPLICATION, line.application_id) if is_on_a_panel else (Subject.JOB, line.job_id)
-        checks.append(line.kind.in_(names) & ctx.visible(subject, id, permissions[names[0]]))
+        checks.append(line.kind.in_(names) & actor.can_on(permissions[names[0]], subject, id))
     return or_(false(), *checks)
