@@ -1,20 +1,19 @@
 """An export is confirmed once, and its file is made each time that its requester fetches it."""
 
 from datetime import UTC, datetime, timedelta
-from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, func
 
 from services.analytics.dto import TITLES, Covered, Export, ExportedFile, ExportReport, Filters
 from services.analytics.library import REPORTS, about, filename_of, sheets_of
 from services.analytics.models import StoredExport
 from services.analytics.people import OF_PEOPLE, Chosen, choose
 from services.analytics.scope import scope_of
-from services.kernel.access import ActorKind
 from services.kernel.command import command
 from services.kernel.context import Caller, Context
-from services.kernel.errors import Conflict, Forbidden, Invalid, NotFound, TooLarge
+from services.kernel.downloads import own_download
+from services.kernel.errors import Conflict, Forbidden, Invalid, TooLarge
 from services.kernel.permissions import Permission
 from services.kernel.queue import task
 from services.kernel.workbooks import MEDIA_TYPES, Sheet, write_csv, write_xlsx
@@ -60,7 +59,7 @@ def export_report(ctx: Context, args: ExportReport) -> Export:
 def fetch_export(caller: Caller, id: str) -> ExportedFile:
     """Someone else's and an expired one are like a missing one. The trail lists everyone who is in the file."""
     with caller.transaction("report.download") as ctx:
-        stored = _own(ctx, id)
+        stored = own_download(ctx, StoredExport, id)
         args = ExportReport.model_validate(stored.arguments)
         if stored.application_ids is None:
             report = REPORTS[args.report](ctx, Filters.model_validate(args.model_dump(include={*Filters.model_fields})))
@@ -82,18 +81,6 @@ def _people(ctx: Context, args: ExportReport) -> Chosen:
     if not ctx.actor.can(Permission.EXPORT):
         raise Forbidden("Your role lets you export reports, but not lists of people. An HR administrator can do that.")
     return choose(ctx, args)
-
-
-def _own(ctx: Context, id: str) -> StoredExport:
-    missing = NotFound("There is no such export. Each is for the person who made it, and lasts a day.")
-    try:
-        own = select(StoredExport).filter_by(public_id=UUID(id), user_id=ctx.actor.user_id)
-    except ValueError:
-        raise missing from None
-    stored = ctx.first(own.where(StoredExport.expires_at > func.now()))
-    if stored is None or ctx.actor.kind is not ActorKind.USER:
-        raise missing
-    return stored
 
 
 def _sheets_of_people(ctx: Context, args: ExportReport, ids: list[int]) -> tuple[Covered, list[Sheet]]:

@@ -4,17 +4,15 @@ from uuid import UUID
 from sqlalchemy import ARRAY, BigInteger
 from sqlalchemy.orm import Mapped, mapped_column
 
+from services.kernel.downloads import Download
 from services.kernel.orm import Json, Row, by_database
 
 
-class StoredExport(Row):
+class StoredExport(Download):
     __tablename__ = "report_export"
 
-    public_id: Mapped[UUID] = by_database()
-    user_id: Mapped[int]
     arguments: Mapped[Json]
     application_ids: Mapped[list[int] | None] = mapped_column(ARRAY(BigInteger))
-    expires_at: Mapped[datetime]
 
 
 class Schedule(Row):

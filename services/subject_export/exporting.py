@@ -2,17 +2,16 @@
 
 from collections import Counter
 from datetime import UTC, datetime, timedelta
-from uuid import UUID
 
-from sqlalchemy import delete, func, select, text
+from sqlalchemy import delete, func, text
 
 from services.candidate.service import CandidateOnRecord
 from services.files.service import cleared_content
-from services.kernel.access import ActorKind
 from services.kernel.command import command
 from services.kernel.context import Caller, Context
+from services.kernel.downloads import own_download
 from services.kernel.dto import CandidateName
-from services.kernel.errors import Conflict, Forbidden, NotFound
+from services.kernel.errors import Conflict, Forbidden
 from services.kernel.permissions import Permission
 from services.kernel.queue import task
 from services.subject_export.copying import copy_for
@@ -71,7 +70,7 @@ def export_subject(ctx: Context, args: ExportSubject) -> SubjectExport:
 def fetch_copy(caller: Caller, id: str) -> Copy:
     """With the content of its files. Someone else's and an expired one are like a missing one."""
     with caller.transaction("privacy.download") as outer:
-        stored = _own(ctx := outer.under(Permission.HANDLE_PRIVACY), id)
+        stored = own_download(ctx := outer.under(Permission.HANDLE_PRIVACY), StoredSubjectExport, id)
         person = _find(ctx, stored.record_codes[0])
         if _records_of(ctx, person) != stored.record_codes:
             raise Conflict(f"{person.code} has been merged, unmerged or erased since. Export their data again.")
@@ -104,15 +103,3 @@ def _find(ctx: Context, reference: str) -> CandidateName:
 
 def _records_of(ctx: Context, person: CandidateName) -> list[str]:
     return list(ctx.session.scalars(_RECORDS, {"person": person.pk}))
-
-
-def _own(ctx: Context, id: str) -> StoredSubjectExport:
-    missing = NotFound("There is no such export. Each is for the person who confirmed it, and lasts a day.")
-    try:
-        own = select(StoredSubjectExport).filter_by(public_id=UUID(id), user_id=ctx.actor.user_id)
-    except ValueError:
-        raise missing from None
-    stored = ctx.first(own.where(StoredSubjectExport.expires_at > func.now()))
-    if stored is None or ctx.actor.kind is not ActorKind.USER:
-        raise missing
-    return stored
