@@ -6,11 +6,10 @@ from collections.abc import Iterator
 
 from intents.blocks import Action, Row, Text, action
 from intents.registry import Drawn
-from intents.wording import Viewer, counted, facts, heading, note, table, warning
+from intents.wording import Viewer, counted, facts, heading, note, some_of, table, warning
 from services.mail.dto import CANCELLABLE_FOR, Letter, Mailing, MessageView, Route, State
 
 MAIL_PAGE = "/mail"
-_MOST_NAMED = 10
 _STATES: dict[State, str] = {
     "waiting": "Waiting",
     "sending": "Being sent",
@@ -133,5 +132,4 @@ def _grouped(wording: str, people: list[tuple[str, str]]) -> Drawn:
     for why, name in people:
         by_cause[why].append(name)
     for why, names in by_cause.items():
-        more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-        yield warning(wording.format(names=", ".join(names[:_MOST_NAMED]) + more, why=why))
+        yield warning(wording.format(names=some_of(names), why=why))

@@ -5,11 +5,12 @@ from typing import Any
 
 from intents.blocks import Action, Block, Choice, Table
 from intents.forms import filled_form, link_to_form
-from intents.registry import INTENTS, Drawn, Intent
+from intents.registry import INTENTS, Drawn, Intent, Write
 from intents.reply import Outcome, Reply
-from intents.wording import lead
+from intents.wording import Viewer, lead
+from services.kernel.access import ActorKind
 from services.kernel.context import Caller
-from services.kernel.detours import Detour
+from services.kernel.detours import Detour, Unfinished
 from services.kernel.dto import Input, Result
 from services.kernel.errors import Invalid, Refusal
 from services.kernel.results import records_in
@@ -47,6 +48,12 @@ def refusal_reply(caller: Caller, name: str | None, arguments: Mapping[str, Any]
     blocks: list[Block] = [lead(str(refusal))]
     # A file's content is too big to carry around, and a browser cannot be handed one back.
     given = {key: value for key, value in arguments.items() if key != "files"}
+    if isinstance(refusal, Unfinished) and caller.actor.kind is ActorKind.USER:
+        intent = INTENTS.get(name or "")
+        drawn = (
+            intent.so_far(refusal.so_far, Viewer(caller.actor, is_preview=True)) if isinstance(intent, Write) else ()
+        )
+        blocks += filter(None, drawn)
     if isinstance(refusal, Invalid) and name in INTENTS:
         options = [
             Action(label=label, intent=name, arguments=given | {refusal.field: value})
@@ -69,6 +76,7 @@ def refusal_reply(caller: Caller, name: str | None, arguments: Mapping[str, Any]
         status=refusal.status,
         arguments=given,
         asks_for=refusal.field if isinstance(refusal, Invalid) else None,
+        records=records_in(refusal.so_far) if isinstance(refusal, Unfinished) else [],
     )
 
 

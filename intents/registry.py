@@ -76,6 +76,8 @@ class Write(Intent[Out]):
     reversed_by: str | None = None
     """The intent that reverses it, where that needs a preview of its own."""
     preview_when: Callable[[Out], bool] = lambda _: False
+    so_far: Callable[[Any, Viewer], Drawn] = _nothing
+    """Draws the part of the preview that comes with an `Unfinished` question."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,6 @@
 """How replies put things."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import ROUND_HALF_UP, Decimal
@@ -75,3 +75,11 @@ def duration(months: int | None) -> str:
 def days_since(instant: datetime) -> str:
     days = (datetime.now(UTC) - instant).days
     return counted(days, "day") if days > 0 else "today"
+
+
+def some_of(names: Sequence[str], most: int = 10) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+
+
+def same_person_as(duplicates: Sequence[str]) -> Text | None:
+    return warning(f"May be the same person as {' or '.join(duplicates)}.") if duplicates else None

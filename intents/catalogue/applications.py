@@ -1,3 +1,4 @@
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -6,7 +7,20 @@ from intents.links import job_page
 from intents.mailing import mailing_blocks
 from intents.registry import Confirm, Drawn, Read, Write
 from intents.scored import Provenance
-from intents.wording import Viewer, counted, days_since, facts, lead, note, points, shown_of, table, warning
+from intents.wording import (
+    Viewer,
+    counted,
+    days_since,
+    facts,
+    lead,
+    note,
+    points,
+    same_person_as,
+    shown_of,
+    some_of,
+    table,
+    warning,
+)
 from services.application.dto import FILLED, Applications, ApplicationView, Change, Pipeline, Pipelines, Transition
 from services.application.service import (
     list_applications,
@@ -22,7 +36,7 @@ from services.kernel.dto import naming
 from services.mail.dto import Reinstatement, Rejection
 from services.mail.service import reinstate_and_recall, reject_and_tell, undo_rejection
 
-_MOST_NAMED = 10
+_LACKING = r"(?:\b(?:no|lack\w*|without|missing)|n[o'’]t (?:know|have))(?: (?:of|in|with|any|evidence|experience))*"
 _NO_MAIL = "TalentFlow sends them no message about this decision."
 _MAIL_CHOICES = {"now": "Mail them now", "later": "Mail them in two working days", "none": "Send no mail"}
 
@@ -135,20 +149,6 @@ def _side_by_side(pipelines: list[Pipeline]) -> Drawn:
     yield note("These jobs have different stages, so people are counted by kind of stage.") if differ else None
 
 
-def _who(transition: Transition) -> str:
-    changes = transition.changes
-    return str(changes[0].application.candidate) if len(changes) == 1 else counted(len(changes), "applicant")
-
-
-def _on(transition: Transition) -> str:
-    jobs = {str(change.application.job) for change in transition.changes}
-    return f"for {jobs.pop() if len(jobs) == 1 else counted(len(jobs), 'job')}"
-
-
-def who_on_what(transition: Transition) -> str:
-    return f"{_who(transition)} {_on(transition)}"
-
-
 def _stages(transition: Transition) -> str:
     before = {change.from_stage for change in transition.changes}
     after = {change.application.stage for change in transition.changes}
@@ -157,6 +157,11 @@ def _stages(transition: Transition) -> str:
 
 
 def transition_blocks(transition: Transition, viewer: Viewer) -> Drawn:
+    yield from _what_changes(transition, viewer)
+    yield note(_NO_MAIL) if viewer.is_preview and transition.ends_applications else None
+
+
+def _what_changes(transition: Transition, viewer: Viewer) -> Drawn:
     first = transition.changes[0]
     if len(transition.changes) > 1:
         yield facts({"Reason": transition.reason})
@@ -175,11 +180,12 @@ def transition_blocks(transition: Transition, viewer: Viewer) -> Drawn:
         yield warning(f"Skipped {skipped.candidate}, who changed after the preview and is now: {standing(skipped)}.")
     if viewer.is_preview and transition.ends_applications:
         yield warning(f"Nobody has opened {transition.unopened:,} of them.") if transition.unopened else None
-        yield None if isinstance(transition, Rejection) else note(_NO_MAIL)
+        yield same_person_as(transition.likely_duplicates)
 
 
 def _rejection(rejection: Rejection, viewer: Viewer) -> Drawn:
-    yield from transition_blocks(rejection, viewer)
+    yield from _what_changes(rejection, viewer)
+    yield from _against_the_reason(rejection) if viewer.is_preview else ()
     mailing = rejection.mailing
     yield from mailing_blocks(mailing, viewer, lists_recipients=False) if mailing else [note(_NO_MAIL)]
     if viewer.is_preview:
@@ -188,6 +194,18 @@ def _rejection(rejection: Rejection, viewer: Viewer) -> Drawn:
         yield Choice(
             options=[action(others[mail], "application.reject", **rejection.request, mail=mail) for mail in others]
         )
+
+
+def _against_the_reason(rejection: Rejection) -> Drawn:
+    """Names those whose CV shows what the reason says they lack."""
+    showing = defaultdict(list)
+    for change in rejection.changes:
+        for each in change.application.findings or ():
+            if each.finding == "met":
+                showing[each.name].append(str(change.application.candidate))
+    for skill, names in showing.items():
+        if re.search(rf"{_LACKING} {re.escape(skill)}(?!\w)", rejection.reason or "", re.I):
+            yield warning(f"The CV does show {skill} for {some_of(names)}.")
 
 
 def _reinstatement(back: Reinstatement, viewer: Viewer) -> Drawn:
@@ -220,8 +238,7 @@ def _held_back(transition: Transition) -> Drawn:
     for held in transition.held_back:
         by_rule[held.rule].append(str(held.application.candidate))
     for rule, names in by_rule.items():
-        more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
-        yield warning(f"Not moved, because {rule}: {', '.join(names[:_MOST_NAMED])}{more}.")
+        yield warning(f"Not moved, because {rule}: {some_of(names)}.")
 
 
 def _after_transition(transition: Transition) -> Iterator[Action]:
@@ -293,8 +310,8 @@ Write(
     undo=restore_positions,
     title="Move to a stage",
     example="move Dana to Interview",
-    ask=lambda moved: f"Move {_who(moved)} {_stages(moved)} {_on(moved)}?",
-    done=lambda moved: f"Moved {_who(moved)} {_stages(moved)} {_on(moved)}.",
+    ask=lambda moved: f"Move {moved.who} {_stages(moved)} {moved.on_what}?",
+    done=lambda moved: f"Moved {moved.who} {_stages(moved)} {moved.on_what}.",
     show=transition_blocks,
     next_steps=_after_transition,
     preview_when=_is_several,
@@ -305,9 +322,10 @@ Confirm(
     undo=undo_rejection,
     title="Reject",
     example="reject Dana, not enough ward experience",
-    ask=lambda rejected: f"Reject {_who(rejected)} {_on(rejected)}?",
-    done=lambda rejected: f"Rejected {_who(rejected)} {_on(rejected)}.",
+    ask=lambda rejected: f"Reject {rejected.who_on_what}?",
+    done=lambda rejected: f"Rejected {rejected.who_on_what}.",
     show=_rejection,
+    so_far=_what_changes,
     next_steps=_after_transition,
 )
 Confirm(
@@ -316,8 +334,8 @@ Confirm(
     undo=restore_positions,
     title="Record a withdrawal",
     example="Dana has pulled out",
-    ask=lambda withdrawn: f"Mark {_who(withdrawn)} as withdrawn {_on(withdrawn)}?",
-    done=lambda withdrawn: f"Marked {_who(withdrawn)} as withdrawn {_on(withdrawn)}.",
+    ask=lambda withdrawn: f"Mark {withdrawn.who} as withdrawn {withdrawn.on_what}?",
+    done=lambda withdrawn: f"Marked {withdrawn.who} as withdrawn {withdrawn.on_what}.",
     show=transition_blocks,
     next_steps=_after_transition,
 )
@@ -327,9 +345,9 @@ Write(
     undo=restore_positions,
     title="Reinstate",
     example="bring Dana back",
-    ask=lambda back: f"Reinstate {_who(back)} {_on(back)}?",
+    ask=lambda back: f"Reinstate {back.who_on_what}?",
     done=lambda back: (
-        f"Reinstated {_who(back)} {_on(back)}"
+        f"Reinstated {back.who_on_what}"
         + (f", in {back.changes[0].application.stage}." if len(back.changes) == 1 else ".")
     ),
     show=_reinstatement,

@@ -15,7 +15,9 @@ from intents.wording import (
     lead,
     note,
     points,
+    same_person_as,
     shown_of,
+    some_of,
     table,
     warning,
 )
@@ -60,8 +62,7 @@ def event_of(entry: TimelineEntry) -> str:
 
 def _dossier(person: Dossier, viewer: Viewer) -> Drawn:
     yield lead(", ".join(filter(None, (str(person.candidate), role_of(person)))))
-    if person.likely_duplicates:
-        yield warning(f"May be the same person as {' or '.join(person.likely_duplicates)}.")
+    yield same_person_as(person.likely_duplicates)
     for job in person.asks_to_withdraw_from:
         yield warning(f"Has asked to withdraw from {job}. A recruiter must confirm it.")
     yield warning(flagged(person.privacy_flags)) if person.privacy_flags else None
@@ -82,7 +83,6 @@ def _dossier(person: Dossier, viewer: Viewer) -> Drawn:
     )
     yield table(["Job", "Stage", "Score", "Applied", "Source"], rows)
     yield note(scored.note) if scored.note else None
-    more_skills = len(person.skills) - _SKILLS_SHOWN
     yield facts(
         {
             "E-mail": ", ".join(person.emails),
@@ -90,8 +90,7 @@ def _dossier(person: Dossier, viewer: Viewer) -> Drawn:
             "Location": person.location,
             "Experience": duration(person.experience_months),
             "Education": "; ".join(", ".join(filter(None, (each.degree, each.school))) for each in person.education),
-            "Skills": ", ".join(person.skills[:_SKILLS_SHOWN])
-            + (f" and {more_skills} more" if more_skills > 0 else ""),
+            "Skills": some_of(person.skills, _SKILLS_SHOWN),
             "Languages": languages_of(person),
             "Tags": ", ".join(person.tags),
             "Pools": ", ".join(person.pools),

@@ -6,7 +6,7 @@ from intents.blocks import Action, Row, Text, action
 from intents.catalogue.candidates import role_of
 from intents.catalogue.scores import finding_of
 from intents.registry import Drawn, Read
-from intents.wording import Viewer, counted, duration, facts, heading, lead, note, points, table
+from intents.wording import Viewer, counted, duration, facts, heading, lead, note, points, some_of, table
 from services.comparison.dto import Compared, Comparison, Fit
 from services.comparison.service import compare_people
 from services.cv_questions.dto import CvAnswer
@@ -45,8 +45,10 @@ def _comparison(found: Comparison, viewer: Viewer) -> Drawn:
         yield from _requirements(fits)
         yield note(_basis(found, called))
     yield heading("Skills")
-    own = {f"{name} also": _some(person.other_skills) for name, person in called.items()}
-    yield facts({"Both" if len(called) == 2 else "All": _some(found.shared_skills) or "None in common", **own})
+    own = {f"{name} also": some_of(person.other_skills, _SKILLS_SHOWN) for name, person in called.items()}
+    yield facts(
+        {"Both" if len(called) == 2 else "All": some_of(found.shared_skills, _SKILLS_SHOWN) or "None in common", **own}
+    )
 
 
 def _short_names(people: list[Compared]) -> list[str]:
@@ -107,11 +109,6 @@ def _basis(found: Comparison, called: dict[str, Compared]) -> str:
         "Points measure only what a CV shows, so the choice is yours.",
     )
     return " ".join(filter(None, sentences))
-
-
-def _some(skills: list[str]) -> str:
-    more = len(skills) - _SKILLS_SHOWN
-    return ", ".join(skills[:_SKILLS_SHOWN]) + (f" and {more} more" if more > 0 else "")
 
 
 def _after_comparison(found: Comparison) -> Iterator[Action]:

@@ -1,6 +1,6 @@
 from intents.blocks import Action, Row, action
 from intents.registry import Drawn, Read
-from intents.wording import Viewer, counted, facts, lead, note, shown_of, table
+from intents.wording import Viewer, counted, facts, lead, note, shown_of, some_of, table
 from services.ai_orchestration.dto import Runs, RunView
 from services.ai_orchestration.service import list_runs
 from services.audit.dto import AuditEvent, AuditTrail, Looks, Origin
@@ -33,7 +33,7 @@ def _viewers(trail: AuditTrail, viewer: Viewer) -> Drawn:
     else:
         others = len(viewers) - len(openers)
         listed = f" {counted(others, 'other')} saw them only in a list." if others else ""
-        yield lead(f"{record} was opened by {_some(openers)}.{listed}")
+        yield lead(f"{record} was opened by {some_of(openers, _NAMES_SHOWN)}.{listed}")
     rows = (
         Row(
             cells=[
@@ -63,7 +63,7 @@ def _events(trail: AuditTrail, viewer: Viewer) -> Drawn:
             cells=[
                 (event.action or "direct change") + (" (refused)" if event.outcome == "denied" else ""),
                 "Unknown" if event.actor_unknown else _actor(event),
-                _some(event.subjects),
+                some_of(event.subjects, _NAMES_SHOWN),
                 viewer.time(event.occurred_at),
             ],
             detail=" · ".join(
@@ -74,7 +74,9 @@ def _events(trail: AuditTrail, viewer: Viewer) -> Drawn:
         for event in trail.events
     )
     yield table(["Action", "By", "Records", "When"], rows)
-    yield facts({"Opened by": _some([_actor(each) for each in trail.viewers or () if each.last_opened_at])})
+    yield facts(
+        {"Opened by": some_of([_actor(each) for each in trail.viewers or () if each.last_opened_at], _NAMES_SHOWN)}
+    )
 
 
 def _actor(event: AuditEvent | Looks) -> str:
@@ -106,11 +108,6 @@ def _change(event: AuditEvent) -> str:
     return str(event.entity_table) + (f": {', '.join(event.changed_columns)}" if event.changed_columns else "")
 
 
-def _some(names: list[str]) -> str:
-    more = len(names) - _NAMES_SHOWN
-    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
-
-
 def _runs(found: Runs, viewer: Viewer) -> Drawn:
     shown = shown_of(len(found.runs), found.total, found.offset)
     yield lead(f"{counted(found.total, 'AI run')}, newest first.{shown}" if found.total else "No AI runs match.")
@@ -121,7 +118,7 @@ def _runs(found: Runs, viewer: Viewer) -> Drawn:
                 run.capability,
                 run.status.capitalize(),
                 run.user_name or "",
-                _some(run.subjects),
+                some_of(run.subjects, _NAMES_SHOWN),
                 viewer.time(run.created_at),
             ],
             detail=_how(run),

@@ -1,6 +1,6 @@
 from intents.blocks import Row, action
 from intents.registry import Confirm, Drawn, Read
-from intents.wording import Viewer, counted, facts, lead, note, table, warning
+from intents.wording import Viewer, counted, facts, lead, note, some_of, table, warning
 from services.assignment.dto import CoverChange, Covers, CoverView
 from services.assignment.service import arrange_cover, show_cover
 from services.kernel.dto import JobName
@@ -51,8 +51,7 @@ def _changed(change: CoverChange, viewer: Viewer) -> Drawn:
 
 
 def _jobs(jobs: list[JobName]) -> str:
-    more = len(jobs) - _MOST_NAMED
-    return ", ".join(map(str, jobs[:_MOST_NAMED])) + f" and {more:,} more" * (more > 0)
+    return some_of(list(map(str, jobs)), _MOST_NAMED)
 
 
 def _days(cover: CoverView) -> str:

@@ -3,7 +3,7 @@ from itertools import groupby
 
 from intents.blocks import Action, Link, Row, action
 from intents.registry import Confirm, Drawn, Read, Write
-from intents.wording import Viewer, counted, facts, heading, lead, note, shown_of, table, warning
+from intents.wording import Viewer, counted, facts, heading, lead, note, shown_of, some_of, table, warning
 from services.duplicate_review.dto import Attempt, Collision, Duplicates, Merge, Pair, Returning, Signal, Unmerge
 from services.duplicate_review.service import (
     dismiss_duplicate,
@@ -183,9 +183,8 @@ def _new_readers(merge: Merge) -> Drawn:
     by_record = sorted(merge.new_readers, key=lambda reader: reader.will_see.code)
     for record, readers in groupby(by_record, key=lambda reader: str(reader.will_see)):
         names = [reader.colleague for reader in readers]
-        more = f" and {len(names) - _MOST_READERS} more" if len(names) > _MOST_READERS else ""
         yield warning(
-            f"Newly able to see the details, contacts and CVs of {record}: {', '.join(names[:_MOST_READERS])}{more}. "
+            f"Newly able to see the details, contacts and CVs of {record}: {some_of(names, _MOST_READERS)}. "
             "Applications, and notes on a job, stay with that job's team."
         )
 

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from intents.blocks import Action, Row, action
-from intents.catalogue.applications import transition_blocks, who_on_what
+from intents.catalogue.applications import transition_blocks
 from intents.registry import Confirm, Drawn
 from intents.wording import Viewer, counted, facts, heading, note, table, warning
 from services.application.dto import FILLED
@@ -52,8 +52,8 @@ Confirm(
     undo=restore_positions,
     title="Hire",
     example="mark Dana as hired",
-    ask=lambda done: f"Hire {who_on_what(done)}?",
-    done=lambda done: f"Hired {who_on_what(done)}.",
+    ask=lambda done: f"Hire {done.who_on_what}?",
+    done=lambda done: f"Hired {done.who_on_what}.",
     show=_hired,
     next_steps=lambda done: [
         action(

@@ -207,6 +207,25 @@ class Transition(Result):
     """Left out of a selection by score, because they have none."""
     unopened: int = 0
     """How many of them nobody on the staff has looked at."""
+    likely_duplicates: Annotated[list[str], Untrusted()] = []
+    """Of one who is rejected. Another record may hold a newer CV, or another application."""
+
+    @property
+    def who(self) -> str:
+        return (
+            str(self.changes[0].application.candidate)
+            if len(self.changes) == 1
+            else f"{len(self.changes):,} applicants"
+        )
+
+    @property
+    def on_what(self) -> str:
+        jobs = {str(change.application.job) for change in self.changes}
+        return f"for {jobs.pop() if len(jobs) == 1 else f'{len(jobs):,} jobs'}"
+
+    @property
+    def who_on_what(self) -> str:
+        return f"{self.who} {self.on_what}"
 
     @property
     def ends_applications(self) -> bool:

@@ -71,15 +71,6 @@ class Selected:
     def __post_init__(self) -> None:
         self.before = {row.id: position_of(row) for row in self.rows}
 
-    def why_reject(self, ctx: Context) -> str:
-        """The question says who was understood, so that a wrong pick shows before a reason is thought of."""
-        [first] = view_applications(ctx, [self.rows[0].id])
-        whom = first.candidate if len(self.rows) == 1 else f"{len(self.rows):,} applicants"
-        job = f" for {first.job}" * (len({row.job_id for row in self.rows}) == 1)
-        spared = f" That leaves out {len(self.excluded):,} as you asked." * bool(self.excluded)
-        unscored = f" It does not include {self.unscored:,} with no score." * bool(self.unscored)
-        return f"What is the reason for rejecting {whom}{job}?{spared}{unscored}"
-
     def report(self, ctx: Context, reason: str | None = None) -> Transition:
         """Call it once the rows are changed."""
         before = [self.before[row.id] for row in self.rows]

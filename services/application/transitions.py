@@ -25,11 +25,13 @@ from services.application.finding import find_application, standing, view_applic
 from services.application.hiring import is_filled, withdraw_hire
 from services.application.models import Application
 from services.application.selecting import announce_endings, change_alike, position_of, select_applications
+from services.candidate.service import likely_duplicates
 from services.config.dto import protected_trait_in
 from services.config.service import rejection_reason_id, rejection_reasons
 from services.kernel.access import Subject
 from services.kernel.command import command
 from services.kernel.context import Context
+from services.kernel.detours import Unfinished
 from services.kernel.dto import Undone
 from services.kernel.errors import Changed, Conflict, Invalid
 from services.kernel.permissions import Permission
@@ -86,13 +88,18 @@ def reject_applications(ctx: Context, args: RejectApplications) -> Transition:
     selected = select_applications(ctx, args, ["active"])
     if not args.reason and all(is_filled(ctx, job_id) for job_id in {row.job_id for row in selected.rows}):
         args = args.model_copy(update={"reason": FILLED})
-    if not args.reason or (objection := _objection_to(args.reason)):
-        question = f"{objection} What is missing for the job?" if args.reason else selected.why_reject(ctx)
-        raise Invalid("reason", question, {label: label for label in rejection_reasons(ctx)})
-    reason_id = rejection_reason_id(ctx, args.reason)
+    if args.reason and (objection := _objection_to(args.reason)):
+        raise Invalid("reason", f"{objection} What is missing for the job?", _reasons(ctx))
     ctx.because(args.reason)
+    reason_id = rejection_reason_id(ctx, args.reason or "")
     change_alike(ctx, selected.rows, status_key="rejected", rejection_reason_id=reason_id)
-    return selected.report(ctx, args.reason)
+    rejected = selected.report(ctx, args.reason)
+    if len(rejected.changes) == 1:
+        person = {"person": rejected.changes[0].application.candidate.pk}
+        rejected.likely_duplicates = list(ctx.session.scalars(likely_duplicates(ctx), person))
+    if not args.reason:
+        raise Unfinished("reason", f"What is the reason for rejecting {rejected.who_on_what}?", _reasons(ctx), rejected)
+    return rejected
 
 
 @command(Permission.DECIDE)
@@ -154,6 +161,10 @@ def put_back(ctx: Context, earlier: list[Position]) -> tuple[list[ApplicationVie
     consequences = _announce_reopened(ctx, reopened) + announce_endings(ctx, were_active)
     ctx.emit(ApplicationsDecided(list(positions)))
     return view_applications(ctx, list(positions)), consequences
+
+
+def _reasons(ctx: Context) -> dict[str, str]:
+    return {label: label for label in rejection_reasons(ctx)}
 
 
 def _objection_to(reason: str) -> str | None:

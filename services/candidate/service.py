@@ -8,7 +8,7 @@ from services.candidate.contacts import (
     usable_emails,
     words_of_name,
 )
-from services.candidate.lookup import name_words_among, people_named, tell_apart
+from services.candidate.lookup import likely_duplicates, name_words_among, people_named, tell_apart
 from services.candidate.models import Candidate, CandidateDocument, CandidateOnRecord
 from services.candidate.notes import add_note, remove_note
 from services.candidate.people import (
@@ -47,6 +47,7 @@ __all__ = [
     "is_same_name",
     "is_shared_mailbox",
     "last_digits",
+    "likely_duplicates",
     "may_change",
     "name_words_among",
     "on_record_for",

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Generic, Literal, Protocol, TypeVar, get_type_hints
 
 from services.kernel.context import Context
+from services.kernel.detours import Unfinished
 from services.kernel.dto import Input, JobName, Result
 from services.kernel.permissions import Permission
 from services.kernel.results import hide_restricted, records_in
@@ -33,7 +34,11 @@ class Command(Generic[Args, Out]):
     def __call__(self, ctx: Context, args: Args) -> Out:
         if self.event_kind == "access":
             ctx = replace(ctx, known_scopes={})
-        result = self.function(ctx.under(self.permission), args)
+        try:
+            result = self.function(ctx.under(self.permission), args)
+        except Unfinished as question:
+            hide_restricted(question.so_far, _judge(ctx))
+            raise
         ctx.session.flush()
         hide_restricted(result, _judge(ctx))
         ctx.audit(self.event_kind, (record.code for record in records_in(result)), result.audit_detail())

@@ -15,10 +15,12 @@ from sqlalchemy.orm import Session
 
 from services.kernel import tracing
 from services.kernel.access import Actor, ActorKind, Subject, reached_by
+from services.kernel.detours import Unfinished
 from services.kernel.dto import CODE, Input, Paged, Result
 from services.kernel.errors import Changed, Conflict, Forbidden, NotFound, Refusal
 from services.kernel.orm import Base, Record, Row, id_or_code
 from services.kernel.permissions import Permission
+from services.kernel.results import records_in
 from services.kernel.row_versions import RowVersions, version_of
 from services.kernel.settings import Settings
 from services.kernel.statements import among, built_once
@@ -85,6 +87,11 @@ class Caller:
             with self._begin(action) as ctx:
                 ctx.introduce()
                 ctx.audit("command", CODE.findall(str(refusal)), str(refusal), outcome="denied")
+            raise
+        except Unfinished as question:
+            with self._begin(action) as ctx:
+                ctx.introduce()
+                ctx.audit("access", (record.code for record in records_in(question.so_far)), "Previewed")
             raise
 
     def require_roles(self, action: str, live_grants: set[int]) -> None:

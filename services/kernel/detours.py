@@ -1,8 +1,9 @@
-"""Refusals that know where the person should go instead."""
+"""Refusals that say more than why: where the person should go instead, or how far the request got."""
 
 from typing import Any
 
-from services.kernel.errors import Conflict, Forbidden, Refusal
+from services.kernel.dto import Result
+from services.kernel.errors import Conflict, Forbidden, Invalid, Refusal
 
 
 class Detour(Refusal):
@@ -25,3 +26,11 @@ class Rerouted(Detour):
     """It amounts to the other request, so the dispatcher runs that one in its place."""
 
     status = 409
+
+
+class Unfinished(Invalid):
+    """A question that is easier to answer with the rest of the preview in sight. Like any refusal, it rolls back."""
+
+    def __init__(self, field: str, message: str, options: dict[str, str], so_far: Result) -> None:
+        super().__init__(field, message, options)
+        self.so_far = so_far

@@ -144,7 +144,10 @@ def test_bulk_reaches_past_the_first_page_and_honours_exceptions(chat, maya, com
     assert chat.say("data analyst candidates scoring below 60").data.total == 12
     assert chat.say("more").data.offset == 10
     assert "Name the people" in chat.say("reject all of them apart from the internal ones").text
-    assert "rejecting 11 applicants for Data Analyst (JOB-1002)? That leaves out 1" in chat.say("Quilla").text
+    asked = chat.say("Quilla")
+    assert (asked.outcome, asked.confirmation) == ("needs_input", None)
+    for part in ("rejecting 11 applicants for", "Pat Quilll", "as you asked: Pat Quilla", "Nobody has opened 11"):
+        assert part in asked.text
     assert "score alone" in chat.say("low score").text
     assert len(chat.say("no SQL").data.changes) == 11
     shown = chat.say("spare quillb as well, and email them in 3 days").data.changes
@@ -159,6 +162,27 @@ def test_bulk_reaches_past_the_first_page_and_honours_exceptions(chat, maya, com
         "waiting": 8,
         "cancelled": 1,
     }
+
+
+def test_asking_for_a_reason_shows_the_rest_and_changes_nothing(chat, company):
+    before = company.hiring_data()
+    asked = chat.say("reject tom becker")
+    assert (asked.outcome, asked.asks_for, asked.confirmation) == ("needs_input", "reason", None)
+    assert "Stage reached: Screening" in asked.text
+    assert company.hiring_data() == before
+    seen = "SELECT subjects FROM audit.audit_event WHERE kind = 'access' AND action = 'application.reject'"
+    assert TOM in company.value(seen)
+    for_a_model = company.staff("maya", ActorKind.AI_AGENT).ask("application.reject", candidate=TOM)
+    assert "Stage reached" not in for_a_model.text
+
+
+@pytest.mark.parametrize(
+    ("reason", "warns"), [("no Python", True), ("lacks experience with python", True), ("Python but no Rust", False)]
+)
+def test_a_reason_that_the_cv_contradicts_is_pointed_out(maya, reason, warns):
+    preview = maya.ask("application.reject", candidate=PRIYA, reason=reason)
+    assert preview.confirmation
+    assert ("The CV does show Python for Priya" in preview.text) == warns
 
 
 def test_a_hidden_person_is_like_a_missing_one(company):

@@ -82,6 +82,7 @@ def test_any_two_people_can_be_compared(unchanged):
 
 def test_keep_says_which_record_stays_and_undo_points_to_the_unmerge(helen):
     chat = Chat(helen)
+    assert "May be the same person as Thomas Becker" in chat.say("reject tom becker").text
     assert "May be the same person as Thomas Becker" in chat.say("show tom becker").text
     chat.say("merge him with thomas because he applied twice")
     for text, kept in (("the other way round", THOMAS), ("keep tom", TOM), ("keep thomas", THOMAS)):
