@@ -12,6 +12,7 @@ from assistant.conversation.requests import Interpreter
 from assistant.conversation.state import State
 from assistant.conversation.store import forget_old_conversations
 from assistant.turn import Turn, Understanding
+from assistant.turnstile import Turnstile
 from assistant.words import cues
 from assistant.words.marking import marked
 from assistant.words.reading import read_message
@@ -32,6 +33,7 @@ class Assistant:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._agent = Agent(runtime)
+        self._turnstile = Turnstile(places=3, seconds=0.25)
 
     def warm_up(self) -> None:
         """Loads the models, and compiles the longest patterns, now rather than on the first message."""
@@ -45,7 +47,8 @@ class Assistant:
         caller = replace(caller, conversation=turn.conversation or uuid4())
         action = turn.action and turn.action.model_copy(update=_storable(dict(turn.action)))
         turn = turn.model_copy(update={"text": _storable(turn.text).strip(), "action": action})
-        return Exchange(caller, turn, self._classifier, self._agent).reply(on_text)
+        with self._turnstile.place():
+            return Exchange(caller, turn, self._classifier, self._agent).reply(on_text)
 
     def understand(self, caller: Caller, text: str) -> Understanding:
         """As the first message of a conversation. Nothing is done, and nothing is recorded."""
