@@ -20,13 +20,13 @@ from services.intake.dto import MAX_FILES, MAX_UPLOAD_BYTES, Arrival, FollowUp, 
 from services.intake.service import count_unread, follow_up, is_litter
 from services.kernel.context import Caller, Runtime
 from services.kernel.errors import TooLarge
+from services.kernel.priority import give_way
 from services.kernel.queue import Queue
 from services.kernel.worker import work
 from services.moving_in.service import is_spreadsheet
 from services.wiring import TASKS
 
 _ACTION = "intake.import"
-_NICENESS = 7  # so that colleagues' chat comes first
 _BATCH_FILES = 25
 _BATCH_BYTES = 32 * 2**20
 _LANES: dict[Queue, int] = {"parse": 3, "slow_parse": 2}
@@ -35,8 +35,8 @@ _CONTAINERS = (".zip", ".eml")
 
 def import_files(paths: list[Path], email: str, job: str | None, choices: dict[str, Any], *, is_confirmed: bool) -> int:
     """Exits 1 if any file was not stored, or no row of a sheet could be. A file that waits in the inbox is stored."""
-    os.nice(_NICENESS)
     with installation() as runtime:
+        give_way()
         run = _Import(caller_by_email(runtime, email), job)
         files = [file for path in paths for file in run.files_under(path)]
         if not files and not run.refused:

@@ -20,6 +20,7 @@ from services.identity.service import company, sign_in_settings
 from services.kernel.access import SYSTEM
 from services.kernel.context import Caller, Runtime
 from services.kernel.logs import start_logging
+from services.kernel.priority import give_way
 from services.kernel.queue import Task
 from services.kernel.worker import work
 from services.mail.service import courier, smtp_transport
@@ -75,6 +76,7 @@ def serve(runtime: Runtime, host: str, port: int, *, is_demo: bool) -> None:
 def run_worker(monitor: str | None = None) -> None:
     refuse_unsafe(load_settings())
     with installation() as runtime:
+        give_way()
         _start(runtime)
         asyncio.run(_work(runtime, monitor))
 

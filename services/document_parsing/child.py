@@ -12,12 +12,11 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from services.document_parsing.confinement import code_paths, confine
-
-_NICENESS = 7  # Much more, and a long CV would run out of time on a busy machine.
+from services.kernel.priority import give_way
 
 
 def _serve(parent: str, memory_bytes: str, tesseract: str | None = None, *its_files: str) -> None:
-    _give_way()
+    give_way()
     guards = confine(int(memory_bytes), [*code_paths(), *map(Path, its_files)], Path(tempfile.gettempdir()))
     from services.document_parsing.reader import read_cv
 
@@ -27,13 +26,6 @@ def _serve(parent: str, memory_bytes: str, tesseract: str | None = None, *its_fi
         pipe.send_bytes(json.dumps(guards).encode())
         while True:
             pipe.send_bytes(read_cv(pipe.recv_bytes(), tesseract).model_dump_json().encode())
-
-
-def _give_way() -> None:
-    """To chat, which someone is waiting for. Linux may share the cores out by session, and this has its own."""
-    os.setpriority(os.PRIO_PROCESS, 0, max(_NICENESS, os.getpriority(os.PRIO_PROCESS, 0)))
-    with suppress(OSError):
-        Path("/proc/self/autogroup").write_text(str(_NICENESS))
 
 
 def _end_with(parent: int) -> None:
