@@ -170,9 +170,10 @@ BEGIN
                     WHEN o.state IN ('negotiating', 'declined', 'reneged', 'expired') THEN 'offer_answered'
                     WHEN o.state = 'issued' AND o.expires_at < now() + interval '3 days' THEN 'offer_expiring' END AS kind) next
     WHERE next.kind IS NOT NULL AND o.id = ANY (ARRAY(
-        SELECT max(f.id) FROM app.offer f JOIN app.job_application a ON a.id = f.job_application_id
-        JOIN app.v_application_owner owner ON owner.id = a.id
-        WHERE a.status_key = 'active' AND owner.user_id = ANY (people) GROUP BY a.id))
+        SELECT f.id FROM (SELECT max(id) AS id, job_application_id FROM app.offer GROUP BY 2) f,
+        -- One by one, or the planner reads every active application to find the few with an offer.
+        LATERAL (SELECT id FROM app.job_application WHERE id = f.job_application_id AND status_key = 'active' OFFSET 0) a,
+        LATERAL (SELECT FROM app.v_application_owner WHERE id = a.id AND user_id = ANY (people) OFFSET 0) owner))
     UNION ALL
     SELECT CASE WHEN application_id IS NULL THEN 'job_to_chase' ELSE 'offer_to_chase' END, submitted_by_user_id, job_id,
            application_id, candidate_id, 1, since, NULL, NULL, NULL
@@ -216,6 +217,9 @@ LANGUAGE plpgsql STABLE SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     jobs bigint[] := ARRAY(SELECT id FROM app.job WHERE status_key = 'open' AND current_primary_recruiter_id = ANY (people));
 BEGIN
+    IF jobs = '{}' THEN
+        RETURN;
+    END IF;
     RETURN QUERY
     WITH sign (kind, id, at, label, number) AS (
         (SELECT 'arrange_' || s.kind, a.id, a.stage_entered_at, s.label, 1::bigint

@@ -90,8 +90,9 @@ def _standing_by(me: int, visible: ColumnElement[bool]) -> Select[int]:
     is_booked = exists().where(
         InterviewRow.job_application_id == application.id, InterviewRow.status != "cancelled", sits_in(me)
     )
+    on_panels = select(PanelMember.job_application_id).filter_by(user_id=me)
     standing = select(application.id).where(
-        application.id.in_(select(PanelMember.job_application_id).filter_by(user_id=me)),
+        application.id == func.any(func.array(on_panels.scalar_subquery())),
         application.status_key == "active",
         visible,
         ~is_booked,

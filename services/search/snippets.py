@@ -50,10 +50,10 @@ class Highlighter:
     def _marks(self, cv: str, skills: list[str]) -> list[tuple[Span, object]]:
         plain = re.sub(r"[^\x00-\x7f]", lambda found: _plain(found[0]), cv).lower()
         marks: list[tuple[Span, object]] = [(found.span(), found.lastindex) for found in self._words.finditer(plain)]
-        starts = {span[0] for span, _ in marks}
+        starts, folded = {span[0] for span, _ in marks}, fold(cv)
         for skill in self._terms.skills:
             if skill.label in skills:
-                spans = mentions(skill, cv, fold(cv), self._vocabulary)
+                spans = mentions(skill, cv, folded, self._vocabulary)
                 marks += [(span, "another name") for span in spans if span[0] not in starts]
         return marks
 

@@ -10,6 +10,7 @@ from sqlalchemy import (
     ColumnElement,
     Row,
     Select,
+    all_,
     any_,
     case,
     column,
@@ -96,9 +97,10 @@ def shortlist(ctx: Context, job: JobView, terms: TermsView, among: Select[int], 
     """All, if they are few. Else those with the weightiest of the job's skills, and those nearest to it in meaning."""
     theirs = _APPLICATION.c.candidate_id == Candidate.id
     is_in_process = (_APPLICATION.c.job_id == job.job.pk) & (_APPLICATION.c.status_key == "active")
+    unwilling = ctx.session.scalars(select(_NOT_TO_APPROACH.c.candidate_id)).all()  # Once, for the four queries below.
     free = among.where(
         Candidate.current_document_id.is_not(None),
-        Candidate.id.not_in(select(_NOT_TO_APPROACH.c.candidate_id)),
+        Candidate.id != all_(literal(unwilling, ARRAY(BigInteger))),
         ~exists().where(theirs, is_in_process | (_APPLICATION.c.status_key == "hired")),
     )
     few = list(ctx.session.scalars(free.limit(_FEW + 1)))
