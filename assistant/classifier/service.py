@@ -5,7 +5,7 @@ import inspect
 import time
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from threading import Lock
 from uuid import uuid4
@@ -27,7 +27,7 @@ _KEPT_SECONDS = 7 * 86400
 _loading = Lock()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Classifier:
     version: str
     model: Model
@@ -39,7 +39,13 @@ class Classifier:
         return "talentflow-intents-" + ("minilm" if self.embedder else "lexical")
 
     def rank(self, message: Message) -> Ranking:
-        return self.model.rank(tokens(message), self.embedder)
+        return _ranked(self, tuple(tokens(message)))
+
+
+@lru_cache(maxsize=1024)
+def _ranked(classifier: Classifier, words: tuple[str, ...]) -> Ranking:
+    """With names and jobs taken out, people say the same few things all day."""
+    return classifier.model.rank(words, classifier.embedder)
 
 
 def load_classifier(cache_folder: Path) -> Classifier:

@@ -28,6 +28,7 @@ from intents.wording import note
 from services.ai_orchestration.dto import AiRun, Capability
 from services.ai_orchestration.service import record_run
 from services.candidate.service import find_candidate
+from services.identity.service import require_standing
 from services.kernel.context import Caller, Context
 from services.kernel.dto import Named
 from services.kernel.errors import Refusal
@@ -157,9 +158,10 @@ class Exchange:
             history = load_history(ctx)
             codes = dict.fromkeys([*references(self._message), *self._state.focus.codes])
             found = [_find(ctx, code, is_job=code.startswith("JOB")) for code in list(codes)[:_FOCUS_SHOWN]]
-        return self._agent.respond(
-            self._caller, self._turn.text, history, list(filter(None, found)), plan.likely, on_text
-        )
+        in_focus = list(filter(None, found))
+        answer = self._agent.respond(self._caller, self._turn.text, history, in_focus, plan.likely, on_text)
+        require_standing(self._caller)
+        return answer
 
     def _save(self, reply: Reply) -> None:
         message = self._message
@@ -168,8 +170,8 @@ class Exchange:
         # A note's text stays out of the history, which a language model may be shown.
         words = "" if message is None or reply.intent == "candidate.note" else message.text[: message.body_at]
         words = _to_keep(words, [reply.intent or ""])
-        with self._caller.transaction("assistant.remember") as ctx:
-            save_turn(ctx, self._state, words, summary, sorted({*codes, *(references(message) if message else ())}))
+        named = sorted({*codes, *(references(message) if message else ())})
+        save_turn(self._caller, self._state, words, summary, named)
 
 
 def references(message: Message) -> list[str]:

@@ -2,12 +2,12 @@ from datetime import datetime, timedelta
 from typing import Literal
 from uuid import UUID
 
-from sqlalchemy import bindparam, delete, func, select, text
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy import delete, func, select, text
 from sqlalchemy.orm import Mapped
 
 from assistant.conversation.state import State
 from assistant.focus import CODE
+from db.engine import aside
 from services.kernel.context import Caller, Context
 from services.kernel.orm import Json, Row, by_database
 from services.kernel.queue import task
@@ -20,13 +20,13 @@ _LOAD = text(
 _SAVE = text("""
     WITH saved AS (
         INSERT INTO app.conversation (public_id, user_id, actor_kind, state, subjects)
-        VALUES (:public_id, :user_id, :actor_kind, :state, :subjects)
+        VALUES (:public_id, :user_id, :actor_kind, CAST(:state AS jsonb), :subjects)
         ON CONFLICT (public_id, user_id, actor_kind)
         DO UPDATE SET state = excluded.state, subjects = excluded.subjects, updated_at = now()
         RETURNING id)
     INSERT INTO app.conversation_message (conversation_id, text, reply_summary, subjects)
     SELECT id, :text, :reply_summary, :named FROM saved
-""").bindparams(bindparam("state", type_=JSONB))
+""")
 _FORGET_RUNS = text("""
     DELETE FROM ai.run_content USING ai.run
     WHERE run.id = run_id AND capability_key = 'intent_classification' AND created_at < now() - :kept_for
@@ -57,19 +57,19 @@ class ConversationMessage(Row):
 
 
 def load_state(ctx: Context) -> State:
-    return State.model_validate(ctx.session.scalar(_LOAD, _key(ctx)) or {})
+    return State.model_validate(ctx.session.scalar(_LOAD, _key(ctx.caller)) or {})
 
 
-def save_turn(ctx: Context, state: State, words: str, reply_summary: str, subjects: list[str]) -> None:
-    stored = {
-        "state": state.model_dump(mode="json", exclude_defaults=True),
-        "subjects": sorted(set(CODE.findall(state.model_dump_json()))),
-    }
-    ctx.session.execute(_SAVE, _key(ctx) | stored | {"text": words, "reply_summary": reply_summary, "named": subjects})
+def save_turn(caller: Caller, state: State, words: str, reply_summary: str, subjects: list[str]) -> None:
+    dumped = state.model_dump_json(exclude_defaults=True)
+    stored = {"state": dumped, "subjects": sorted(set(CODE.findall(dumped)))}
+    said = {"text": words, "reply_summary": reply_summary, "named": subjects}
+    with aside(caller.runtime.engine).connect() as connection:
+        connection.execute(_SAVE, _key(caller) | stored | said)
 
 
 def load_history(ctx: Context) -> History:
-    own = select(Conversation.id).filter_by(**_key(ctx)).scalar_subquery()
+    own = select(Conversation.id).filter_by(**_key(ctx.caller)).scalar_subquery()
     latest = select(ConversationMessage).filter_by(conversation_id=own).order_by(ConversationMessage.id.desc())
     history: History = []
     for message in reversed(ctx.all(latest.limit(_TURNS_RECALLED))):
@@ -86,5 +86,5 @@ def forget_old_conversations(caller: Caller) -> None:
         ctx.session.execute(_FORGET_RUNS, {"kept_for": KEPT_FOR})
 
 
-def _key(ctx: Context) -> dict[str, object]:
-    return {"public_id": ctx.caller.conversation, "user_id": ctx.actor.user_id, "actor_kind": ctx.actor.kind.value}
+def _key(caller: Caller) -> dict[str, object]:
+    return {"public_id": caller.conversation, "user_id": caller.actor.user_id, "actor_kind": caller.actor.kind.value}

@@ -8,7 +8,7 @@ from typing import Any
 import httpx
 from botbuilder.core import CloudAdapterBase, TurnContext
 from botbuilder.schema import Activity as LibraryActivity
-from botbuilder.schema import ConversationParameters, ErrorResponseException
+from botbuilder.schema import Attachment, ConversationParameters, ErrorResponseException
 from botframework.connector.aio import ConnectorClient
 from botframework.connector.auth import (
     BotFrameworkAuthenticationFactory,
@@ -136,7 +136,10 @@ def _addressed(to: Address, message: Json) -> Any:
         "recipient": {"id": to.member_id},
         "replyToId": to.thread_id,
     }
-    return LibraryActivity.deserialize(message | address)
+    activity = LibraryActivity.deserialize(message | address | {"attachments": None})
+    if cards := message.get("attachments"):
+        activity.attachments = [Attachment(content_type=each["contentType"], content=each["content"]) for each in cards]
+    return activity
 
 
 @lru_cache(maxsize=16)
@@ -148,4 +151,6 @@ def _connector(service_url: str, token: str) -> Any:
     # Changed in place, as the client has already taken it. All retrying is ours.
     retries = client.config.retry_policy.policy
     retries.connect, retries.read, retries.status_forcelist, retries.respect_retry_after_header = 0, False, (), False
+    # A card is plain JSON already, and going through it piece by piece took a sixth of a turn.
+    client.conversations._serialize.serialize_type["object"] = lambda value, **_: value
     return client

@@ -196,6 +196,14 @@ def test_a_hidden_person_is_like_a_missing_one(company):
     assert (refusal.outcome, refusal.text.endswith("Ask Helen Park.")) == ("refused", True)
 
 
+def test_a_new_name_for_a_colleague_or_a_job_is_known_at_the_next_message(chat, company):
+    assert chat.say("what interviews does Omar have?").data.user.name.startswith("Omar")
+    company.sql("UPDATE app.app_user SET name = 'Ottokar Haddad' WHERE email = 'omar@example.com'")
+    assert chat.say("what interviews does Ottokar have?").data.user.name == "Ottokar Haddad"
+    job = chat.staff.do("job.draft", title="Harbour Pilot").data.job
+    assert chat.say("show the harbour pilot job").data.job.code == job.code
+
+
 def test_an_unknown_name_never_falls_back_on_the_last_person(chat, company):
     chat.say("show tom")
     assert chat.say("move ximena to offer").outcome == "needs_input"
