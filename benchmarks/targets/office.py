@@ -100,13 +100,15 @@ class Office:
         return sorted(rows.values(), key=lambda row: row.what)
 
     def crowd(self, people: int = PEOPLE, mix: Mix | None = None) -> "Crowd":
-        """Each works on one job. The big one is taken most often."""
+        """Each works on one job, which a recruiter owns unless it is the big one. That is taken most often."""
         largest = sorted(self._unclaimed, key=lambda job: -len(self._unclaimed[job]))[:PEOPLE]
         jobs = cycle(job for other in largest for job in (BIG_JOB, other))
         chats = []
         for number, (role, usual) in enumerate(_ROLES[:people]):
             job = next(job for job in islice(jobs, 2 * PEOPLE) if len(self._unclaimed[job]) >= _EACH_HAS)
             member = self.hire(role, mix or usual, job)
+            if role == "recruiter" and job != BIG_JOB:
+                self.demo.staff("helen").do("assignment.set", job=job, user=f"{member.name}@example.com")
             chats.append((member, self.chat(member, in_teams=number % _THROUGH_TEAMS == 0)))
         return Crowd(chats)
 

@@ -351,9 +351,9 @@ class Diary(Result):
     person: Person
     hours: list[Hours]
     time_off: list[Absence]
+    """From now on."""
     covered: list[Absence] = []
     """While a colleague covers for them, which counts as time off."""
-    """From now on."""
 
 
 class OpenSlots(Result):
