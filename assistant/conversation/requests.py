@@ -20,6 +20,7 @@ from assistant.words.cues import (
     gives_a_command,
     holds_a_negative,
     intents_of_its_verb,
+    is_a_boolean_query,
     is_asked_otherwise,
     mood_of,
     phrases,
@@ -144,6 +145,8 @@ class Interpreter:
         message, ranking = self._rank(message)
         if not mood and dictates_a_mail(message):
             return Plan([self.fill("message.send", message)], likely=["message.send"])
+        if not mood and is_a_boolean_query(message):
+            return Plan([self.fill("candidate.search", message)], likely=["candidate.search"])
         ranking = self._rank_without_reason(message, ranking) or _led_by_its_verb(message, ranking)
         best, intent = ranking.guesses[0], INTENTS.get(ranking.guesses[0].label)
         names_a_record = any(each.options or each.nearest for each in message.unread(*_RECORDS))

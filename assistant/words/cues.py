@@ -1,5 +1,6 @@
 """Words that show how a message is meant. No classifier's confidence can stand in for these."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Literal
 
@@ -144,7 +145,7 @@ _BEFORE_THE_REASON = (
     rf"([,:;]|\. | - |\b(?:because|since|while|so)\b|(?<!\band) {{candidate}} {_NOT}\b)"
 )
 _SECOND_MOVE = r"{candidate} (?:back )?to \w+(,? and |, )(?={candidate} (?:back )?to )"
-_MOST_JOINTS, _MOST_PHRASES = 8, 12
+_MOST_JOINTS, _MOST_PHRASES, _WORDS_A_TERM = 8, 12, 3
 
 AMENDS = (
     r"^\W*(?:and |also |but |actually,? )?"
@@ -241,6 +242,14 @@ def starts_negated(message: Message) -> bool:
 def dictates_a_mail(message: Message) -> bool:
     """Then it is a mail whatever its words are about. "Ask them" may also add a question to a job."""
     return bool(message.find(rf"^{POLITE}(?!ask\b){mail.WORDS_OF_A_MAIL}"))
+
+
+def is_a_boolean_query(message: Message) -> bool:
+    """Such as `rust AND kafka NOT intern`. Its terms may be any words, so only the capitals say what it is."""
+    terms = re.split(r" (?:AND NOT|AND|OR|NOT) ", message.text)
+    is_terse = len(terms) > 1 and all(len(term.split()) <= _WORDS_A_TERM for term in terms)
+    is_a_sentence = starts_as_request(message) or message.find(r"\b(?:i|we|that|is|are|was|do|does|did|will)\b")
+    return is_terse and not is_a_sentence and not message.unread(Kind.CANDIDATE, Kind.USER)
 
 
 def gives_a_command(message: Message) -> bool:

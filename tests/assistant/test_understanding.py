@@ -107,6 +107,20 @@ def test_an_interview_or_an_offer_is_not_taken_for_the_stage_of_that_name(unders
     assert understand(text).intent not in ("application.move", "job.approve")
 
 
+@pytest.mark.parametrize(
+    ("text", "is_a_search"),
+    [
+        ("vue AND nuxt NOT freelance", True),
+        ('"change management" OR (hiring AND budget)', True),
+        ("do NOT publish", False),
+        ("that is NOT right", False),
+        ("MOVE TOM AND WEI", False),
+    ],
+)
+def test_operators_in_capitals_make_a_search_unless_they_are_shouted(understand, text, is_a_search):
+    assert (understand(text).intent == "candidate.search") is is_a_search
+
+
 _COMMANDS = [
     "put the backend job on hold",
     "assign JOB-1003 to Jonas",
