@@ -147,10 +147,12 @@ def _invert_root(matrix: Vectors) -> None:
     half = len(matrix) // 2
     first, between, second = matrix[:half, :half], matrix[half:, :half], matrix[half:, half:]
     _invert_root(first)
-    factor = between @ first.T
-    second -= factor @ factor.T
+    between[:] = between @ first.T  # One product at a time, as each takes a quarter as much memory again.
+    second -= between @ between.T
     _invert_root(second)
-    between[:] = -second @ (factor @ first)
+    between[:] = between @ first
+    between[:] = second @ between
+    between *= -1
     matrix[:half, half:] = 0
 
 

@@ -248,7 +248,7 @@ def is_a_boolean_query(message: Message) -> bool:
     """Such as `rust AND kafka NOT intern`. Its terms may be any words, so only the capitals say what it is."""
     terms = re.split(r" (?:AND NOT|AND|OR|NOT) ", message.text)
     is_terse = len(terms) > 1 and all(len(term.split()) <= _WORDS_A_TERM for term in terms)
-    is_a_sentence = starts_as_request(message) or message.find(r"\b(?:i|we|that|is|are|was|do|does|did|will)\b")
+    is_a_sentence = message.find(rf"^{POLITE}{_VERB}|\b(?:i|we|that|is|are|was|do|does|did|will)\b")
     return is_terse and not is_a_sentence and not message.unread(Kind.CANDIDATE, Kind.USER)
 
 

@@ -29,6 +29,7 @@ class Embedder:
         options = onnxruntime.SessionOptions()
         # A message is too short to share out, and idle threads would spin on the cores that requests need.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False  # It would keep all the memory that the largest batch ever took.
         self._session = onnxruntime.InferenceSession(str(folder / _WEIGHTS), options)
         self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER)).compile()
 
