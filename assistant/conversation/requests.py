@@ -145,7 +145,7 @@ class Interpreter:
         message, ranking = self._rank(message)
         if not mood and dictates_a_mail(message):
             return Plan([self.fill("message.send", message)], likely=["message.send"])
-        if not mood and is_a_boolean_query(message):
+        if is_a_boolean_query(message):
             return Plan([self.fill("candidate.search", message)], likely=["candidate.search"])
         ranking = self._rank_without_reason(message, ranking) or _led_by_its_verb(message, ranking)
         best, intent = ranking.guesses[0], INTENTS.get(ranking.guesses[0].label)

@@ -187,7 +187,7 @@ def _read_terms(sheet: Sheet) -> None:
     sheet.put_phrase("department", rf"\b(?:department|dept){_BECOMES}{_PLACE}")
     sheet.put_phrase("department", r"\b(?:in|for) (?:the |our )?(\w+) (?:department|dept|team)\b")
     sheet.put_phrase("brand", rf"\bbrand{_BECOMES}{_PLACE}")
-    sheet.put_phrase("location", rf"\b(?:location(?:{_BECOMES}| )|(?:based|located) in ){_PLACE}")
+    sheet.put_phrase("location", rf"\b(?:location(?:{_BECOMES}| (?!of |for ))|(?:based|located) in ){_PLACE}")
     sheet.put_phrase(
         "location", r"(?<!not )(?<!n't )(?<!no longer )\b(?:fully )?(remote)(?=\W*$|\s*[,;-]| [\ue000-\ue0ff])"
     )

@@ -144,6 +144,7 @@ _BEFORE_THE_REASON = (
     rf"^{POLITE}{_VERB}.*?(?:{{candidate}}|{{job}}|{{item}}).*?"
     rf"([,:;]|\. | - |\b(?:because|since|while|so)\b|(?<!\band) {{candidate}} {_NOT}\b)"
 )
+_A_SENTENCE = rf"^{POLITE}{_VERB}|\b(?:i|we|that|is|are|was|do|does|did|will)\b"
 _SECOND_MOVE = r"{candidate} (?:back )?to \w+(,? and |, )(?={candidate} (?:back )?to )"
 _MOST_JOINTS, _MOST_PHRASES, _WORDS_A_TERM = 8, 12, 3
 
@@ -248,7 +249,7 @@ def is_a_boolean_query(message: Message) -> bool:
     """Such as `rust AND kafka NOT intern`. Its terms may be any words, so only the capitals say what it is."""
     terms = re.split(r" (?:AND NOT|AND|OR|NOT) ", message.text)
     is_terse = len(terms) > 1 and all(len(term.split()) <= _WORDS_A_TERM for term in terms)
-    is_a_sentence = message.find(rf"^{POLITE}{_VERB}|\b(?:i|we|that|is|are|was|do|does|did|will)\b")
+    is_a_sentence = pattern(_A_SENTENCE).search(message.unquoted)
     return is_terse and not is_a_sentence and not message.unread(Kind.CANDIDATE, Kind.USER)
 
 

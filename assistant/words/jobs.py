@@ -47,7 +47,9 @@ def mark_jobs(message: Message, jobs: Sequence[JobLabel], lexicon: Lexicon) -> N
             exact = {job for job in found if set(_words(job.title)) == set(title_words)}
             start, end = _whole_title(message, run, title_words, found, index, lexicon)
             if (start, end) == (run[0].start(), run[-1].end()):
-                _mark(message, start, end, sorted(exact or found))
+                mention = _mark(message, start, end, sorted(exact or found))
+                # "Product owner" may be the owner of the product job, or another job.
+                mention.is_guess = not exact and mention.end == end and _is_a_trade(neighbours(message, start, end)[1])
             elif _is_particular(message, start, end):
                 mention = _mark(message, start, end, sorted(found))
                 mention.options, mention.nearest = {}, mention.options
@@ -166,13 +168,16 @@ def _whole_title(
     if after := pattern(rf" ([^\W\d]+)\b( {JOB_NOUN}\b)?").match(message.shape, end):
         word = fold(after[1])
         word = word[:-1] if word.endswith("s") and word[:-1] in index.titles else word
-        has_room = after[2] or (
-            re.search(_TRADE, word) and not any(set(title[-1:]) & {*title_words} for title in titles)
-        )
-        is_usual = lexicon.has_pair("{job}", word) or bool(re.fullmatch(JOB_NOUN, word))
+        has_room = after[2] or (_is_a_trade(word) and not any(set(title[-1:]) & {*title_words} for title in titles))
+        may_follow = lexicon.has_pair("{job}", word) and not (after[2] and _is_a_trade(word))
+        is_usual = may_follow or bool(re.fullmatch(JOB_NOUN, word))
         if word in _LEVELS or _SHORT_FOR.get(word, word) in index.titles or (has_room and not is_usual):
             end = after.end(1)
     return start, end
+
+
+def _is_a_trade(word: str) -> bool:
+    return bool(re.search(_TRADE, word))
 
 
 def _is_particular(message: Message, start: int, end: int) -> bool:

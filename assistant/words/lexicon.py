@@ -11,7 +11,7 @@ from assistant.words.quantities import NUMBER_WORDS
 
 _EDGE = ""
 _COMMON, _VERY_COMMON = 3, 15
-_EVERYDAY = 7
+_EVERYDAY = 9
 _FILLER_WORDS = """
     actually ah alright also anyway asap btw cheers confirm could hello hey hi hm hmm id instead just kindly lets meant
     mind nah nope oh ok okay only oops please pls plz quickly rather really right same sorry thank thanks then thx too u

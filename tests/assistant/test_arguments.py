@@ -37,6 +37,7 @@ def requirements(terms):
         ("approve the marketing sales job", "the marketing sales job"),
         ("submit junior backend engineer", "junior backend engineer"),
         ("change the location of the product owner role to Bath", "the product owner role"),
+        ("put the product owner role on hold", "the product owner role"),
         ("add Dana Reyes, dana@example.org, to the sales engineer job", "the sales engineer job"),
         ("move Priya Sharma to offer", "Priya Sharma"),
         ("move priya khan to offer", "priya khan"),

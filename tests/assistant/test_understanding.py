@@ -121,6 +121,11 @@ def test_operators_in_capitals_make_a_search_unless_they_are_shouted(understand,
     assert (understand(text).intent == "candidate.search") is is_a_search
 
 
+@pytest.mark.parametrize("title", ["product owner", "marketing recruiter", "warehouse offer"])
+def test_part_of_a_title_before_a_word_that_could_be_a_trade_is_never_written_at_once(understand, title):
+    assert understand(f"put {title} on hold").would != "write"
+
+
 _COMMANDS = [
     "put the backend job on hold",
     "assign JOB-1003 to Jonas",
