@@ -93,6 +93,13 @@ class Focus(BaseModel):
         elif subject in ("job", "item"):
             setattr(self, subject, None)
 
+    def turn_to(self, arguments: dict[str, Any]) -> None:
+        """A request that was refused has changed the subject all the same."""
+        known = {seen.code: seen for seen in (*self.listed, *self.recent, *self.people)}
+        for code in _codes_in([arguments.get("candidate")]):
+            self.attend_to([known.get(code) or Seen(code=code, label=code)])
+        self.job = next(iter(_codes_in([arguments.get("job")])), self.job)
+
     def observe(self, reply: Reply) -> None:
         self.is_on_an_offer = getattr(reply.data, "is_about_an_offer", False)
         self.slots_for = as_asked(reply.arguments) if reply.intent == "interview.find_slots" else None

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from zoneinfo import ZoneInfo
 
 from intents.blocks import Action, Row, Text, action
 from intents.registry import Drawn
@@ -88,6 +89,13 @@ def steps_for_message(message: MessageView) -> Iterator[Action]:
         yield action("Reply", "message.send", candidate=message.candidate.code, job=message.job and message.job.code)
 
 
+def _leaves(mailing: Mailing, viewer: Viewer) -> str:
+    zones = viewer.actor.time_zone, mailing.their_time_zone or viewer.actor.time_zone
+    mine, theirs = (mailing.due_at.astimezone(ZoneInfo(zone)) for zone in zones)
+    for_them = f", which is {theirs:%a %H:%M %Z} for them" if mine.utcoffset() != theirs.utcoffset() else ""
+    return viewer.time(mailing.due_at) + for_them
+
+
 def _letters(mailing: Mailing, viewer: Viewer, lists_recipients: bool) -> Drawn:
     first, is_one = mailing.letters[0], len(mailing.letters) == 1
     soon = f"{CANCELLABLE_FOR.seconds // 60} minutes after you confirm; until then you can stop it"
@@ -100,7 +108,7 @@ def _letters(mailing: Mailing, viewer: Viewer, lists_recipients: bool) -> Drawn:
             "Subject": first.subject,
             "Attached": ", ".join(first.attachments),
             "Template": mailing.template,
-            "Leaves": viewer.time(mailing.due_at) if mailing.is_scheduled else soon,
+            "Leaves": _leaves(mailing, viewer) if mailing.is_scheduled else soon,
         }
     )
     yield Text(text=first.body, tone="quote")

@@ -77,6 +77,7 @@ class Performer:
         state = self.state
         if reply.outcome == "refused":
             state.question = _offered(reply) or state.question
+            state.focus.turn_to(request.arguments if request else {})
             return reply
         state.focus.observe(reply)
         follow_card(state, reply)

@@ -11,6 +11,7 @@ from services.config.lists import unit_id as unit_id
 from services.config.models import Currency, TimeZone
 from services.config.models import Reference as Reference
 from services.config.models import RejectionReason as RejectionReason
+from services.config.places import zone_of_place as zone_of_place
 from services.config.taxonomies import MAX_FILE_BYTES as MAX_FILE_BYTES
 from services.config.taxonomies import Entry as Entry
 from services.config.taxonomies import Taxonomy as Taxonomy

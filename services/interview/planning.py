@@ -6,9 +6,8 @@ from sqlalchemy import Text, column, func, select, table
 
 from services.application.dto import ApplicationView
 from services.application.service import find_application
-from services.config.service import check_time_zone
+from services.config.service import check_time_zone, zone_of_place
 from services.identity.service import user_id_of
-from services.interview.clocks import zone_of_place
 from services.interview.dto import CANDIDATES_ZONE, Arrangement, Format, Mode, Part, Plan, Round
 from services.interview.models import InterviewRow, PanelMember
 from services.interview.reading import people

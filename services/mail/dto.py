@@ -295,6 +295,8 @@ class Mailing(Result):
     template: str | None
     due_at: datetime
     is_scheduled: bool
+    their_time_zone: str | None = None
+    """Of a scheduled mail to one person, if where they live says so."""
     is_one_text: bool = True
     """The letters differ only in their variables."""
     route: Route

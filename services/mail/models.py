@@ -7,6 +7,7 @@ from sqlalchemy.orm import Mapped
 from services.kernel.orm import Row, by_database
 
 APPLICATION = table("job_application", column("id"), column("candidate_id"), column("status_key"), schema="app")
+CANDIDATE = table("candidate", column("id"), column("location_text"), schema="app")
 OWNER = table("v_application_owner", column("id"), column("user_id"), schema="app")
 STAFF = table("app_user", column("id"), column("email"), schema="app")
 GRANT = table("v_grant", column("user_id"), schema="app")

@@ -5,8 +5,9 @@ from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import select, text
+from sqlalchemy import bindparam, select, text
 
+from services.config.service import zone_of_place
 from services.consent.dto import ASKED_FOR_SILENCE
 from services.consent.service import not_to_be_contacted
 from services.kernel.context import Context
@@ -17,7 +18,7 @@ from services.mail.attachments import attach
 from services.mail.courier import courier
 from services.mail.dto import CANCELLABLE_FOR, Draft, LeftOut, Letter, Mailing, Recall
 from services.mail.mime import on_the_wire
-from services.mail.models import AddressRow, Content, Message
+from services.mail.models import CANDIDATE, AddressRow, Content, Message
 from services.mail.policies import announce, policy_for
 from services.mail.route import route
 from services.mail.wording import code_in
@@ -30,6 +31,7 @@ _WORST_FIRST = (
     .where(among(AddressRow.candidate_id))
     .order_by(AddressRow.has_bounced.desc(), AddressRow.is_identifying, AddressRow.id.desc())
 )
+_HOME = select(CANDIDATE.c.location_text).where(CANDIDATE.c.id == bindparam("id"))
 _NEW_IDS = text(
     "SELECT nextval(pg_get_serial_sequence('app.mail_message', 'id')) FROM generate_series(1, CAST(:count AS int))"
 )
@@ -58,6 +60,7 @@ def queue(
         template=template,
         due_at=due_at,
         is_scheduled=send_at is not None,
+        their_time_zone=_zone_of(ctx, *people) if send_at and len(people) == 1 else None,
         route=way,
     )
     return mailing, Recall(ids=_store(ctx, addressed, due_at, ctx.actor.user_id))
@@ -120,6 +123,10 @@ def _due_at(ctx: Context, send_at: datetime | None) -> datetime:
     if wanted > now + _FURTHEST_AHEAD:
         raise Invalid("send_at", f"Mail can wait for at most {_FURTHEST_AHEAD.days} days. When should it leave?")
     return max(wanted, now + CANCELLABLE_FOR)
+
+
+def _zone_of(ctx: Context, candidate_id: int) -> str | None:
+    return zone_of_place(ctx.session.scalar(_HOME, {"id": candidate_id}))
 
 
 def _addresses(ctx: Context, candidate_ids: set[int], only: str | None = None) -> dict[int, AddressRow]:

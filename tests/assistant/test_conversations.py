@@ -204,6 +204,18 @@ def test_a_new_name_for_a_colleague_or_a_job_is_known_at_the_next_message(chat, 
     assert chat.say("show the harbour pilot job").data.job.code == job.code
 
 
+def test_a_refused_request_changes_who_is_meant(chat, company):
+    chat.say("show wei")
+    assert chat.say("aiko accepted our offer").outcome == "refused"
+    chat.say("move her to interview")
+    assert (company.standing("CAN-5012"), company.standing(WEI)) == ("Interview", "Screening")
+
+
+def test_a_mail_that_waits_is_also_timed_by_its_readers_clock(chat):
+    assert "+08 for them" in chat.say("reject liam, too junior, and send the email on monday").text
+    assert "for them" not in chat.say("reject priya, too senior, and send the email on monday").text
+
+
 def test_an_unknown_name_never_falls_back_on_the_last_person(chat, company):
     chat.say("show tom")
     assert chat.say("move ximena to offer").outcome == "needs_input"

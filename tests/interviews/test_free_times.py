@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from services.interview.clocks import instants_of, joined, wall_of, without, zone_of_place
+from services.config.service import zone_of_place
+from services.interview.clocks import instants_of, joined, wall_of, without
 from services.interview.diaries import each_day, spans_of
 from services.interview.dto import CheckedFindSlots, CheckedReschedule, Outside
 from services.interview.service import find_slots, reschedule_interview
