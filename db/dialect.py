@@ -18,7 +18,7 @@ class Dialect(PGDialect_psycopg):
     supports_statement_cache = True
 
     def do_ping(self, dbapi_connection: Any) -> bool:
-        """A turn takes a connection four or five times. A server that has closed a connection leaves something to read on it."""
+        """A turn takes four or five connections. One that the server has closed has something left to read."""
         now, socket = time.monotonic(), select.poll()
         socket.register(dbapi_connection.fileno(), select.POLLIN)
         if socket.poll(0) or now > getattr(dbapi_connection, "trusted_until", 0):

@@ -12,8 +12,8 @@ from assistant.words import cues
 from assistant.words.marking import marked
 from assistant.words.message import HEAD
 from assistant.words.times import read_when
-from services.analytics.periods import read_period
 from services.document_parsing.reader import read_cv
+from services.kernel.periods import read_period
 
 PATTERNS = (
     *("a", "A ", " ", "1", "1 ", "1-", "1.", "1/", "1,", "a.", "a-", "a@", "(", '"', ", ", ":", "\t|", "é\u0301"),

@@ -28,7 +28,7 @@ _LABELS = {
 def filters_of(found: Hits) -> list[tuple[str, Wanted]]:
     """Each filter's label, with the search as it would be without it."""
     return [
-        (_label(name, f"{found.job_title} ({value})" if name == "job" else value), found.wanted.without(name, value))
+        (_label(name, _in_full(found, name, value)), found.wanted.without(name, value))
         for name, given in found.wanted.given().items()
         if name != "query"
         for value in (given if isinstance(given, list) else [given])
@@ -44,6 +44,12 @@ def facet_label(argument: str, value: FacetValue, *, is_under_heading: bool = Fa
 def search_page(wanted: Wanted, offset: int = 0) -> str:
     query = urlencode(wanted.given() | ({"offset": offset} if offset else {}), doseq=True)
     return f"/candidates?{query}".rstrip("?")
+
+
+def _in_full(found: Hits, name: str, value: object) -> object:
+    if name == "period":
+        return f"{str(found.wanted.status).capitalize() if found.wanted.has_ended else 'Applied'}: {value}"
+    return f"{found.job_title} ({value})" if name == "job" else value
 
 
 def _label(argument: str, value: object) -> str:

@@ -8,6 +8,7 @@ from assistant.words.cues import starts_as_request
 from assistant.words.message import HEAD, READ, Kind, Message, pattern
 from assistant.words.spelling import fold
 from services.kernel.dto import MAX_ROWS
+from services.kernel.periods import PERIOD
 from services.search.dto import ConfigureRanking, SearchCandidates, Wanted
 from services.search.service import is_follow_up
 
@@ -91,7 +92,10 @@ def _read_job(sheet: Sheet) -> None:
         if (is_scope or said) and (job.options or not job.is_pointer):
             sheet.put_record("job", job)
             if said:
-                message.read(*said.span())
+                # The search needs the verb of "applied to that job last month".
+                is_dated = re.match(rf"(?i)(?: in| during)? (?:{PERIOD})\b", message.text[said.end() :])
+                start = said.start() + len("applied") if is_dated and said[0].startswith("applied") else said.start()
+                message.read(start, said.end())
 
 
 def _read_count(sheet: Sheet) -> None:

@@ -82,7 +82,8 @@ SELECT candidate_id, 'phone', last_digits FROM app.candidate_phone WHERE deleted
 CREATE VIEW app.v_search_application WITH (security_invoker) AS
 SELECT a.id, a.candidate_id, a.job_id, j.reference_code AS job_code, v.title AS job_title, a.status_key AS status,
        coalesce(s.label, app.stage_name(a.job_id, a.stage_id, 'infinity')) AS stage,  -- only if it was removed
-       (SELECT overall_score FROM app.v_current_score WHERE job_application_id = a.id) AS score, a.applied_at
+       (SELECT overall_score FROM app.v_current_score WHERE job_application_id = a.id) AS score,
+       a.applied_at, a.terminal_at AS ended_at
 FROM app.job_application a
 LEFT JOIN app.job j ON j.id = a.job_id
 LEFT JOIN app.job_version v ON v.id = j.current_version_id

@@ -5,9 +5,8 @@ from uuid import UUID
 
 from pydantic import BeforeValidator, Field
 
-from services.analytics.periods import PERIOD as PERIOD
-from services.analytics.periods import Unit
 from services.kernel.dto import CandidateName, Day, Input, JobName, JobRef, Line, Page, Paged, Result, Slot, UserRef
+from services.kernel.periods import Unit
 from services.notifications.dto import MORNING, Clock
 
 PAGE = "/reports"

@@ -9,13 +9,13 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import ColumnElement, Row, column, exists, func, or_, select, table, text
 
 from services.analytics.dto import FEWEST, USUAL_PERIODS, Covered, Filters
-from services.analytics.periods import Period, Unit, divide, read_period, whole
 from services.analytics.wording import days_in_words
 from services.config.service import unit_id
 from services.kernel.access import Actor, Subject
 from services.kernel.context import Context
 from services.kernel.dto import JobName
 from services.kernel.errors import Forbidden, Invalid
+from services.kernel.periods import Period, Unit, divide, read_period, whole
 from services.kernel.permissions import Permission, Role
 from services.requisition.service import find_job
 
@@ -66,7 +66,7 @@ class Scope:
 
     def timeline(self) -> Timeline:
         """An open period runs from the first application, and none runs past today."""
-        today, first = today_of(self.ctx.actor), self.covers.since
+        today, first = self.ctx.actor.today, self.covers.since
         if first is None:
             [(earliest,)] = self.rows(_EARLIEST)
             first = earliest.astimezone(ZoneInfo(self.covers.time_zone)).date() if earliest else today
@@ -173,10 +173,6 @@ def colleague(ctx: Context, field: Literal["owner", "recruiter"], words: str) ->
     return found[0]
 
 
-def today_of(actor: Actor) -> date:
-    return datetime.now(ZoneInfo(actor.time_zone)).date()
-
-
 def _department(ctx: Context, name: str) -> Row[*tuple[Any, ...]]:
     department_id = unit_id(ctx, "department", name, may_create=False)
     return ctx.session.execute(select(_DEPARTMENT).where(_DEPARTMENT.c.id == department_id)).one()
@@ -193,7 +189,7 @@ def _is_own(ctx: Context) -> ColumnElement[bool]:
 
 
 def _period(actor: Actor, args: Filters, *, is_aggregate: bool) -> Period:
-    said = read_period(args.period, today_of(actor)) if args.period else Period(None, None)
+    said = read_period(args.period, actor.today) if args.period else Period(None, None)
     if said is None:
         question = f"“{args.period}” is not a period that I can read. Which do you mean?"
         raise Invalid("period", question, {example: example.capitalize() for example in USUAL_PERIODS})

@@ -4,7 +4,7 @@ from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
 from services.analytics.dto import FEWEST, Covered
-from services.analytics.periods import whole
+from services.kernel.periods import whole
 
 COUNTED_ONCE = (
     "An application counts once: a merged duplicate and one that was added and undone are left out, and a "

@@ -2,8 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
-from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
+from datetime import timedelta
 
 from sqlalchemy import column, select, table, text
 
@@ -30,7 +29,7 @@ Counts = dict[str, Counter[tuple[int, int | None]]]
 def show_workload(ctx: Context, args: ShowWorkload) -> Workload:
     """Show how many jobs and applicants recruiters have, and which jobs nobody is looking after."""
     actor = ctx.actor
-    until = args.until or max(filter(None, (args.since, datetime.now(ZoneInfo(actor.time_zone)).date())))
+    until = args.until or max(filter(None, (args.since, actor.today)))
     since = args.since or until - _WINDOW + timedelta(days=1)
     # A recruiter's role shows them only their own load. Any other shows everyone's, within its scope.
     overseer = replace(actor, grants=tuple(grant for grant in actor.grants if grant.role is not Role.RECRUITER))

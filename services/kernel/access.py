@@ -57,6 +57,10 @@ class Actor:
     date_order: str = "dmy"
     grants: tuple[Grant, ...] = ()
 
+    @property
+    def today(self) -> date:
+        return datetime.now(ZoneInfo(self.time_zone)).date()
+
     def start_of(self, day: date) -> datetime:
         return datetime.combine(day, time(), ZoneInfo(self.time_zone))
 

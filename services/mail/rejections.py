@@ -1,7 +1,6 @@
 """Rejecting with a mail, and what becomes of that mail when the rejection is taken back."""
 
 from datetime import datetime, time, timedelta
-from zoneinfo import ZoneInfo
 
 from sqlalchemy import func, select
 
@@ -60,7 +59,7 @@ def stop_rejection_mail(ctx: Context, opened: ApplicationsOpened) -> None:
 
 def _later(ctx: Context) -> datetime:
     """Settled by the preview, which may be confirmed after midnight."""
-    today = datetime.now(ZoneInfo(ctx.actor.time_zone)).date()
+    today = ctx.actor.today
     days = [day for ahead in range(1, 8) if (day := today + timedelta(days=ahead)).weekday() < 5]
     morning = datetime.combine(days[_WORKING_DAYS_LATER - 1], time.fromisoformat(MORNING))
     return datetime.fromisoformat(ctx.versions.as_previewed("later", {"at": morning.isoformat()})["at"])

@@ -20,7 +20,7 @@ from services.offer.dto import DraftOffer, OfferSaved, OfferView, OneOffer, Rest
 from services.offer.models import Offer, OfferRow, Part, Version
 from services.offer.reading import find_offer, load_offer, view_offer
 from services.offer.telling import hand_to
-from services.offer.terms import Package, as_typed, package_of, read_package, require_ahead, today
+from services.offer.terms import Package, as_typed, package_of, read_package, require_ahead
 from services.requisition.service import current_version_id, require_open, salary_of
 
 LONGEST_WAIT = timedelta(days=180)
@@ -108,7 +108,7 @@ def snapshot(offer: Offer) -> RestoreOffer:
 
 def end_of(ctx: Context, day: date) -> datetime:
     require_ahead(ctx, "expires_on", day)
-    if day > today(ctx) + LONGEST_WAIT:
+    if day > ctx.actor.today + LONGEST_WAIT:
         raise Invalid("expires_on", f"An offer can stay open for at most {LONGEST_WAIT.days} days. Until when?")
     return ctx.actor.start_of(day + timedelta(days=1)) - timedelta(seconds=1)
 
@@ -134,8 +134,10 @@ def _require_active(ctx: Context, found: ApplicationView) -> ApplicationView:
 def _new_deadline(ctx: Context, offer: Offer, args: ReviseOffer) -> datetime | None:
     if args.expires_on or not args.extend_days:
         return end_of(ctx, args.expires_on) if args.expires_on else None
-    last_day = offer.expires_at.astimezone(ZoneInfo(ctx.actor.time_zone)).date() if offer.expires_at else today(ctx)
-    return end_of(ctx, max(last_day, today(ctx)) + timedelta(days=args.extend_days))
+    last_day = (
+        offer.expires_at.astimezone(ZoneInfo(ctx.actor.time_zone)).date() if offer.expires_at else ctx.actor.today
+    )
+    return end_of(ctx, max(last_day, ctx.actor.today) + timedelta(days=args.extend_days))
 
 
 def _start(ctx: Context, application: ApplicationView, args: Terms, package: Package) -> OfferSaved:

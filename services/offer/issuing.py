@@ -23,7 +23,6 @@ from services.offer.models import Letter, Offer, OfferRow, TemplateVersion, Vers
 from services.offer.reading import find_offer, load_offer, require_open, show_offer, view_offer
 from services.offer.telling import withdraw_go_ahead
 from services.offer.templates.letters import compose, template_named
-from services.offer.terms import today
 from services.offer.typesetting import Composed, typeset
 from services.requisition.service import require_open as require_open_job
 
@@ -39,7 +38,7 @@ def fetch_fonts(caller: Caller, args: IssueOffer) -> IssueOffer:
     """A letter in a new script waits for its fonts here, where it holds no lock."""
     with caller.transaction("offer.issue") as outer:
         offer = find_offer(ctx := outer.under(Permission.MAKE_OFFERS), args, _READY, _WANTED)
-        letter = offer and offer.approval == "approved" and _letter(ctx, offer, args.template, today(ctx))[1]
+        letter = offer and offer.approval == "approved" and _letter(ctx, offer, args.template, ctx.actor.today)[1]
     if letter and not f"{letter.company}{letter.text}".isascii():
         typeset(letter, caller.runtime.settings.cache)
     return args
@@ -115,7 +114,7 @@ def _last_day(ctx: Context, offer: OfferView) -> date:
     notice = REMINDED_BEFORE if offer.issued_version_no else timedelta()
     if offer.expires_at and offer.expires_at > datetime.now(UTC) + notice:
         return offer.expires_at.astimezone(ZoneInfo(ctx.actor.time_zone)).date()
-    return today(ctx) + _USUAL_WAIT
+    return ctx.actor.today + _USUAL_WAIT
 
 
 def _letter(ctx: Context, offer: OfferView, name: str | None, last_day: date) -> tuple[TemplateVersion, Composed]:
@@ -146,7 +145,7 @@ def _covering_note(offer: OfferView, last_day: date, *, is_revised: bool) -> str
 
 
 def _caution(ctx: Context, offer: OfferView) -> str | None:
-    if (start := offer.latest.start_date) and start < today(ctx):
+    if (start := offer.latest.start_date) and start < ctx.actor.today:
         return f"The letter's start date, {start:%-d %b %Y}, has passed."
     vacancies, hired = seats_of(ctx, offer.job.pk)
     others = select(OfferRow.id).where(

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from services.config.service import check_currency
 from services.kernel.context import Context
@@ -108,12 +107,8 @@ def read_asking(ctx: Context, words: str, salary: Salary | None, latest: Version
 
 
 def require_ahead(ctx: Context, field: str, day: date) -> None:
-    if day < today(ctx):
+    if day < ctx.actor.today:
         raise Invalid(field, f"{day:%-d %b %Y} has passed. Which day do you mean?")
-
-
-def today(ctx: Context) -> date:
-    return datetime.now(ZoneInfo(ctx.actor.time_zone)).date()
 
 
 _BLANK = Package("", Decimal(), "year", None, None, None, None, None, None, ())

@@ -1,8 +1,7 @@
 """Requests for access and for erasure, from logging one to closing it."""
 
 from collections.abc import Collection
-from datetime import date, datetime
-from zoneinfo import ZoneInfo
+from datetime import date
 
 from dateutil.relativedelta import relativedelta
 from sqlalchemy import Select, func, select
@@ -133,7 +132,7 @@ def _log(ctx: Context, person: Candidate, args: ChangeRequest) -> Request:
         raise Invalid("kind", f"What has {person.name} asked for?", _KINDS)
     if earlier := ctx.first(open_requests([person.id]).filter_by(kind=args.kind)):
         raise Conflict(f"An {args.kind} request from {person.name} is already open, due on {earlier.due_on:%-d %b %Y}.")
-    today = datetime.now(ZoneInfo(ctx.actor.time_zone)).date()
+    today = ctx.actor.today
     if (received := args.received or today) > today:
         raise Invalid("received", f"{received:%-d %b %Y} is still to come. When did the request arrive?")
     if args.due:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from services.config.dto import Vocabulary
+from services.kernel.periods import PERIOD
 from services.requisition.service import read_language
 from services.search.syntax import QUOTES
 from services.search.wordlists import DEGREES, DENIAL, GLUE, NUMBERS, OUR_RECORDS, PEOPLE
@@ -40,6 +41,12 @@ _SOME_WORDS = r"\w+(?:(?:,|,? and|,? or) \w+){0,4}"
 _SPOKEN = (
     rf"(?:speaks?|speaking|fluent(?: in)?|language:) ?(?:fluent |good |some )?({_SOME_WORDS})",
     rf"({_SOME_WORDS})[ -](?:speak(?:ing|ers?)|fluency)\b",
+)
+_STATUS = r"(rejected|withdrawn|transferred|hired|active)"
+_WHOM = r"(?:people|candidates|applicants|ones)"
+_WHEN = (
+    rf"(?:(?P<applied>applied|applicants)|(?P<status>rejected|withdrawn|withdrew|hired)(?: {_WHOM})?)"
+    rf"(?P<job> (?:to|for) JOB-\d+)?(?: (?:in|from|during|within|over))? (?!ever|overall)(?P<period>{PERIOD})\b"
 )
 _GIVES_A_NAME = r"\b(?:called|named|(?:sur|last |first |family )?name)\b"
 _MOST_LOOKED_UP = 5
@@ -105,7 +112,8 @@ class Sentence:
 
 def read_filters(sentence: Sentence, known: Known) -> Filters:
     """Takes them out of the sentence."""
-    filters = _years(sentence) | _applications(sentence, known)
+    sentence.text = re.sub(r"(?i)\b(?:turned down|passed on)\b", "rejected", sentence.text)
+    filters = _when(sentence) | _years(sentence) | _applications(sentence, known)
     for name, source in _NAMED_BY.items():
         if found := sentence.take(source):
             value = sentence.restored([found[1]]).strip('"()')
@@ -116,6 +124,15 @@ def read_filters(sentence: Sentence, known: Known) -> Filters:
         filters["education"] = level
     filters |= {"languages": list(_languages(sentence))} | _place(sentence, known)
     return {name: value for name, value in filters.items() if value not in (None, "", [])}
+
+
+def _when(sentence: Sentence) -> Filters:
+    """Read first, since "applied in the last 2 years" is no amount of experience."""
+    if not (found := sentence.take(_WHEN)):
+        return {}
+    status = (found["status"] or "").lower().replace("withdrew", "withdrawn")
+    job = (found["job"] or "").rpartition(" ")[2].upper()
+    return {"period": found["period"], "status": status, "job": job}
 
 
 def _years(sentence: Sentence) -> Filters:
@@ -132,10 +149,8 @@ def _applications(sentence: Sentence, known: Known) -> Filters:
     filters = {}
     if job := sentence.take(r"(?:applied (?:to|for) )?JOB-(\d+)\b"):
         filters["job"] = f"JOB-{job[1]}"
-    ended = r"(rejected|withdrawn|transferred|hired|active)"
-    whom = r"(?:people|candidates|applicants|ones)"
     if status := sentence.take(
-        rf"{ended}(?= {whom})|(?:were|was|are|is|been|we|only|still|previously) {ended}\b(?! [a-z]+ory)"
+        rf"{_STATUS}(?= {_WHOM})|(?:were|was|are|is|been|we|only|still|previously) {_STATUS}\b(?! [a-z]+ory)"
     ):
         filters["status"] = (status[1] or status[2]).lower()
     if re.search(r"\b(?:in|at|stage)\b", sentence.text, re.I):

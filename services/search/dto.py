@@ -35,10 +35,16 @@ class Wanted(Input):
     stage: StageName | None = None
     status: Literal["active", "hired", "rejected", "withdrawn", "transferred"] | None = None
     """Of an application of theirs."""
+    period: Line | None = None
+    """When they applied or, with a status that ends it, when that was. Such as last year or the last 3 months."""
     tags: Names = []
     pool: Line | None = None
     request: Remark | None = None
     """Plain words that add to the other arguments or change them, such as "only in Berlin" or "drop the years"."""
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status not in (None, "active")
 
     def given(self) -> dict[str, Any]:
         """As arguments, without those of a derived model."""

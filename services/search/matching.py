@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import (
@@ -31,6 +32,7 @@ from services.kernel.access import Subject
 from services.kernel.context import Context, JobScopes
 from services.kernel.dto import JobName
 from services.kernel.errors import Invalid
+from services.kernel.periods import read_period
 from services.kernel.permissions import Permission
 from services.pipeline.service import stages_called
 from services.requisition.service import find_job
@@ -164,13 +166,25 @@ def first(rows: Select[*tuple[Any, ...]]) -> Subquery:
 
 def _applying(ctx: Context, wanted: Wanted, job: JobName | None, jobs_with: JobScopes) -> list[ColumnElement[bool]]:
     conditions = [Applied.job_id == job.pk] if job else []
-    if not wanted.stage and not wanted.status:
+    if not (wanted.stage or wanted.status or wanted.period):
         return [*conditions, ctx.visible(Subject.APPLICATION, Applied.id)] if job else []
     ctx = ctx.under(Permission.READ_PIPELINE)
-    conditions.append(Applied.status.in_([wanted.status] if wanted.status else ["active", "hired"]))
+    if wanted.stage or wanted.status:
+        conditions.append(Applied.status.in_([wanted.status] if wanted.status else ["active", "hired"]))
+    if wanted.period:
+        conditions += _within(ctx, Applied.ended_at if wanted.has_ended else Applied.applied_at, wanted.period)
     if wanted.stage:
         conditions.append(Applied.stage.in_(stages_called(ctx, wanted.stage)))
     return [*conditions, _in(jobs_with(Permission.READ_PIPELINE))]
+
+
+def _within(ctx: Context, instant: SQLColumnExpression[Any], words: str) -> Iterable[ColumnElement[bool]]:
+    if (period := read_period(words, ctx.actor.today)) is None:
+        raise Invalid("period", f"“{words}” is not a period that I can read. Try last year or the last 3 months.")
+    if period.since:
+        yield instant >= ctx.actor.start_of(period.since)
+    if period.until:
+        yield instant < ctx.actor.start_of(period.until + timedelta(days=1))
 
 
 def _in(jobs: set[int] | None) -> ColumnElement[bool]:

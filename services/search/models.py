@@ -68,6 +68,7 @@ class Applied(Row):
     stage: Mapped[str]
     score: Mapped[Decimal | None]
     applied_at: Mapped[datetime]
+    ended_at: Mapped[datetime | None]
 
 
 class Ranking(Row):

@@ -51,12 +51,13 @@ FILTER_NOUNS = {
     r"job|role": ("job",),
     r"stage": ("stage",),
     r"status": ("status",),
+    r"period|dates?|time": ("period",),
     r"tags?": ("tags",),
     r"pool": ("pool",),
     r"(?:key|search )?words?|text": ("query",),
     r"filters": (
         *("skills", "location", "title", "employer", "min_years", "max_years", "education", "languages"),
-        *("job", "stage", "status", "tags", "pool"),
+        *("job", "stage", "status", "period", "tags", "pool"),
     ),
 }
 _SAME_PLACE = """

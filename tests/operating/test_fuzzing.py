@@ -10,8 +10,8 @@ from assistant.service import Assistant
 from assistant.turn import Turn
 from assistant.words.times import read_when
 from intents.examples import example_sentences
-from services.analytics.periods import read_period
 from services.document_parsing.reader import read_cv
+from services.kernel.periods import read_period
 from tests.document_parsing.cvs import CV
 
 SCALE = int(os.environ.get("FUZZ", "1"))

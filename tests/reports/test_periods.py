@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from services.analytics.periods import divide, read_period
 from services.analytics.timing import next_due
+from services.kernel.periods import divide, read_period
 
 TODAY = date(2024, 3, 31)
 WORDS = [

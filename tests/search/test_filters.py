@@ -119,3 +119,16 @@ def test_similar_people_without_embeddings_come_with_reasons(maya):
     assert "skills and titles only" in reply.text
     maya.do("candidate.add", name="Ida Frost", email="ida@example.org")
     assert "no CV, skills or title" in maya.ask("candidate.similar", candidate="CAN-5013").text
+
+
+def test_a_period_is_when_they_applied_or_when_it_ended(company, maya):
+    company.sql(
+        """SET LOCAL session_replication_role = replica;
+           UPDATE app.job_application SET applied_at = applied_at - interval '3 years' WHERE job_id = 1"""
+    )
+    maya.do("application.reject", candidate=TOM, reason="Too junior")
+    assert "Priya Raman" not in found(maya, query="people who applied in the last 2 years")
+    assert "Sara Khan" in found(maya, query="people who applied in the last 2 years")
+    assert set(found(maya, query="people we turned down in the last 2 days")) == {"Tom Becker"}
+    assert not found(maya, status="rejected", period="last year")
+    assert maya.ask("candidate.search", period="whenever").asks_for == "period"

@@ -1,9 +1,8 @@
 """Exchange rates and the reporting currency. The database pins each version of an offer to one dated rate."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date
 from decimal import Decimal
-from zoneinfo import ZoneInfo
 
 from sqlalchemy import column, func, select, table, tuple_
 
@@ -31,7 +30,7 @@ def set_rate(ctx: Context, args: SetRate) -> RatesStored:
         raise Invalid("currency", "For which currency? Give a code such as EUR.")
     if args.currency and not args.rate:
         raise Invalid("rate", f"What is 1 {args.currency} worth in {args.to or _reporting(ctx) or 'the other'}?")
-    day = args.as_of or datetime.now(ZoneInfo(ctx.actor.time_zone)).date()
+    day = args.as_of or ctx.actor.today
     given = [(args.currency, args.rate)] if args.currency and args.rate else []
     rates = [DatedRate(base=base, quote=args.to, rate=rate, as_of=day, source="Entered") for base, rate in given]
     return _store(ctx, rates, args.reporting_currency)

@@ -15,7 +15,6 @@ from services.kernel.permissions import Permission
 from services.offer.dto import OfferView, VersionView
 from services.offer.models import COMPANY, TemplateVersion
 from services.offer.templates.dto import EditLetter, LetterTemplate, ShowLetter
-from services.offer.terms import today
 from services.offer.typesetting import Composed, Passage, typeset
 
 _TERMS = {
@@ -88,7 +87,7 @@ def compose(
             f"The letter “{template.name}” has no place for {{{{ {_TERMS[unsaid[0]][0]} }}}}, which this offer has."
         )
         raise Invalid("template", f"{problem} Use another, or have an HR administrator add it.", options)
-    company, day = ctx.session.scalars(select(COMPANY.c.name)).one(), today(ctx)
+    company, day = ctx.session.scalars(select(COMPANY.c.name)).one(), ctx.actor.today
     values = {names[0]: stated.get(label, "") for label, names in _TERMS.items()} | {
         "base_amount": str(version.base),
         "bonus_figure": stated.get("Target bonus", "").removesuffix(" of base pay").removesuffix(" a year"),

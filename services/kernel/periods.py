@@ -69,6 +69,16 @@ def whole(unit: Unit, day: date, shift: int = 0) -> tuple[date, date]:
     return span_of_months((_number(day) // length + shift) * length, length)
 
 
+def period_before(since: date, until: date, unit: str) -> tuple[date, date]:
+    """With no calendar unit named, it is the one that the period starts and stays within, or else as many days."""
+    units: tuple[Unit, ...] = ("week", "month", "quarter", "year")
+    named = (each for each in units if each == unit)
+    filled = (each for each in units if whole(each, since)[0] == since and until <= whole(each, since)[1])
+    if fitting := next(named, None) or next(filled, None):
+        return whole(fitting, since, -1)
+    return since - (until - since) - timedelta(days=1), since - timedelta(days=1)
+
+
 def divide(since: date, until: date, *, is_monthly: bool = False) -> tuple[Unit, list[tuple[date, date]]]:
     """Into at most about twenty calendar units, of which the first and the last are cut to fit."""
     days = (until - since).days
