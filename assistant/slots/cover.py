@@ -10,9 +10,10 @@ from assistant.words.times import read_when
 from services.assignment.dto import ArrangeCover, ShowCover
 
 _ENDING = (
-    r"^\W*(?:\w+ ){0,3}?(?:end|cancel|stop|remove|call off)\b"
+    r"^\W*(?:\w+ ){0,3}?(?:(?:end|stop)\b(?!(?: \w+){0,3} (?:on |after )?{day})|(?:cancel|remove|call off)\b)"
     r"|\b(?:i'?m|am|is) back\b(?! on| in| {day})|^back\b|\boff cover\b"
 )
+_NEW_END = r"\b(?:ends?|stops?|finish(?:es)?|extend|shorten|last day)\b"
 _ABSENT = (
     r"\b(?:cover(?:s|ing)?|stand(?:s|ing)? in|fill(?:s|ing)? in|look(?:s|ing)? after|deputi[sz]es?)(?: for)? ({user})"
     r"|({user}) (?:is |will be |goes )?(?:away|off(?! cover)|out|sick|back|on (?:\w+ )?(?:holiday|leave|vacation))\b"
@@ -50,6 +51,7 @@ def _read_days(sheet: Sheet) -> None:
         text = text[: lasting.start()] + " " * len(lasting[0]) + text[lasting.end() :]
     when = read_when(text, now, sheet.actor.date_order)
     first, last = (when.first_day, when.last_day) if when else (None, None)
+    is_one_day = first == last or (first == now.date() and not message.find(r"\b(?:today|now)\b"))
     for span in when.spans if when else ():
         message.read(*span)
     if when and when.question:
@@ -58,8 +60,8 @@ def _read_days(sheet: Sheet) -> None:
         _put_days(sheet, first, (first or now.date()) + max(length - timedelta(days=1), timedelta()))
     elif is_return and last:
         _put_days(sheet, first if first != last else None, last - timedelta(days=1))
-    elif first == last and not is_open_ended and "first_day" in sheet.given:
-        _put_days(sheet, None, last)  # It answers the question of when it ends.
+    elif is_one_day and not is_open_ended and ("first_day" in sheet.given or message.find(_NEW_END)):
+        _put_days(sheet, None, last)  # It says when it ends.
     else:
         _put_days(sheet, first, None if is_open_ended else last)
 

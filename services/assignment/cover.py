@@ -38,27 +38,28 @@ _APPROVING = {Role.HIRING_MANAGER, Role.DEPARTMENT_HEAD, Role.HR_ADMINISTRATOR}
 
 @command(Permission.USE)
 def arrange_cover(ctx: Context, args: ArrangeCover) -> CoverChange:
-    """Have a colleague cover your jobs, tasks and approvals between two days, or end that early."""
+    """Have a colleague cover your jobs, tasks and approvals between two days, change the last, or end it now."""
     ctx.serialise("cover")
     if args.end:
         return _end(ctx, args)
     absent = _actor(ctx, args.absent or ctx.actor.email)
     if absent.user_id != ctx.actor.user_id and not ctx.actor.can(Permission.ASSIGN, everywhere=True):
         raise Forbidden(f"Only {absent.name} or an HR administrator can arrange cover for {absent.name}.")
-    if args.user is None or args.user.lower() == absent.email:
-        raise Invalid("user", f"Which colleague will cover for {absent.name}?")
-    covering = _actor(ctx, args.user)
-    starts_at, ends_at = _period(absent, args)
-    others = ctx.all(select(Cover).where(Cover.starts_at < ends_at, _lasts_beyond(starts_at)))
+    cover = _being_changed(ctx, absent, args) or _begun(ctx, absent, args)
+    covering = _actor(ctx, colleagues(ctx, [cover.covering_user_id])[cover.covering_user_id].email)
+    ends_at = _end_of(absent, args, cover.starts_at)
+    meanwhile = select(Cover).where(Cover.starts_at < ends_at, _lasts_beyond(max(cover.starts_at, datetime.now(UTC))))
+    others = ctx.all(meanwhile.where(Cover.id != cover.id))
+    first_day = cover.starts_at.astimezone(ZoneInfo(absent.time_zone)).date()
     for other in _views(ctx, others):
-        if other.absent.pk in (absent.user_id, covering.user_id):
+        # Between two time zones, one person's Monday overlaps the other's Tuesday. That is no clash.
+        shares_a_day = other.first_day <= (args.last_day or first_day) and other.last_day >= first_day
+        if other.absent.pk == absent.user_id or (other.absent.pk == covering.user_id and shares_a_day):
             raise Conflict(
                 f"{other.absent.name} is already away {_days(other)}, covered by {other.covering.name}. "
                 "Choose other days or another colleague, or end that cover first."
             )
-    cover = Cover(
-        absent_user_id=absent.user_id, covering_user_id=covering.user_id, starts_at=starts_at, ends_at=ends_at
-    )
+    cover.ends_at = ends_at
     [view] = _views(ctx, [ctx.add(cover)])
     _tell(ctx, cover, f"{covering.name} covers for {absent.name} {_days(view)}.")
     change = _what_passes(ctx, view, absent, covering)
@@ -103,16 +104,36 @@ def _actor(ctx: Context, email: str) -> Actor:
         raise Conflict(f"{email} has no access to TalentFlow.") from None
 
 
-def _period(absent: Actor, args: ArrangeCover) -> tuple[datetime, datetime]:
+def _being_changed(ctx: Context, absent: Actor, args: ArrangeCover) -> Cover | None:
+    """A last day alone, or with the same colleague and first day, is a new end for a cover that stands."""
+    if args.last_day is None:
+        return None
+    begun = Cover.starts_at < absent.start_of(args.last_day + timedelta(days=1))
+    covers = select(Cover).filter_by(absent_user_id=absent.user_id).where(begun, _lasts_beyond(datetime.now(UTC)))
+    if (found := ctx.first(covers.order_by(Cover.starts_at.desc()))) is None:
+        return None
+    [view] = _views(ctx, [found])
+    is_same_colleague = args.user is None or user_id_of(ctx, args.user) == found.covering_user_id
+    return ctx.lock(Cover, found.id) if is_same_colleague and args.first_day in (None, view.first_day) else None
+
+
+def _begun(ctx: Context, absent: Actor, args: ArrangeCover) -> Cover:
+    if args.user is None or args.user.lower() == absent.email:
+        raise Invalid("user", f"Which colleague will cover for {absent.name}?")
+    now = datetime.now(UTC)
+    starts_at = max(now, absent.start_of(args.first_day)) if args.first_day else now
+    return Cover(absent_user_id=absent.user_id, covering_user_id=user_id_of(ctx, args.user), starts_at=starts_at)
+
+
+def _end_of(absent: Actor, args: ArrangeCover, starts_at: datetime) -> datetime:
     if args.last_day is None:
         raise Invalid("last_day", "What is the last day of the cover?")
-    now, ends_at = datetime.now(UTC), absent.start_of(args.last_day + timedelta(days=1))
-    starts_at = max(now, absent.start_of(args.first_day)) if args.first_day else now
-    if ends_at <= starts_at:
+    ends_at = absent.start_of(args.last_day + timedelta(days=1))
+    if ends_at <= max(starts_at, datetime.now(UTC)):
         raise Invalid("last_day", "The cover would end before it starts. What is its last day?")
     if ends_at - starts_at > _LONGEST:
         raise Invalid("last_day", "Cover lasts a year at most. For longer, reassign the jobs. What is its last day?")
-    return starts_at, ends_at
+    return ends_at
 
 
 def _what_passes(ctx: Context, view: CoverView, absent: Actor, covering: Actor) -> CoverChange:

@@ -179,6 +179,7 @@ class ArrangeCover(Input):
     first_day: Day | None = None
     """Left out, it starts now."""
     last_day: Day | None = None
+    """On its own, it changes the end of the cover that is in force or starts by then."""
     end: bool = False
     """End the cover now, or call off the next one."""
 

@@ -97,3 +97,11 @@ def test_cover_is_arranged_and_ended_in_plain_words(company, maya):
     assert chat.say("cancel my cover").data.is_ended
     chat.say("yes")
     assert maya.do("assignment.away").data.covers == []
+
+
+def test_a_longer_cover_may_not_run_into_the_colleagues_own_absence(company, maya, helen):
+    jonas, later = company.staff("jonas"), SOON + timedelta(days=3)
+    maya.do("assignment.cover", user=jonas.email, last_day=SOON)
+    jonas.do("assignment.cover", user=helen.email, first_day=later, last_day=later)
+    assert "already away" in maya.ask("assignment.cover", last_day=later).text
+    assert maya.do("assignment.cover", last_day=later - timedelta(days=1)).data.cover.covering.name == "Jonas Weber"
