@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from datetime import UTC, date, datetime
 from typing import Any
 
 from pydantic import BaseModel
@@ -13,11 +14,14 @@ from assistant.words.names import MOST_OPTIONS
 from intents.blocks import Table
 from intents.confirmations import as_asked
 from intents.reply import Reply
+from services.analytics.dto import Report
+from services.worklist.dto import TaskChange
 
 CODE = re.compile(r"\b(?:CAN|JOB|IN)-\d+\b")
 _KINDS = {"CAN": Kind.CANDIDATE, "JOB": Kind.JOB, "IN": Kind.ITEM}
 _GENDERS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
 _RECALLED = 5
+_LISTS_PEOPLE = ("candidate.search", "application.list", "pool.show", "pool.rematch", "report.people")
 _GOES_ON = ("interview.", "assessment.assign", "offer.draft", "application.move")
 
 
@@ -51,10 +55,15 @@ class Focus(BaseModel):
     """The arguments of the latest search for people."""
     report: tuple[str, dict[str, Any]] | None = None
     """The intent and the arguments of the latest report."""
+    period: tuple[date, date] | None = None
+    """The days that it covered, if it had a first one."""
     slots_for: dict[str, Any] | None = None
     """The arguments of the search for interview times that the latest reply answered."""
     is_on_an_offer: bool = False
     """The latest reply was about one."""
+    task: tuple[str, datetime | None] | None = None
+    """The code and due time of the one that the latest reply set or changed."""
+    pool: str | None = None
     together: list[str] = []
     """Whom the requests of the latest message were for."""
     rejected: str | None = None
@@ -102,11 +111,18 @@ class Focus(BaseModel):
 
     def observe(self, reply: Reply) -> None:
         self.is_on_an_offer = getattr(reply.data, "is_about_an_offer", False)
+        task = reply.data.task if isinstance(reply.data, TaskChange) and reply.outcome == "done" else None
+        self.task = (task.code, task.due_at) if task else None
+        self.pool = reply.arguments.get("pool") or self.pool
         self.slots_for = as_asked(reply.arguments) if reply.intent == "interview.find_slots" else None
         if (reply.intent or "").startswith("report.") and reply.outcome == "answered":
             self.report = str(reply.intent), reply.arguments
+            days = reply.data.covers if isinstance(reply.data, Report) else None
+            self.period = (days.since, days.until or datetime.now(UTC).date()) if days and days.since else None
         if reply.intent == "candidate.search" and reply.outcome == "answered":
             self.search = reply.arguments
+        if reply.outcome == "answered" and reply.intent in _LISTS_PEOPLE and not getattr(reply.data, "total", 1):
+            self.listed, self.listing, self.people = [], None, []  # "The first three" must not reach past it.
         records = [Seen(code=each.code, label=str(each)) for each in reply.records if CODE.fullmatch(each.code)]
         if not records:
             records = [Seen(code=code, label=code) for code in _codes_in(reply.arguments.values())]
@@ -154,6 +170,12 @@ class Focus(BaseModel):
             # Someone whom they have called "her" before is no guess, however many were listed since.
             self.is_just_named = all(not each.is_guess or each.value in self.pronouns.values() for each in named)
         self.job = next((each.value for each in message.unread(Kind.JOB)), self.job)
+
+    def overhear(self, message: Message) -> None:
+        """After "Dana rang", which asks for nothing, "her" is Dana and not whoever came up before."""
+        named = [each for each in message.unread(Kind.CANDIDATE) if not each.is_pointer and not each.is_also_a_word]
+        if named and not any(each.is_guess for each in named):
+            self.attend_to([Seen(code=code, label=label) for each in named for code, label in each.options.items()])
 
     def point(self, message: Message) -> None:
         """Gives each pointer in the message its meaning."""

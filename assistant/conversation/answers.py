@@ -20,6 +20,7 @@ _PLACE = (
     rf"(?:\d\d?(?:st|nd|rd|th)?|{'|'.join(ORDINALS)}|last|former|latter|(?:late|earlie)(?:r|st))"
     r"(?: one| option| slot| time)?(?: please| pls| then| works| is fine)?\W*$"
 )
+_BOOKS_SOMEONE = r"^\W*(?:(?:ok|okay|please)\W+)*(?:book|put|schedule|give) {candidate} (?:in(?:to)? |for |on |at )*"
 _FILLER = "the one in on at for from to please pls i mean meant its it is who whos job role stage"
 _RECORDS = (Slot.CANDIDATE, Slot.JOB, Slot.INTAKE, Slot.USER)
 _NEVER_AS_TYPED = ("start", "interview", "booked_for", "panel", "add", "first_day", "last_day", "weekdays")
@@ -49,7 +50,9 @@ def answer(question: Question, message: Message, interpreter: Interpreter) -> Re
         named = [each.value for each in message.unread(Kind.CANDIDATE)]
         is_usable = named and all(named)
         return request.answered(name, [*request.arguments[name], *named]) if is_usable else None
-    if slot is Slot.REASON or name.endswith("reason") or name in ("title", "name", "query"):
+    if wants_free_text(question):
+        if name.endswith("reason") and message.find(rf"{cues.LEAD}(?:make|change|move) {cues.IT}\b"):
+            return None
         return request.answered(name, pattern(_LEAD_IN).sub("", message.text.strip()))
     is_wordy = len({fold(word[0]) for word in message.words()} - _words(_FILLER)) > 1 and not cues.is_fragment(message)
     if slot in _RECORDS and is_wordy:
@@ -65,10 +68,22 @@ def answer(question: Question, message: Message, interpreter: Interpreter) -> Re
     return _as_typed(request, name, message)
 
 
+def wants_free_text(question: Question) -> bool:
+    """Then any words would do as its answer."""
+    name = question.field or ""
+    field = INTENTS[question.request.intent].input_model.model_fields.get(name) if question.request else None
+    is_named_so = name.endswith("reason") or name in ("title", "name", "query")
+    return field is not None and (is_named_so or slot_of(field) in (Slot.REASON, Slot.PROSE))
+
+
 def _chosen(options: list[Option], message: Message) -> Option | None:
     text = message.text.lower()
     if options and all(option.request.arguments.keys() & {"start", "interview"} for option in options):
         text = re.sub(r"\bearlie(?:r|st)\b", "first", re.sub(r"\blate(?:r|st)\b", "last", text))  # They are in order.
+    if options and all("start" in option.request.arguments for option in options):
+        booked = {option.request.arguments.get("candidate") for option in options}
+        if (whom := message.find(_BOOKS_SOMEONE)) and {each.value for each in message.unread(Kind.CANDIDATE)} == booked:
+            text = text[whom.end() :]
     if pattern(_PLACE).match(text) and (place := ordinal(text)) is not None:
         return options[place - 1] if options and place <= len(options) else None
     if len(options) == 1 and message.find(cues.YES + "$"):
@@ -89,7 +104,7 @@ def _own_label(option: Option) -> str:
 def _is_new_request(message: Message, asked: Request, interpreter: Interpreter) -> bool:
     if message.find(r"\?\s*$|^\W*(?:who|what|why|how|which|where)\b|^\W*(?:help|undo|more|thanks|thank you)\W*$"):
         return True
-    if message.find(r"^\W*(?:(?:actually|wait|no)\W+)*(?:do ?n'?t|do not|hold o|keep {candidate}|leave {candidate})"):
+    if message.find(r"^\W*(?:(?:actually|wait|no)\W+)*(?:do ?n'?t|do not|hold o|(?:keep|leave) {candidate})"):
         return True
     if asked.intent.startswith("report.") and len(message.text.split()) > 3:
         plan = interpreter.plan(message)

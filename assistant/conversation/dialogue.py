@@ -5,28 +5,37 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import partial, reduce
 
-from assistant.conversation.answers import answer
+from assistant.conversation.answers import answer, wants_free_text
 from assistant.conversation.bookings import amend_booking, cancel_booking
 from assistant.conversation.drafts import DRAFT, EDIT, amended_draft, is_for_the_draft
 from assistant.conversation.offers import about_the_offer
 from assistant.conversation.plan import Plan, Say, Settle, Step
 from assistant.conversation.requests import Interpreter
-from assistant.conversation.state import Change, Option, Preview, State
+from assistant.conversation.state import Change, Option, Preview, Question, State
+from assistant.conversation.tasks import about_the_task
 from assistant.conversation.triage import read_verdicts
 from assistant.focus import Focus
 from assistant.request import Doubt, Request
 from assistant.slots.reports import only_narrows_a_report
 from assistant.slots.search import changes_the_search
 from assistant.words import cues, mail
-from assistant.words.message import Kind, Mention, Message
+from assistant.words.message import Kind, Mention, Message, pattern
 from intents.registry import INTENTS
 from services.analytics.dto import Filters
 from services.kernel.errors import Invalid
 
 YES_WITHIN = timedelta(minutes=5)
+_DROPPED = "Dropped. Nothing changed."
 _SHOWS = {Kind.CANDIDATE: "candidate.show", Kind.JOB: "job.show", Kind.ITEM: "intake.list"}
 _QUEUE_MAIL = ("message.send", "message.resend")
 _CORRECTS = r"^\W*(?:no|nope|oops|sorry|wait|actually|wrong|not|i meant)\b"
+_PUT_BACK = (
+    r"^\W*(?:(?:no|oops|sorry|wait|actually|please)\W+)*(?:put|move) {candidate} back(?: where {candidate} was)?\W*$"
+)
+_ANOTHER_END = rf"{cues.LEAD}(?:(?:i'?m|i am|i'?ll be|\w+ is) back(?: on)?|(?:make it |extend it )?(?:until|till)) "
+_RANK_THEM = (
+    rf"{cues.LEAD}(?:(?:rank {{candidate}})(?: by score)?|(?:sort|order)(?: {{candidate}})? by score){cues.END}"
+)
 _SAME_AGAIN = r"\b(?:same|too|as well|also)\b"
 _BUILDS_ON = r"^\W*(?:and|plus)\b|\b(?:also|too|as well|on top)\b"
 _FOLLOWS_UP = (
@@ -50,13 +59,17 @@ class Dialogue:
             partial(cancel_booking, self.state),
             self._about_mail,
             self._settlement,
+            partial(about_the_task, self.interpreter),
             self._correction,
             self._follow_up,
             partial(about_the_offer, self.interpreter),
         ):
             if steps := reading(message):
                 return steps if isinstance(steps, Plan) else Plan(steps)
-        return _with_the_usual_mail(self.interpreter.plan(message))
+        plan = self.interpreter.plan(message)
+        if not plan.requests:
+            self.state.focus.overhear(message)
+        return _with_the_usual_mail(plan)
 
     def _answer(self, message: Message) -> list[Step] | None:
         question = self.state.question
@@ -64,9 +77,23 @@ class Dialogue:
             return None
         if question and message.find(cues.NO):
             self.state.queued = []
-            return [Say("Dropped. Nothing changed.")]
+            return [Say(_DROPPED)]
+        if question and wants_free_text(question) and (retraction := message.find(cues.RETRACTS)):
+            return self._instead(question, message, message.part(retraction.end()))
         request = question and answer(question, message, self.interpreter)
         return [request] if request else None
+
+    def _instead(self, question: Question, message: Message, rest: Message) -> list[Step]:
+        """After "oops" the request is dropped, unless what follows names someone else for it or is a request itself."""
+        asked, self.state.queued = question.request, []
+        assert asked
+        spared = message.take(r"\b(?:not|wrong) {candidate}")
+        others = {each.value for each in message.unread(Kind.CANDIDATE)} - {asked.arguments.get("candidate")}
+        if others and cues.is_fragment(message if spared else rest):
+            meant = self.interpreter.fill(asked.intent, message, asked.arguments)
+            return [meant.model_copy(update={"is_exact": False})]
+        is_new = cues.starts_as_request(rest) and not cues.starts_negated(rest)
+        return [Say(_DROPPED), *(self.interpreter.plan(rest).steps if is_new else ())]
 
     def _about_mail(self, message: Message) -> list[Step] | None:
         """Here alone a "don't" asks for something to be done, because mail that is left alone goes out."""
@@ -122,6 +149,8 @@ class Dialogue:
                 return plan
         if preview.request.intent == DRAFT and (steps := self._about_the_draft(preview, rest)):
             return steps
+        if preview.is_latest and (steps := self._with_one_swap(preview, rest)):
+            return steps
         if yes and self._restates(preview, rest):
             return [_yes(preview)]
         is_qualified = yes and not (cues.starts_as_request(rest) and yes[0].lower().startswith(("ok", "go")))
@@ -153,6 +182,19 @@ class Dialogue:
         except Invalid as problem:
             return [Say(str(problem)), Settle("review", preview.id)]
 
+    def _with_one_swap(self, preview: Preview, message: Message) -> list[Step] | None:
+        """ "Change Monday to Friday" is about the words of a mail if they have a Monday, or else about its time."""
+        swap = message.find(rf"{cues.LEAD}(?:change|replace|swap) (.+?) (?:to|with|for) (.+?){cues.END}")
+        if not swap:
+            return None
+        old, new = (message.typed(swap.span(group)).strip('"“”') for group in (1, 2))
+        text = preview.request.arguments.get("text") or ""
+        if (changed := re.sub(rf"(?i)(?<!\w){re.escape(old)}(?!\w)", lambda _: new, text)) != text:
+            reworded = preview.request.answered("text", changed)
+            return [Settle("replace", preview.id), reworded.model_copy(update={"is_exact": False})]
+        is_of_a_time = pattern(r"{day}|{time}").fullmatch(swap[1])
+        return self._amendment(preview, message.part(swap.start(2))) if is_of_a_time else None
+
     def _restates(self, preview: Preview, message: Message) -> bool:
         """As in "yes, reject him"."""
         plan = self.interpreter.plan(message) if message.find(r"^(?!but\b)\w") else Plan([])
@@ -177,6 +219,11 @@ class Dialogue:
     def _correction(self, message: Message) -> list[Step] | None:
         """Such as "no, the other Sam", "I meant Assessment" or "actually not him", straight after a change."""
         change = self.state.change
+        if change and change.request.intent == "application.move" and message.find(_PUT_BACK):
+            return _taking_back(change, message.unread(Kind.CANDIDATE))
+        if change and change.request.intent == "assignment.cover" and message.find(_ANOTHER_END):
+            whose = {"absent": change.request.arguments.get("absent"), "first_day": None}
+            return [self.interpreter.fill(change.request.intent, message, whose)]
         if change is None or not (message.find(_CORRECTS) or message.find(_SAME_AGAIN)):
             return None
         request = change.request
@@ -202,6 +249,8 @@ class Dialogue:
         last = self.state.last_read
         if last and last.intent == "candidate.search" and changes_the_search(message, last.arguments):
             return [self.interpreter.fill(last.intent, message, last.arguments)]
+        if last and last.intent == "application.list" and message.find(_RANK_THEM):
+            return [last.model_copy(update={"arguments": last.arguments | {"order": "best", "offset": 0}})]
         if last and last.intent == "score.preview" and (supposed := self._supposed_as_well(last, message)):
             return [supposed]
         if last and issubclass(INTENTS[last.intent].input_model, Filters) and only_narrows_a_report(message):

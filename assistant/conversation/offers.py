@@ -3,27 +3,23 @@
 from assistant.conversation.plan import Step
 from assistant.conversation.requests import Interpreter
 from assistant.request import Request
-from assistant.words.cues import mood_of
-from assistant.words.marking import POLITE
+from assistant.words.cues import END, IT, LEAD, mood_of
 from assistant.words.message import Kind, Message
 from intents.registry import INTENTS
 
-_LEAD = rf"^\W*(?:(?:ok(?:ay)?|right|fine|great|good|now|then|so|and|actually|no|looks good)\b\W*)*{POLITE}"
-_IT = r"(?:it|that|this)"
-_END = r"(?:\W+(?:now|then|please|pls|thanks|again))*\W*$"
 _SUM = r"(?:{money}|\d)"
-_AND_SUBMIT = rf"(?<=\S),? (?:and then|and|then) (?:submit(?: it)?(?: for approval)?|send it for approval){_END}"
+_AND_SUBMIT = rf"(?<=\S),? (?:and then|and|then) (?:submit(?: it)?(?: for approval)?|send it for approval){END}"
 _REQUESTS = {
-    "offer.send_back": rf"(?:send|bounce|kick|push) {_IT} back\b",
-    "offer.submit": rf"(?:(?:re)?submit(?: {_IT})?|(?:send|put) {_IT}(?: up| in| off)?(?= for| to {{user}}))"
-    rf"(?: to {{user}})?(?: for (?:approval|sign[- ]?off))?{_END}|get {_IT} (?:approved|signed off){_END}",
-    "offer.approve": rf"(?:approved?(?: {_IT})?|sign {_IT} off){_END}",
-    "offer.issue": rf"(?:(?:re)?send|issue|release|e?-?mail)(?: {{candidate}})?(?: {_IT})?(?: out| over| off)?"
-    rf"(?: to {{candidate}})?{_END}",
-    "offer.rescind": rf"(?:rescind|retract|pull|withdraw) {_IT}\b",
+    "offer.send_back": rf"(?:send|bounce|kick|push) {IT} back\b",
+    "offer.submit": rf"(?:(?:re)?submit(?: {IT})?|(?:send|put) {IT}(?: up| in| off)?(?= for| to {{user}}))"
+    rf"(?: to {{user}})?(?: for (?:approval|sign[- ]?off))?{END}|get {IT} (?:approved|signed off){END}",
+    "offer.approve": rf"(?:approved?(?: {IT})?|sign {IT} off){END}",
+    "offer.issue": rf"(?:(?:re)?send|issue|release|e?-?mail)(?: {{candidate}})?(?: {IT})?(?: out| over| off)?"
+    rf"(?: to {{candidate}})?{END}",
+    "offer.rescind": rf"(?:rescind|retract|pull|withdraw) {IT}\b",
     "offer.revise": rf"(?:(?:go|come|move)(?: up| down)? to|meet (?:{{candidate}} )?at"
-    rf"|(?:make|bump|raise|up|increase|lower|drop|take|change|revise|put) {_IT}(?: up| down)?(?: to| by)?) {_SUM}"
-    rf"|(?:add|throw in|plus)(?: an?| another)? {_SUM}|(?:extend|give {{candidate}} until) (?:{_IT}\b|{{day}})"
+    rf"|(?:make|bump|raise|up|increase|lower|drop|take|change|revise|put) {IT}(?: up| down)?(?: to| by)?) {_SUM}"
+    rf"|(?:add|throw in|plus)(?: an?| another)? {_SUM}|(?:extend|give {{candidate}} until) (?:{IT}\b|{{day}})"
     r"|give {candidate} (?:another (?:week|{duration})|{duration} more)"
     r"|(?:drop|remove|scrap|lose) the (?:sign(?:ing)?[- ]?on|signing|bonus|equity|relocation|conditions?)\b",
 }
@@ -35,7 +31,7 @@ def about_the_offer(interpreter: Interpreter, message: Message) -> list[Step] | 
     if not interpreter.focus.is_on_an_offer or message.unread(Kind.JOB) or mood_of(message):
         return None
     for intent, words in _REQUESTS.items():
-        if intent in INTENTS and message.find(f"{_LEAD}(?:{words})"):
+        if intent in INTENTS and message.find(f"{LEAD}(?:{words})"):
             return [interpreter.fill(intent, message)]
     return None
 

@@ -101,6 +101,7 @@ _OF_A_JOB = (ListApplications, ShowPipeline)
 """With no job named, these are about the one last spoken of."""
 _DENIAL = r"(?<=.)\b(?:not?|never|without|except|\w+n't)\b"
 """Left over, one of these may reverse whatever was read beside it."""
+_IT = r"\bits?\b(?! (?:takes?|taking|took|going|possible|worth|dep\w+|team))"
 _EVERY_JOB = (
     r"\b(?:(?:all|every|any|each)(?: of)?(?: my| our| the| open)* "
     r"(?:jobs?|roles?|reqs?|pipelines)|across|overall|anywhere)\b"
@@ -228,13 +229,23 @@ def _fill_from_focus(sheet: Sheet, *, is_for_every_job: bool) -> None:
         return
     if "job" in required or "matching" in arguments or model in _OF_A_JOB:
         _assume_job(sheet)
+    elif _is_about_the_job_in_focus(sheet):
+        sheet.put("job", focus.job)
     elif _selects(sheet) or model is OneApplication:
         jobs_of = {focus.job_of(code) for code in arguments.get("candidates") or [arguments.get("candidate", "")]}
         sheet.put("job", jobs_of.pop() if len(jobs_of) == 1 else None)
 
 
+def _is_about_the_job_in_focus(sheet: Sheet) -> bool:
+    """ "Where is it advertised?" asks about one job, although it could be asked of all."""
+    is_about_a_job = sheet.focus.job and not sheet.focus.is_job_in_passing and not any(map(sheet.has, _WHO))
+    return bool(is_about_a_job and isinstance(sheet.intent, Read) and sheet.message.find(_IT))
+
+
 def _unknown_words(sheet: Sheet) -> list[str]:
-    unknown = (word for word in sheet.message.words() if fold(word[0] + "'") not in sheet.lexicon)
+    is_known = sheet.lexicon.__contains__
+    unknown = (word for word in sheet.message.words() if not is_known(fold(word[0] + "'")))
+    unknown = (word for word in unknown if not all(is_known(fold(part)) for part in word[0].split("-")))
     unknown = (word for word in unknown if fold(word[0]) not in sheet.message.corrections)
     return [sheet.message.typed(word.span()) for word in unknown if not word[0].isdigit()]
 

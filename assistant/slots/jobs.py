@@ -19,6 +19,9 @@ _MUST = (
     r"|needs?|needing"
 )
 _NICE = r"nice[- ]to[- ]haves?|good to have|optional|ideally|preferably|preferred|desirable|bonus(?: for| points for)?"
+_IS = r"(?: (?:is|are|would be))?(?: (?:only|just|really|also))?(?: an?)?"
+_WELCOME = rf"plus|nice|great|good|helpful|useful|handy|welcome|(?:(?:is|are)(?:n'?t| not)|not)(?: an?)? (?:{_MUST})"
+"""These say that it is a nice-to-have, but only after it."""
 _CUE = (
     rf"\b(?:({_MUST})|({_NICE})|with|skills?|who knows)\b"
     rf"(?!\s*(?:$|[,;.)]|{READ}| (?:and|on|for|to|in)\b))\s*(?:are\b|is\b|:)?"
@@ -26,8 +29,8 @@ _CUE = (
 # The service splits a list, because it knows that "health and safety" is one skill.
 _SEPARATOR = rf"(?:[;\n]|\.(?=\s|$)|\bbut\b|{READ}+)(?![^(]*\))"
 _PRIORITY_LAST = (
-    rf"(?<=[,;{READ}])(?!\s*not? )((?:(?!{_MUST}|{_NICE})[^,;{READ}])*?\w[+#]*)(?: (?:is|are|would be))?(?: an?)? "
-    rf"(?:({_MUST})|{_NICE}|plus)(?=\s*(?:$|[,;.]))"
+    rf"(?:(?<=[,;{READ}])|(?<=\. )|(?<=\bbut ))(?!\s*not? )((?:(?!{_MUST}|{_NICE}|\. |\bbut )[^,;{READ}])*?\w[+#]*)"
+    rf"{_IS} (?:({_MUST})|{_NICE}|{_WELCOME})(?: too| as well)?(?=\s*(?:$|[,;.]))"
 )
 _PADDING = (
     r"^(?:\W|\b(?:an?|and|the|also|some|strong|good|solid|have|has|know|should|it|to|be|both)\b)+(?<![.])|"
@@ -40,6 +43,15 @@ _ASKING = (
     r"|put together|hire|hiring|need|recruit|looking for)(?: up| me| us)? )*"
     rf"(?:an? |the )?(?:new )?(?:(?:{JOB_NOUN}|jd|headcount|backfill|draft|spec|description)\b[\s:,-]*)*"
     r"(?:(?:for|called|titled|named|as|the post of)\b\s*)*(?:an? )?(?:new )?"
+)
+_SOMEONE_NEEDS = (
+    r"^\W*(?:{user}(?: team)?|(?:the |our |my )?\w+(?: team)?) "
+    r"(?:needs|wants(?: to hire| to open)?|is (?:looking for|hiring)|has asked for) "
+    rf"(?:an?|another|(?={quantities.NUMBER} ))(?: ?new)?(?: {JOB_NOUN} for an?)? ?"
+)
+_CLOSING_REQUEST = (
+    rf"(?<=[,.;-] ){POLITE}(?:set (?:that|it|this|one) up|(?:draft|create|open|raise) (?:that|it|this|one))"
+    r"(?: for (?:me|us))?(?:,? please| pls)?\W*$"
 )
 _COPY = r"\b(?:copy(?: of)?|clone|duplicate|like|based on|same as|similar to|another|use|from) {job}"
 _PLACE = (
@@ -63,13 +75,15 @@ def read_draft(sheet: Sheet) -> None:
     for job in message.unread(Kind.JOB):
         if (copied and job.end == copied.end()) or re.search(r"\d{4}", message.typed(job)):
             sheet.put_record("copy_of", job)
+    someone_asks = message.take(_SOMEONE_NEEDS) if message.body_at is None and not sheet.given else None
     _free_names(message)
     if message.body_at is not None or len(message.text.split()) > _PASTED_WORDS:
         _read_pasted(sheet)
         return
     read_questions(sheet, "requirements", "questions")
     read_whereabouts(sheet, "requirements")
-    asking = message.take(_ASKING) if not sheet.has("copy_of") and not sheet.given else None
+    message.take(_CLOSING_REQUEST)
+    asking = (someone_asks or message.take(_ASKING)) if not sheet.has("copy_of") and not sheet.given else None
     sheet.is_exact &= not asking or bool(asking[0])  # With no word of asking, any sentence would pass for a title.
     if asking and (count := message.take(rf"(?<={READ})({quantities.NUMBER}) (?=[a-z])")):
         sheet.put("vacancies", quantities.number(count[1]))
@@ -115,6 +129,9 @@ def read_edit(sheet: Sheet) -> None:
     read_removed_questions(sheet)
     sheet.put_phrase("title", rf"\b(?:(?:rename|retitle) (?:{READ}+|it) (?:to|as) |title{_BECOMES}|call it ){VALUE}")
     sheet.put("title", titled(sheet.arguments.get("title", "")))
+    if (place := message.find(rf"\b(?:make it|it'?s|it is|should be)(?: in)? {_PLACE}")) and quantities.zone(place[1]):
+        sheet.put("location", message.typed(place.span(1)))
+        message.read(*place.span())
     sheet.put_phrase("location", rf"\b(?:re)?(?:move|locate) (?:{READ}+|it) to (?:the |our )?{_PLACE}(?: office)?")
     _read_terms(sheet)
 
@@ -282,10 +299,10 @@ def _amendments(sheet: Sheet) -> tuple[list[str], list[str]]:
         sheet.is_exact = False
     priority = (
         rf"(?:,(?= (?:{_MUST}|{_NICE}) ?(?:\W*$|,|\b(?:to|on|for) {READ})))?"
-        rf"(?: (?:as|is|are|to|should be))?(?: now)?(?: an?)? (?:({_MUST})|({_NICE}))\b"
+        rf"(?: (?:as|to|should be))?{_IS}(?: now)?(?: an?)? (?:({_MUST})|({_NICE}|(?:{_WELCOME})(?=\s*(?:$|[,;.]))))\b"
     )
     while found := message.find(
-        rf"(?:\b(?:add|put|make|set|mark|include) |^(?=[^,]* (?:is|are|should be) )){things}"
+        rf"(?:\b(?:add|put|make|set|mark|include) |^(?=[^,]* (?:is|are|isn'?t|aren'?t|(?:sh|w)ould be) )){things}"
         rf"(?:(?: (?:to|on|for) {READ}+)?{priority}|{ending})"
     ):
         is_cued = message.find(rf"\b(?:add|put) (?:an? )?(?:{_MUST}|{_NICE})\b") or pattern("make|set|mark|$").match(

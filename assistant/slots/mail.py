@@ -63,9 +63,10 @@ _ABOUT_THEM = re.compile(r"\b(?:she|he|they|her|him|his|them|their)\b", re.I)
 def read_mail(sheet: Sheet) -> None:
     """It runs first, so that no other reader meets a name, a stage or a day in the mail's own words."""
     message = sheet.message
+    topic = pattern(r"(?<=.)\b(?:about|regarding|ask\w*|thank\w*)\b").search(message.head)
     if message.body_at is not None:
         _read_words(sheet, message.body_at)
-    elif not _read_template(sheet) and not message.find(r"\b(?:about|regarding|ask\w*|thank\w*)\b"):
+    elif not _read_template(sheet) and not topic and not message.find(r"^(?:ask|thank)"):
         is_news = message.find(r"^\W*(?:please )?(?:tell|let|inform|notify)\b") and message.find(_STATUSES["rejected"])
         sheet.put("template", _built_in(sheet) or (is_news and "rejection"))
     for status, words in _STATUSES.items():
@@ -74,7 +75,8 @@ def read_mail(sheet: Sheet) -> None:
             message.read(*found.span())
             sheet.put("status", status)
     message.take(r"(?<=[\w\ue000-\ue0ff] )(?:know|with (?:the |an? )?|using(?: the)?)(?= ?(?:\ue0ff|$))")
-    read_send_at(sheet)
+    # In "about starting on Monday" the day is what it is about, and not when it leaves.
+    read_send_at(sheet, (0, topic.start()) if topic else None)
     if sheet.given and (sheet.has("text") or sheet.has("template")):
         sheet.given = {name: value for name, value in sheet.given.items() if name not in ("text", "template")}
 
@@ -202,7 +204,7 @@ def _read_words(sheet: Sheet, start: int) -> None:
         _put_with_subject(sheet, f"Subject: {words}")
     elif re.search(r"[:\n]\s*$", head) or words[:1] in '"“':
         _put_with_subject(sheet, _unquoted(words))
-    elif _ABOUT_THEM.search(words) or re.match(r"(?i)\W*(?:please )?(?:ask|check)", head):
+    elif _ABOUT_THEM.search(words) or re.search(r"(?i)^\W*(?:please )?(?:ask|check)|\babout\s*$", head):
         question = "What should it say? Give the words as they should read them."
         sheet.doubts.append(Doubt(field="text", question=question))
     else:

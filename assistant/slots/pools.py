@@ -162,7 +162,8 @@ def _read_pool(sheet: Sheet, bare: str) -> None:
     """`bare` finds a name that is given without the word "pool"."""
     called = rf"{_CALLED}(?: (?:with|for|and)(?= {{candidate}}| add| put)|{_END})"
     sources = (called, *_BEFORE_GROUP, _AFTER_GROUP, *([] if sheet.message.find(rf"\b{_GROUP}") else [bare]))
-    sheet.put("pool", _quoted(sheet) or _take_name(sheet, *sources))
+    pointed_at = sheet.focus.pool if sheet.message.take(r"\b(?:that|this|the same) pool\b") else None
+    sheet.put("pool", pointed_at or _quoted(sheet) or _take_name(sheet, *sources))
 
 
 def _quoted(sheet: Sheet) -> str | None:

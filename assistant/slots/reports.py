@@ -9,7 +9,8 @@ from assistant.words import quantities
 from assistant.words.jobs import ANY_JOB
 from assistant.words.marking import JOB_NOUN, STANDARD_STAGES
 from assistant.words.message import HEAD, READ, Kind, Message
-from services.analytics.dto import PERIOD, TITLES, ExportReport, Filters, Group, ListPeople, ScheduleReport
+from services.analytics.dto import TITLES, ExportReport, Filters, Group, ListPeople, ScheduleReport
+from services.kernel.periods import PERIOD, period_before
 
 _REPORTS = {
     "time_to_hire": r"time[ -]to[ -](?:hire|fill)|tt[hf]|hiring (?:speed|time)|days to (?:hire|fill)",
@@ -60,9 +61,16 @@ _DEPARTMENT = (
     r"\b(?!(?:my|our|the|each|every|by|per|whole|which|a) )([\w&]+) (?:department|dept)\b",
     rf"\b({_FUNCTIONS}|(?:(?<=\bin )|(?<=\bfor ))data)\b(?! (?:{JOB_NOUN}|wants?|needs?|asked)\b)",
 )
+_OCCASION = (
+    r"\bfor (?:{day} (?:\w+ ){0,2}(?:meeting|review|sync|call|board|stand-?up)"
+    r"|(?:the|my|our) (?:\w+ ){0,2}(?:meeting|review|sync|call|board|stand-?up) (?:on )?{day})"
+)
+"""That is when the figures are wanted, and not what they cover."""
+_THE_ONE_BEFORE = r"the (one|week|month|quarter|year) before(?: that)?"
 _NARROWING = (
     r"(?:(?:ok|and|now|just|only|same|what about|how about|for|in|over),? ){0,4}"
-    rf"(?:{PERIOD}|my jobs|all jobs|(?:the )?(?:whole company|(?:{_FUNCTIONS}|data)(?: department| team)?))"
+    rf"(?:{_THE_ONE_BEFORE}|{PERIOD}|my jobs|all jobs"
+    rf"|(?:the )?(?:whole company|(?:{_FUNCTIONS}|data)(?: department| team)?))"
     r"(?: only| instead)?"
 )
 
@@ -122,7 +130,9 @@ def read_group(sheet: Sheet) -> None:
 
 def read_filters(sheet: Sheet) -> None:
     message = sheet.message
+    message.take(_OCCASION)
     _read_period(sheet)
+    _read_the_one_before(sheet)
     message.take(r"\b(?:give|make) me\b")  # It asks for the report, and not for their own jobs.
     if message.take(
         r"\bmy(?! team| dep| inbox| e-?mail| weekly| daily| monthly| sched| reports?\b)\b|\b(?:did|have|do|am) i\b"
@@ -174,6 +184,14 @@ def _read_period(sheet: Sheet) -> None:
     if spans and not sheet.has("period"):
         words = message.read(*max(spans, key=lambda span: span[1] - span[0]))
         sheet.put("period", re.sub(r"['’]s$", "", words))
+
+
+def _read_the_one_before(sheet: Sheet) -> None:
+    """The calendar week, month, quarter or year that comes before the last report's."""
+    if sheet.focus.period and (found := _take_typed(sheet.message, rf"\b{_THE_ONE_BEFORE}\b")):
+        since, until = period_before(*sheet.focus.period, found[1].lower())
+        _forget(sheet, "period")
+        sheet.arguments |= {"since": since.isoformat(), "until": until.isoformat()}
 
 
 def _is_free(message: Message, start: int, end: int) -> bool:

@@ -75,14 +75,14 @@ def read_answers(sheet: Sheet) -> None:
 def ratings_in(phrase: str) -> dict[str, str]:
     """Only a phrase that is nothing but a name and a mark: "3 years of Python" rates nothing."""
     found = next(filter(None, (form.fullmatch(phrase) for form in _RATED)), None)
-    return {found["name"].rstrip(":"): found["mark"]} if found else {}
+    return {found["name"].rstrip(":"): found["mark"]} if found and not re.fullmatch(_MARK, phrase) else {}
 
 
 def verdict_in(phrase: str) -> str | None:
     """Only a phrase that is nothing but a verdict: "no tests at all" is not a no."""
     for verdict, words in VERDICT_WORDS.items():
         who = r"(?: (?:on|for|to))?(?: {candidate})?"
-        source = rf"(?:{{candidate}} )?{_BEFORE_A_VERDICT}(?:{words}){_AFTER_A_VERDICT}{who}{_AFTER_A_VERDICT}"
+        source = rf"(?:{{candidate}}:? )?{_BEFORE_A_VERDICT}(?:{words}){_AFTER_A_VERDICT}{who}{_AFTER_A_VERDICT}"
         if pattern(source).fullmatch(phrase):
             return verdict
     return None

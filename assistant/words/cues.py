@@ -27,6 +27,7 @@ _ASKS_ALL_THE_SAME = (
     r"|^\W*(?:if|unless) [^,;.]{1,80},? (?:then )?remind me\b|\bdo(?: not|n'?t) let me forget\b"
     r"|^(?:can|could|may) i (?:please )?(?:get|have)"
     r"(?= [^?]*\b(?:excel|csv|xlsx|spreadsheet|report|digest|alerts|notifications|reminder)\b)[^?]*\??"
+    r"|\bask(?:ing)?(?: {candidate})? (?:if|whether) {candidate}[^,;.]*"
     r"|(?:(?<=\bask )|(?<=\bwith )){user} (?:if|whether)\b[^,;.]*|\b(?:see|find out) (?:if|whether) {user}[^,;.]*"
     rf"|\bif it (?:{_NOT}|has not|is still)\b[^,;.]*|\bkeep (?={{candidate}} (?:in|on) [^,;.]*\b(?:pool|file|mind)\b)"
     r"|\b(?:might|may|maybe|probably|possibly)(?: be)? (?=the same\b|one person|(?:an? )?dup)"
@@ -148,6 +149,10 @@ _A_SENTENCE = rf"^{POLITE}{_VERB}|\b(?:i|we|that|is|are|was|do|does|did|will)\b"
 _SECOND_MOVE = r"{candidate} (?:back )?to \w+(,? and |, )(?={candidate} (?:back )?to )"
 _MOST_JOINTS, _MOST_PHRASES, _WORDS_A_TERM = 8, 12, 3
 
+LEAD = rf"^\W*(?:(?:ok(?:ay)?|right|fine|great|good|now|then|so|and|actually|no|looks good)\b\W*)*{POLITE}"
+IT = r"(?:it|that|this)"
+END = r"(?:\W+(?:now|then|please|pls|thanks|again))*\W*$"
+"""The parts of a short command about whatever the last reply was about: "ok, send it now"."""
 AMENDS = (
     r"^\W*(?:and |also |but |actually,? )?"
     r"(?:keep|except|leave out|exclude|spare|skip|not {candidate}|(?:the |change the )?reason|because"
@@ -163,6 +168,12 @@ NO = (
     r"forget|leave|drop|scrap|skip|do ?n'?t(?: do| bother)?|not now|not yet|none(?: of (?:these|those))?|neither)"
     r"(?: (?:it|that|this))?\b[\s,.!]*)+(?:(?:please|thanks|thank you|for now|then|wait)\b[\s,.!]*)*$"
 )
+RETRACTS = (
+    r"^\W*(?:(?:no|actually|sorry|oh|ah|hm+)\W+)*(?:(?:wait|hang on|hold on)\s*(?:[,.!]|no\b|$)|(?:wh?)?oo+ps\b"
+    r"|(?:my (?:bad|mistake)|wrong (?:one|person|{candidate})|not {candidate})\s*(?:[,.!]|$)"
+    r"|i (?:did ?n'?t|did not) mean\b|i meant\b|(?:i(?:'ve| have)? )?changed my mind\b|on second thoughts?\b)"
+)
+"""Whatever was asked, this is no answer to it: "wait, not her" is not the reason for a rejection."""
 MORE = (
     r"^\W*(?:(?:show|see|load|give|get|me|some|any|the|and|please|pls)\s+)*"
     r"(?:more|next(?: page| \d+)?|rest|keep going|continue)(?: please| pls| results)?\W*$"

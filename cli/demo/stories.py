@@ -12,7 +12,7 @@ Fate = Literal["hired", "declined"]
 """Of someone who is made an offer."""
 
 SOURCES = {
-    "careers": "Careers site",
+    "careers_site": "Careers site",
     "job_board": "Job board",
     "referral": "Referral",
     "agency": "Agency",

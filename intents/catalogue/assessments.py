@@ -21,7 +21,7 @@ from services.kernel.dto import naming
 _WHICH = {
     "outstanding": " outstanding",
     "handed_in": " handed in and waiting for a result",
-    "expired": " expired",
+    "expired": " past the deadline",
     "recorded": " with a result",
 }
 
@@ -48,7 +48,7 @@ def _standing(assessment: AssessmentView, viewer: Viewer) -> str:
 
 
 def _list(found: Assessments, viewer: Viewer) -> Drawn:
-    count = counted(found.total, "assessment") if found.total else "no assessment"
+    count = counted(found.total, "assessment") if found.total else "no assessments"
     headline = f"{found.candidate or 'We'} {'has' if found.candidate else 'have'} {count}{_WHICH.get(found.show, '')}."
     yield lead(headline + shown_of(len(found.assessments), found.total, found.offset))
     if found.candidate:
