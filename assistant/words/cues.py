@@ -33,6 +33,8 @@ _ASKS_ALL_THE_SAME = (
     r"|\b(?:might|may|maybe|probably|possibly)(?: be)? (?=the same\b|one person|(?:an? )?dup)"
     r"|\bremind me\b[^,;.]{0,60}\b(?:if|unless)\b[^;.]*"
     r"|(?:\bcan )?{user} (?:will |can |to )?(?:cover|stand in|look after|handle)\b[^;.?]*\??"
+    r"|(?<=[,;.] )(?:i|we) (?:do ?n'?t|do not|never) (?:use|need) (?:it|that)\b(?! \w+ed\b)"
+    r"|\bso (?:that )?no ?(?:one|body) (?:can|may) \w+"
     r"|\bso (?:that )?(?:we|i) (?:do ?n'?t|wo ?n'?t) \w+|^(?:can|could|may) i (?:refer|recommend)\b[^?]*\??"
 )
 _IF = (
@@ -70,7 +72,7 @@ _IN_THE_REQUEST: dict[Mood, str] = {
     ),
     "condition": (
         r"\b(?:might|may(?= \w)|maybe|perhaps|probably|possibly"
-        r"|thinking|considering|tempted|inclined|leaning|wonder\w*|"
+        r"|thinking|considering|tempted|inclined|on the fence|in two minds|leaning|wonder\w*|"
         r"almost|nearly|not sure|unsure|was going to|planning|plans? (?:is )?to|threaten\w*|hope|"
         r"eventually|(?<!for )later|someday|"
         rf"(?:i|we)(?:'ll| will) {CHANGE})\b"

@@ -60,7 +60,8 @@ def mark_jobs(message: Message, jobs: Sequence[JobLabel], lexicon: Lexicon) -> N
         if fold(unknown[1].split()[-1]) not in lexicon and not lexicon.corrected(fold(unknown[1].split()[-1])):
             message.mark(Mention(Kind.JOB, *unknown.span()))
     for coded in message.unread(Kind.JOB):
-        if noun := pattern(rf"\b{JOB_NOUN} $").search(message.shape, 0, coded.start):
+        # Before a job, "post" is a verb unless it has an article.
+        if noun := pattern(rf"\b(?!(?<!the )post ){JOB_NOUN} $").search(message.shape, 0, coded.start):
             message.mark(Mention(Kind.JOB, noun.start(), coded.end, coded.options))
 
 

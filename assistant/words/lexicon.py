@@ -76,6 +76,8 @@ class Lexicon:
 
     def _is_likelier(self, other: str, typed: str) -> bool:
         """ "Backend" is no slip for "backed": to lose a letter, or a word of the examples, takes a very common one."""
+        if typed in self._labels and not self._labels[typed] & self._labels[other]:
+            return False  # The examples have "repost" where they never have "report".
         return self._counts[other] >= _VERY_COMMON or (len(other) >= len(typed) and typed not in self._counts)
 
     def odds(self, placeholder: str, before: str, word: str, after: str) -> float:

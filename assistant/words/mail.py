@@ -17,16 +17,24 @@ _ADDRESSING = (
 )
 _QUOTED = r":\s*|(?<=\s)(?=\")|\s*\n\s*"
 _OURS = r"(?:we|i|it|the|our|there|they|their|she|he|her|his|you|your|this)\b"
+# "The interview has moved" is something to say. "The offer letter" is something to send.
+_HAS_A_VERB = (
+    r"(?=(?: [^\s,;.]++){1,12}?(?: (?:\w+ed|(?:is|are|was|were|has|have|had|does|did|wo|ca)(?:n'?t)?"
+    r"|will|can|went|starts|begins|ends|closes|looks|needs))\b)"
+)
 _REPORTED = (
-    r"\b(?:saying|that says|to say|and say|and tell {candidate}|know(?! (?:on|at|in|by|via|about|where|{day})))"
+    r"\b(?:saying|that says|(?<!link )(?<!page )to say|and say|and tell {candidate}"
+    r"|know(?! (?:on|at|in|by|via|about|where|{day})))"
     rf"(?: that)?\b[:,]?\s*+|\bthat (?={_OURS})"
-    r"|(?<=\s)(?=(?:we|i)\b(?!(?:'ve| have)?(?: just)? (?:rejected|turned|interviewed|own|declined)\b))"
-    r"|(?<=[\ue000-\ue0fe] )(?=(?:it's|its|the|our|thanks|thank you|sorry)\b(?! (?:\w+ ){0,2}(?:template|e-?mail)))"
+    r"|(?<=\s)(?<!\w, )(?=(?:we|i)\b(?!(?:'ve| have)?(?: just)? (?:rejected|turned|interviewed|own|declined)\b))"
+    rf"|(?<=[\ue000-\ue0fe] )(?=(?:it's|its|(?:the|our){_HAS_A_VERB}|thanks|thank you|sorry)\b"
+    r"(?! (?:\w+ ){0,2}(?:template|e-?mail)))"
 )
 _NOT_A_BODY = r"(?!{email}\W*$|{phone}|(?:it's |its )?a no\b)"
 
 WORDS_OF_A_MAIL = (
-    rf"(?:(?:tell|inform|e-?mail|message) {{candidate}} (?={{candidate}} \w[^:]*$)"
+    rf"(?:(?:tell|inform|(?:e-?mail|message)(?= {{candidate}} {{candidate}}(?:{_HAS_A_VERB}| (?:is|has|can|was)\b)))"
+    r" {candidate} (?={candidate} \w[^:]*$)"
     rf"|{_ADDRESSING}(?:(?!\bagain\b)[^:\"\n]){{1,200}}?(?:{_QUOTED}|{_REPORTED})(?=\S){_NOT_A_BODY}"
     r"|tell {candidate} (?=\w)(?!(?:and|on|at|in|now|later|please|pls|too|no|a no|it'?s a no)\b))"
 )

@@ -85,10 +85,17 @@ _BODIES = (
     r"(?!{email}|{phone})",
     r"^[^:\"]{0,80}?(?<!\bto )\b(?:verdict|score ?cards?|write-?up|my (?:take|view|vote)|assessment|take[- ]?home"
     r"|exercise)\b[^:\"]{0,60}?(?<!\d):\s*(?=\S)",
-    rf"^{POLITE}(?:tell|e-?mail|message|text|remind|ask) {{candidate}} (?:that|to|about|we|i)\b\s*",
+    # What someone is asked to do decides the request: book a time, take a test, send a portfolio.
+    rf"^{POLITE}(?:tell|e-?mail|message|text|remind|ask(?! {{candidate}} to)) {{candidate}} "
+    r"(?:that|to|about|we|i)\b\s*",
 )
 _PLACEHOLDER = r"\{(candidate|job|item|user)\}"
 _TOKEN = re.compile(r"\{\w+\}|[a-z]+(?:\+\+|#)?|\d+|->|[?>]|#(?=[a-z])")
+# Around a short request they would outweigh it.
+_COURTESIES = re.compile(
+    r"^ ?(?:(?:hi|hiya|hello|hey)\b(?: there| talentflow)?|(?:good )?(?:morning|afternoon)(?= ?[,!]))"
+    r"|(?<=[,.!?]) {0,3}(?:(?:many )?thanks(?: a lot| so much| in advance)?|thank you|thx|cheers)[ .!]{0,5}$"
+)
 _NUMBER = re.compile(quantities.NUMBER)
 _MOST_TOKENS = 40
 
@@ -145,7 +152,8 @@ def tokens(message: Message) -> list[str]:
             pieces += [message.shape[position:start], f" {word} "]
             position = stop
     pieces += [message.shape[position:end], "" if message.body_at is None else " {text}"]
-    words = _TOKEN.findall(anyascii("".join(pieces)).lower().replace("'", ""))
+    text = anyascii("".join(pieces)).lower().replace("'", "")
+    words = _TOKEN.findall(_COURTESIES.sub(" ", text)) or _TOKEN.findall(text)
     if words[1:2] in (["you"], ["u"]) and words[0] in ("can", "could", "would", "will") and len(words) > 3:
         words = [word for word in words[2:] if word != "?"]
     words = [message.corrections.get(word, word) for word in words[:_MOST_TOKENS]]

@@ -2,11 +2,11 @@
 
 _WHEN = r"(?:[ ,]+(?:(?:on|at|in|by|for|due|the|end|of|morning|afternoon|evening|later|first thing|eod|\d\w*)\b"
 _WHEN += r"|{day}|{time}|{duration}|{zone}))*[ ,]*"
-_OPENS = r"(?:to\b|that\b|:|-|(?=(?:about|re|if|unless|i|we)\b))\s*(?=\S)"
+_OPENS = r"(?:to\b|that\b|:|-(?!\d)|(?=(?:about|re|if|unless|i|we)\b))\s*(?=\S)"
 _NOUN = r"(?:task|to[- ]?do|reminder|action item)"
 _COLLEAGUE = r"(?:{user}|{email})"
 # These have reminders of their own.
-_NOT_A_CHASE = r"(?!.*\b(?:approv\w+|sign(?:ing)?[- ]?off|sign|score ?cards?|feedback|shortlist)\b)"
+_NOT_A_CHASE = r"(?!.*\b(?:approv\w+|sign(?:ing)?[- ]?off|sign|score ?cards?|feedback|evaluation|shortlist)\b)"
 
 WORDS_OF_A_TASK = (
     rf"(?:(?:add|put) (?=.+ (?:to|on|onto) my (?:to[- ]?do|tasks?|reminders)\b)|i (?:need to|have to|must) remember to "
