@@ -142,7 +142,7 @@ class Crowd:
 
 
 def _say(chat: Chat, turn: Turn, due: float, row: Row) -> None:
-    answered_at, is_right = chat.say(turn)
-    row.add(answered_at - due, is_right)
-    if not is_right:
-        row.remark = f"such as “{turn.text}”"
+    answered_at, wrong = chat.say(turn)
+    row.add(answered_at - due, wrong is None)
+    if wrong is not None:
+        row.remark = f"such as “{turn.text}”, with {wrong[:100]!r}"

@@ -22,6 +22,7 @@ from services.notifications.dto import Batch, Route
 from services.notifications.service import claim_batch, due_batch, put_back, send_nothing_to
 
 MOST_ATTEMPTS = 10
+SUMMARY = "TalentFlow has news for you"
 # The next round begins after ten, and carries on.
 _SECONDS_FOR_A_ROUND = 8
 _ACTION = "notification.send"
@@ -72,7 +73,7 @@ async def _by_teams(recipient: Caller, batch: Batch, sender: Sender, chat: Addre
         if not claim_batch(ctx, batch, "teams"):
             return True
     try:
-        await sender.send(Outgoing(to=chat, message=message_with(card, "TalentFlow has news for you")))
+        await sender.send(Outgoing(to=chat, message=message_with(card, SUMMARY)))
     except (Refused, TryLater) as error:
         log.warning("A notification may not have reached Teams. %s", error)
         wait = backoff(batch.attempts, error.after) if isinstance(error, TryLater) else 0
