@@ -134,7 +134,7 @@ class Performer:
         reply = dispatcher.run(self.caller, step.intent, step.arguments, preview=not step.is_exact)
         if reply.status == Forbidden.status and not self.caller.actor.can(INTENTS[step.intent].permission):
             reply.blocks += self._whom_to_ask()
-        if step.may_hide_a_request and reply.outcome == "done":
+        if step.may_hide_a_request and reply.outcome in ("done", "needs_confirmation"):
             reply.blocks.insert(1, warning(_ONLY_TEXT))
         if step.unread and reply.outcome in ("answered", "needs_confirmation"):
             unread = f"I made no use of “{' '.join(step.unread)[:200]}”."

@@ -28,6 +28,7 @@ YES_WITHIN = timedelta(minutes=5)
 _DROPPED = "Dropped. Nothing changed."
 _SHOWS = {Kind.CANDIDATE: "candidate.show", Kind.JOB: "job.show", Kind.ITEM: "intake.list"}
 _QUEUE_MAIL = ("message.send", "message.resend")
+_OFFER_TERMS = ("offer.draft", "offer.revise", "offer.issue")
 _CORRECTS = r"^\W*(?:no|nope|oops|sorry|wait|actually|wrong|not|i meant)\b"
 _PUT_BACK = (
     r"^\W*(?:(?:no|oops|sorry|wait|actually|please)\W+)*(?:put|move) {candidate} back(?: where {candidate} was)?\W*$"
@@ -189,9 +190,13 @@ class Dialogue:
             return None
         old, new = (message.typed(swap.span(group)).strip('"“”') for group in (1, 2))
         text = preview.request.arguments.get("text") or ""
+        if preview.request.intent == "message.send" and re.fullmatch(r"(?i)(?:the )?subject(?: line)?", old):
+            return [Settle("replace", preview.id), preview.request.answered("subject", new)]
         if (changed := re.sub(rf"(?i)(?<!\w){re.escape(old)}(?!\w)", lambda _: new, text)) != text:
             reworded = preview.request.answered("text", changed)
             return [Settle("replace", preview.id), reworded.model_copy(update={"is_exact": False})]
+        if preview.request.intent in _OFFER_TERMS and not message.unread(Kind.CANDIDATE, Kind.JOB):
+            return self._amendment(preview, message)
         is_of_a_time = pattern(r"{day}|{time}").fullmatch(swap[1])
         return self._amendment(preview, message.part(swap.start(2))) if is_of_a_time else None
 

@@ -20,6 +20,7 @@ _REQUESTS = {
     "offer.revise": rf"(?:(?:go|come|move)(?: up| down)? to|meet (?:{{candidate}} )?at"
     rf"|(?:make|bump|raise|up|increase|lower|drop|take|change|revise|put) {IT}(?: up| down)?(?: to| by)?) {_SUM}"
     rf"|(?:add|throw in|plus)(?: an?| another)? {_SUM}|(?:extend|give {{candidate}} until) (?:{IT}\b|{{day}})"
+    r"|(?:add|include|throw in) [^,;.]* (?:to|in) (?:the|this|{candidate}) (?:offer|package)\b"
     r"|give {candidate} (?:another (?:week|{duration})|{duration} more)"
     r"|(?:drop|remove|scrap|lose) the (?:sign(?:ing)?[- ]?on|signing|bonus|equity|relocation|conditions?)\b",
 }

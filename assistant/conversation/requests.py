@@ -12,6 +12,7 @@ from assistant.conversation.state import Option
 from assistant.focus import Focus
 from assistant.request import Request
 from assistant.slots.filling import fill
+from assistant.slots.reports import periods_compared
 from assistant.words.cues import (
     Mood,
     clauses,
@@ -31,6 +32,7 @@ from assistant.words.message import Kind, Message, pattern
 from intents.examples import OFF_TOPIC, REMARK, THANKS
 from intents.forms import slot_of
 from intents.registry import INTENTS, Confirm, Read, Write
+from services.analytics.dto import Filters
 from services.kernel.access import Actor
 from services.kernel.dto import Slot
 
@@ -168,6 +170,9 @@ class Interpreter:
         is_plain = gives_a_command(message) or message.body_at is not None or len(list(message.words())) <= _SHORTHAND
         is_plain &= not is_asked_otherwise(message, best.label)
         self.focus.narrow(message, best.label)
+        is_a_report = isinstance(intent, Read) and issubclass(intent.input_model, Filters)
+        if is_a_report and (each_period := periods_compared(message)):
+            return Plan([self.fill(best.label, each) for each in each_period], likely=_likely(ranking))
         request = self.fill(best.label, message)
         request.is_exact &= is_plain and best.probability >= _SURE_TO_WRITE and not ranking.is_stray and not mood
         return Plan(

@@ -25,8 +25,10 @@ def about_the_task(interpreter: Interpreter, message: Message) -> list[Step] | N
         return None
     code, due_at = interpreter.focus.task
     request = interpreter.fill(intent, message).answered("task", code)
-    # "Make it 3pm" keeps the day.
-    if due_at and (until := request.arguments.get("until")) and not message.unread(Kind.DAY, Kind.DURATION):
-        day = due_at.astimezone(ZoneInfo(interpreter.actor.time_zone)).date()
-        request = request.answered("until", max(until, f"{day}T{until.partition('T')[2]}"))
+    if due_at and (until := request.arguments.get("until")) and not message.unread(Kind.DURATION):
+        # "Make it 3pm" keeps the day, and "move it to Friday" the hour.
+        day, _, hour = until.partition("T")
+        was = due_at.astimezone(ZoneInfo(interpreter.actor.time_zone))
+        day = day if message.unread(Kind.DAY) else max(day, was.date().isoformat())
+        request = request.answered("until", f"{day}T{was:%H:%M}" if hour == "00:00" else f"{day}T{hour}")
     return [request]

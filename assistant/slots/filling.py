@@ -45,6 +45,7 @@ from assistant.slots.sheet import Readers, Sheet
 from assistant.words.cues import has_an_aside, hides_a_request
 from assistant.words.jobs import ANY_JOB
 from assistant.words.lexicon import Lexicon
+from assistant.words.mail import NOT_TELLING
 from assistant.words.marking import JOB_NOUN
 from assistant.words.message import Kind, Message
 from assistant.words.reading import mark_stages
@@ -168,7 +169,10 @@ def _is_doubted(sheet: Sheet, name: str) -> bool:
 
 def _unread(sheet: Sheet) -> list[str]:
     message = sheet.message
-    spans = [(each.start, each.end) for each in message.unread() if each.kind is not Kind.STAGE or not _ends(sheet)]
+    # However usual its words, a wish for no mail that nothing has met must be owned up to.
+    no_mail = message.take(rf"(?<=[,;] )(?:but )?{NOT_TELLING}")
+    spans = [no_mail.span()] if no_mail else []
+    spans += [(each.start, each.end) for each in message.unread() if each.kind is not Kind.STAGE or not _ends(sheet)]
     for word in message.words():
         parts = [fold(word[0] + "'")] if "-" not in word[0] else list(map(fold, word[0].split("-")))
         parts = [message.corrections.get(part, part) for part in parts]

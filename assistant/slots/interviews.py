@@ -27,7 +27,8 @@ from services.kernel.access import Actor
 
 _MEETING = r"(?:interviews?|call|chat|screen|meeting|loop|round|session|slot|on-?site)"
 _ME = (
-    r"(?:(?<=with )|(?<=and )|(?<=, )|(?<=add )|(?<=then ))(?:me|myself|i)\b"
+    r"(?:(?<=with )|(?<=and )|(?<=, )|(?<=add )|(?<=then ))"
+    r"(?:me|myself|i(?!'| (?:have|had|will|am|was|can|\w+ed|told)\b))\b"
     r"|\b(?:me|myself|i)(?= and\b|, {user})|(?<=\bam )i\b"
 )
 _COLLEAGUE = rf"(?:{{user}}|{{email}}|{_ME})"
@@ -45,7 +46,7 @@ _PLACE = (
     r"(https?://\S+[^\s.,;])"
     r"|\b(?:location|venue|address|place|room)(?::| (?:is|to(?! room)|should be)) ?([^;\n]+?)(?= for _|\.?\s*$)"
     r"|\b(?:in|at|to) (?:the |our )?((?:(?:meeting|conference) )?room [\w.-]*\w|(?:(?!the |in |at |to )[a-z_]+ ){0,2}"
-    r"(?:boardroom|room|office|hq|headquarters|warehouse|studio))\b"
+    r"(?:boardroom|room|office|hq|headquarters|warehouse|studio)(?:, (?:room|floor) [\w.-]*\w)?)\b"
 )
 _IN_TURN = (
     r"\b(?:loop|back[- ]to[- ]back|one after (?:the other|another)|in turn|each|separately"
@@ -167,7 +168,12 @@ def _read_cancellation(sheet: Sheet) -> None:
     sheet.arguments.setdefault("reason", sheet.given.get("reason"))  # Or any stray word would be taken for one.
     sheet.put("every", True if message.take(r"\b(?:(?<!after )(?<!\bat )all|every|both|remaining)\b") else None)
     _put_booked_for(sheet, take_when(sheet, "booked_for"))
-    _assume_candidate(sheet)
+    if any(not each.is_pointer for each in message.unread(Kind.CANDIDATE)):
+        sheet.arguments["user"] = None  # Naming one of a loop's interviewers must not leave the rest of it standing.
+    elif message.take(r"\bmy\b"):
+        sheet.put("user", sheet.actor.email)
+    if not sheet.arguments.get("user") and not (message.unread(Kind.USER) and sheet.has("every")):
+        _assume_candidate(sheet)
 
 
 def _read_no_show(sheet: Sheet) -> None:

@@ -145,6 +145,8 @@ def read_requirement_changes(sheet: Sheet) -> None:
 
 def read_job_filter(sheet: Sheet) -> None:
     message = sheet.message
+    owns = message.find(r"\b(?:does|is|for|by) ({user})(?: (?:have|own|run\w*|work\w*|handl\w+)|\W*$)")
+    owner = [message.read(*owns.span(1))] if owns else []
     _free_names(message)
     if message.take(r"\b(?:on[- ](?:hold|ice)|paused|frozen|shelved)\b"):
         sheet.put("status", "on_hold")
@@ -157,7 +159,7 @@ def read_job_filter(sheet: Sheet) -> None:
     words = [word for word in message.words() if word[0].lower().replace("'", "") not in _JOB_FILLER.split()]
     telling = [word for word in words if not sheet.lexicon.is_everyday(word[0].lower()) and not word[0].isdigit()]
     describing = (message.read(*word.span()) for word in telling if _could_describe(message, word))
-    sheet.put("matching", re.sub(r"['’]s\b", "", " ".join(describing)))
+    sheet.put("matching", re.sub(r"['’]s\b", "", " ".join([*owner, *describing])))
 
 
 def _could_describe(message: Message, word: re.Match[str]) -> bool:

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from assistant.request import Doubt
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words import quantities
+from assistant.words.cues import hides_a_request
 from assistant.words.mail import BUILT_IN, MAIL, NOT_TELLING, TELLING
 from assistant.words.message import READ, Kind, pattern
 from services.mail.dto import (
@@ -77,6 +78,8 @@ def read_mail(sheet: Sheet) -> None:
     message.take(r"(?<=[\w\ue000-\ue0ff] )(?:know|with (?:the |an? )?|using(?: the)?)(?= ?(?:\ue0ff|$))")
     # In "about starting on Monday" the day is what it is about, and not when it leaves.
     read_send_at(sheet, (0, topic.start()) if topic else None)
+    if sheet.has("send_at"):
+        _read_whose_clock(sheet)
     if sheet.given and (sheet.has("text") or sheet.has("template")):
         sheet.given = {name: value for name, value in sheet.given.items() if name not in ("text", "template")}
 
@@ -112,6 +115,14 @@ def read_send_at(sheet: Sheet, span: tuple[int, int] | None = None) -> None:
     message.take(r"\b(?:first thing|morning|afternoon|evening)\b")
     if zone:
         message.read(zone.start, zone.end)
+
+
+def _read_whose_clock(sheet: Sheet) -> None:
+    message = sheet.message
+    theirs = pattern(rf"(?<={READ} )(?:in )?(?:{{candidate}}(?: local)?|local) time\b").search(message.head)
+    if theirs and (at := sheet.arguments.get("send_at")):
+        message.read(*theirs.span())
+        sheet.arguments |= {"send_at": f"{datetime.fromisoformat(at):%Y-%m-%dT%H:%M}", "by_their_clock": True}
 
 
 def read_telling(sheet: Sheet) -> None:
@@ -198,13 +209,14 @@ def read_template_edit(sheet: Sheet) -> None:
 def _read_words(sheet: Sheet, start: int) -> None:
     """After a colon or in quotes, they go exactly as typed. Reported speech becomes a short letter."""
     message = sheet.message
+    hides_more = hides_a_request(message)
     head, words = message.text[:start], message.read(start)
     if found := pattern(r"\b(?:with (?:the )?)?subject(?: line)?:?\s*$").search(head):
         message.read(*found.span())
         _put_with_subject(sheet, f"Subject: {words}")
     elif re.search(r"[:\n]\s*$", head) or words[:1] in '"“':
         _put_with_subject(sheet, _unquoted(words))
-    elif _ABOUT_THEM.search(words) or re.search(r"(?i)^\W*(?:please )?(?:ask|check)|\babout\s*$", head):
+    elif hides_more or _ABOUT_THEM.search(words) or re.search(r"(?i)^\W*(?:please )?(?:ask|check)|\babout\s*$", head):
         question = "What should it say? Give the words as they should read them."
         sheet.doubts.append(Doubt(field="text", question=question))
     else:

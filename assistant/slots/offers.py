@@ -2,11 +2,14 @@
 
 import re
 
+from assistant.request import Doubt
 from assistant.slots.generic import read_version
+from assistant.slots.moments import take_when, when_in
 from assistant.slots.reasons import read_reason
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words import quantities
 from assistant.words.cues import phrases
+from assistant.words.marking import POLITE, WISH
 from assistant.words.message import READ, Kind, pattern
 from services.offer.dto import (
     FIGURE,
@@ -49,6 +52,12 @@ _PARTS = {
     "bonus": r"(?:(?:annual|target|performance|yearly) )?(?:bonus|variable)",
     "base": r"base(?: pay| salary)?|salary|basic",
 }
+_OFFERED = (
+    rf"(?:^|[,;.] | - |\b(?:so|but) ){POLITE}(?:{WISH})?(?:offer|pay|give|draft|make|revise|go|come|meet)\b"
+    rf"[^\d,;.]{{0,60}}?({_SUM})"
+)
+"""Unlike what they ask for or earn now."""
+_BENEFIT = r"(?:private |family )?(?:health ?care|(?:health|medical|dental|life) (?:insurance|cover))"
 _SHARES = r"(?:stock |share )?(?:equity|options|rsus?|shares|stock)"
 _VESTING = r"(?: (?:vesting )?over \w+ years)?"
 _PERIODS = {"year": r"year|annum|yr|a", "month": r"month|mo", "week": r"week|wk", "day": "day", "hour": r"hour|hr|h"}
@@ -65,6 +74,7 @@ _REMOVES = (
 )
 _STARTS = r"\b(?:start\w*|join\w*|begin\w*|first day|from|commenc\w+)\b"
 _EXPIRES = r"\b(?:expir\w+|deadline|until|till|valid|open for|extend\w*|by|to (?:decide|answer|respond|reply|accept))\b"
+_UNMARKED_DAY = r"the \d\d?(?:st|nd|rd|th)\b|in {duration}|(?:the )?end of (?:the|this) (?:week|month)"
 _ANSWERS = {
     "reneged": r"reneg\w+|back(?:ed|ing) out|changed (?:\w+|{candidate}) mind|(?:not|n't) (?:be )?(?:joining|starting)",
     "negotiating": r"negotiat\w+|counter(?!sign)\w*|haggl\w+|push\w* back|wants? more|ask\w+ for|thinking",
@@ -118,8 +128,10 @@ def read_terms(sheet: Sheet) -> None:
         sheet.put_phrase("equity", source)
     if leave := message.take(r"\b(\d\d?) days?(?:'| of)? (?:annual |paid )?(?:leave|holiday|vacation|pto)s?\b"):
         sheet.arguments.setdefault(_other(sheet), []).append(f"Paid leave: {leave[1]} days")
+    while benefit := message.take(rf"(?<!no )(?<!the )(?<!without )\b{_BENEFIT}\b"):
+        sheet.arguments.setdefault(_other(sheet), []).append(benefit[0].capitalize())
     for period, words in _PERIODS.items():
-        if message.take(rf"(?:\b(?:per|an?) |/ ?)(?:{words})\b|\b(?:{_ADVERBS[period]})"):
+        if message.take(rf"(?:\b(?:per|an?) |/ ?)(?:{words})\b(?! (?:later|earl))|\b(?:{_ADVERBS[period]})"):
             sheet.put("period", period)
     _read_sums(sheet)
     if code := message.take(rf"\bin ({_CODES}|euros?|pounds)\b"):
@@ -197,6 +209,10 @@ def read_listing(sheet: Sheet) -> None:
         wait = message.take_mention(Kind.DURATION)
         last = span[1] if span else sheet.now.date() + quantities.duration((wait and wait.value) or "a week")
         sheet.put("expires_by", last.isoformat())
+    if message.take(r"\b(?:start\w*|join\w*)\b"):
+        when = take_when(sheet, "starts_from")
+        sheet.put("starts_from", (when.first_day or sheet.actor.today).isoformat())
+        sheet.put("starts_by", when.last_day and when.last_day.isoformat())
     status = next((state for state, words in _STATES.items() if message.take(rf"\b(?:{words})\b")), None)
     sheet.put("status", status)
     if message.take(r"\bmy\b|\bmine\b|\b(?:do|have|did) i\b"):
@@ -242,14 +258,19 @@ def read_letter_name(sheet: Sheet) -> None:
 def _read_dates(sheet: Sheet, *, has_start: bool = True) -> None:
     """The nearer cue before a day says which date it is."""
     message = sheet.message
+    cues = {"start_date": _STARTS if has_start else "$^", "expires_on": _EXPIRES}
     for day in message.unread(Kind.DAY):
-        cues = {"start_date": _STARTS if has_start else "$^", "expires_on": _EXPIRES}
         before = {name: [*pattern(cue).finditer(message.shape, 0, day.start)] for name, cue in cues.items()}
         nearest = {name: found[-1].start() for name, found in before.items() if found}
         after = "expires_on" if not has_start or pattern(_EXPIRES).search(message.shape, day.end) else "start_date"
         name = max(nearest, key=nearest.__getitem__) if nearest else after
         if not sheet.has(name) and (span := sheet.days(name, day)):
             sheet.put(name, span[name == "expires_on"].isoformat())
+    for name, cue in cues.items():
+        found = not sheet.has(name) and message.find(rf"{cue}(?: date)?(?: on| at| to| until)? ({_UNMARKED_DAY})")
+        if found and (when := when_in(message.typed(found.span(1)), sheet.actor)) and when.day:
+            message.read(*found.span(1))
+            sheet.put(name, when.day.isoformat())
     lasts = r"\b(?:valid|open|expir\w+|give {candidate})(?: for| in| after)? {duration}|{duration} to (?!start)"
     if not sheet.has("expires_on") and (found := message.take(lasts)):
         wait = quantities.duration(message.within(found.span(), Kind.DURATION)[0].value or "")
@@ -281,8 +302,22 @@ def _read_sums(sheet: Sheet) -> None:
             sum_first = rf"({_SUM})(?: (?:as an?|in|of|for|to(?: the)?|on(?: the)?))? (?:{words})\b"
             if not sheet.has(name) and (found := message.find(name_first if is_name_first else sum_first)):
                 _put_sum(sheet, name, found)
-    if not sheet.has("base") and (found := message.find(f"({_SUM})")):
-        _put_sum(sheet, "base", found)
+    if not sheet.has("base"):
+        _read_unnamed_sum(sheet)
+
+
+def _read_unnamed_sum(sheet: Sheet) -> None:
+    message = sheet.message
+    sums = list(pattern(f"({_SUM})").finditer(message.shape))
+    like_pay = [each for each in sums if not re.fullmatch(r"\d{1,3} ?(?:%|percent)?", each[0])]
+    offered = message.find(_OFFERED) if len(like_pay) > 1 else None
+    if offered and not re.search(r"\bor\b", message.shape[like_pay[0].end() : like_pay[-1].start()]):
+        _put_sum(sheet, "base", next((each for each in sums if each.end() >= offered.end()), offered))
+    elif len(like_pay) > 1:
+        options = {words: words for words in (message.read(*each.span()) for each in like_pay)}
+        sheet.doubts.append(Doubt(field="base", question="Which of those is the base pay?", options=options))
+    elif sums:
+        _put_sum(sheet, "base", (like_pay or sums)[0])
 
 
 def _put_sum(sheet: Sheet, name: str, found: re.Match[str]) -> None:

@@ -83,7 +83,10 @@ _JURISDICTION = (
 def read_wish(sheet: Sheet) -> None:
     message = sheet.message
     said = [(wish, found) for wish, source in _WISHES.items() if (found := message.find(source))]
-    if said:
+    if said and _is_a_yes_and_a_no(sheet):
+        question = "That is a yes and a no. Say one at a time: that they may stay on file, or that we may not write."
+        sheet.doubts.append(Doubt(field="wish", question=question))
+    elif said:
         wish, found = said[0]
         sheet.put("wish", wish)
         _read_around_people(sheet, found.span())
@@ -97,6 +100,13 @@ def read_wish(sheet: Sheet) -> None:
         elif message.find(r"\b(?:until|till) \w") and not sheet.has("months"):
             sheet.doubts.append(Doubt(field="until", question="Until which day? Give a date such as 31 March 2030."))
     sheet.keep("wish", "until")
+
+
+def _is_a_yes_and_a_no(sheet: Sheet) -> bool:
+    """As in "she agreed to stay on file but wants no newsletters". A yes that was taken back is only a no."""
+    yes, but, no = sheet.message.shape.partition(" but ")
+    is_yes = pattern(_WISHES["given"]).search(yes) and not pattern(rf"\b{_NOT}\b").search(yes)
+    return bool(is_yes and but and pattern(_WISHES["do_not_contact"]).search(no))
 
 
 def read_request(sheet: Sheet) -> None:

@@ -148,6 +148,18 @@ def read_filters(sheet: Sheet) -> None:
         _forget(sheet, "job", "department", *["owner"] * bool(is_for_all))
 
 
+def periods_compared(message: Message) -> list[Message]:
+    """The message once for each period of "November vs December", or nothing if it has only one."""
+    joint = "vs\\.?|versus|against|compared (?:to|with)" + "|and|with|to" * bool(message.find(r"\bcompar"))
+    found = re.search(rf"\b(?P<one>{PERIOD}) (?:{joint}) (?P<other>{PERIOD})(?![\w/-])", message.text[:HEAD], re.I)
+    if not found:
+        return []
+    first, second = message.part(), message.part()
+    first.blank(found.end("one"), found.end())
+    second.blank(found.start(), found.start("other"))
+    return [first, second]
+
+
 def only_narrows_a_report(message: Message) -> bool:
     """As in "what about Q3?" or "and in finance", where nothing is marked as a day or a job."""
     return bool(re.fullmatch(_NARROWING, message.text[:HEAD].strip(" ?.!"), re.I))

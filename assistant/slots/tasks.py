@@ -8,6 +8,7 @@ from assistant.slots.sheet import Readers, Sheet
 from assistant.words import quantities
 from assistant.words.marking import POLITE, WISH
 from assistant.words.message import READ, Kind, pattern
+from assistant.words.tasks import RELATIVE, REPEATS
 from assistant.words.times import When, read_when
 from services.worklist.dto import CreateTask, ListTasks, PickTask, SnoozeTask
 
@@ -36,7 +37,12 @@ def read_task(sheet: Sheet) -> None:
         sheet.put_record("user", [*message.within(span, Kind.USER), *message.within(span, Kind.EMAIL)][0])
     # A time in the request itself wins over one in the task's words.
     when = _when(sheet, "due", message.text[: message.body_at]) or _when(sheet, "due", message.text)
-    if when:
+    head = message.head if message.body_at is not None else ""
+    if pattern(rf"\b{REPEATS}").search(head):
+        sheet.doubts.append(Doubt(field="due", question="A task does not repeat. When should this one be due?"))
+    elif pattern(rf"\b{RELATIVE}").search(head) and not (when and when.day):
+        sheet.doubts.append(Doubt(field="due", question="When is that? Give a day, and a time if you like."))
+    elif when:
         sheet.put("due", _due(sheet, when))
     _read_subjects(sheet)
     if not sheet.given.get("title") or message.body_at is not None:

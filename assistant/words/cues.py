@@ -33,6 +33,7 @@ _ASKS_ALL_THE_SAME = (
     r"|\b(?:might|may|maybe|probably|possibly)(?: be)? (?=the same\b|one person|(?:an? )?dup)"
     r"|\bremind me\b[^,;.]{0,60}\b(?:if|unless)\b[^;.]*"
     r"|(?:\bcan )?{user} (?:will |can |to )?(?:cover|stand in|look after|handle)\b[^;.?]*\??"
+    rf"|(?<=[,;] )(?:but )?(?![^,;.]*\byet\b){mail.NOT_TELLING}|{{duration}} later\b"
     r"|(?<=[,;.] )(?:i|we) (?:do ?n'?t|do not|never) (?:use|need) (?:it|that)\b(?! \w+ed\b)"
     r"|\bso (?:that )?no ?(?:one|body) (?:can|may) \w+"
     r"|\bso (?:that )?(?:we|i) (?:do ?n'?t|wo ?n'?t) \w+|^(?:can|could|may) i (?:refer|recommend)\b[^?]*\??"
@@ -292,7 +293,10 @@ def clauses(message: Message) -> list[Message]:
 
 
 def _only_tells(message: Message, start: int) -> bool:
-    """In "reject Dana and email her" the mail is part of the rejection."""
+    """In "reject Dana and email her" the mail is part of the rejection, as the question is in "email Dana and ask"."""
+    asks = pattern(r"ask (?:{candidate} )?(?:if|whether|for|about|when|what)\b").match(message.shape, start)
+    if asks and message.find(rf"^{POLITE}(?:e-?mail|mail|message|write to) {{candidate}}"):
+        return True
     telling = pattern(POLITE + mail.TELLING).match(message.shape, start)
     if not telling or not pattern(mail.REJECTING).search(message.shape, 0, start):
         return False

@@ -80,7 +80,8 @@ _BODIES = (
     rf"| (?:on|for|to|about|against|re|under){_TARGET})?\s*(?:[:,-]+|that\b|saying(?: that)?\b|to say\b)?\s*(?=[^\s?.])"
     r"(?!(?:on|for|to|about)\b|(?:and|&) {candidate}|{candidate}:)"
     r"(?!(?<=[\ue000-\ue0fe] )(?:was|would) |{candidate} (?:was|would be) (?:{user}|an? \w+ idea))",
-    r"^[^:\"]{0,80}?\b(?:notes?|comments?|log|record|file|memo|e-?mail(?= {candidate})|mail|message|tell|write|text|"
+    r"^[^:\"]{0,80}?\b(?:notes?|comments?|log|record|file|memo|e-?mail(?= {candidate}| {user}:)|mail|"
+    r"message|tell|write|text|"
     r"feedback|reminder|task|description|jd)\b[^:\"]{0,60}?(?::\s*|(?=\")|\b(?:saying|that says)\s+)(?=\S)"
     r"(?!{email}|{phone})",
     r"^[^:\"]{0,80}?(?<!\bto )\b(?:verdict|score ?cards?|write-?up|my (?:take|view|vote)|assessment|take[- ]?home"

@@ -27,8 +27,15 @@ DURATION = (
     rf"\b(?:half an hour|(?:\d{{1,4}}(?:\.\d)? ?|(?:{NUMBER}|an?)[ -])"
     r"(?:min(?:ute)?s?|h(?:(?:ou)?rs?)?|days?|w(?:ee)?ks?|fortnight|months?))\b"
 )
+_PLACES = ("first", "second", "third", "fourth")
+COUNTED_DAY = (
+    rf"(?:the )?(?:{'|'.join(_PLACES)}|last) {WEEKDAY} (?:of|in) {MONTH}"
+    rf"|(?:(?:a|one|two|three|[123]) weeks?|a fortnight) (?:on|from) (?:{WEEKDAY}|today|tomorrow)"
+)
+"""Such as "the first Monday of May" or "a week on Friday"."""
 DAY = (
-    rf"\b(?:\d{{4}}-\d\d-\d\d|\d\d?/\d\d?(?:/(?:20)?\d\d)?|\d\d?\.\d\d?\.20\d\d|{_NTH} (?:of )?{MONTH}{_YEAR}"
+    rf"\b(?:{COUNTED_DAY}|\d{{4}}-\d\d-\d\d|\d\d?/\d\d?(?:/(?:20)?\d\d)?|\d\d?\.\d\d?\.20\d\d"
+    rf"|{_NTH} (?:of )?{MONTH}{_YEAR}"
     rf"|{MONTH} {_NTH}{_YEAR}|(?:today|tomorrow|yesterday)s?|tonight|this (?:morning|afternoon)|tmrw?|overnight"
     rf"|(?:(?:this|next|last) )?{WEEKDAY}|(?:this|next|last) (?:week|month|quarter|year)|{DURATION} ago"
     rf"|(?:last|past) (?:{DURATION}|week|month)|(?:(?<=\bin )|(?<=\bsince )|(?<=\buntil )){MONTH})\b(?:'s)?"
@@ -153,8 +160,17 @@ def _period(words: str, today: date, is_past: bool) -> tuple[date, date] | None:
 def _relative_day(words: str, today: date, is_past: bool) -> date | None:
     if words.endswith(" ago"):
         return today - duration(words.removesuffix(" ago"))
+    if found := re.fullmatch(r"(.+ (?:weeks?|fortnight)) (?:on|from) (\w+)", words):
+        # Said on a Friday, "a week on Friday" is seven days off.
+        counted_from = today - timedelta(days=bool(re.fullmatch(WEEKDAY, found[2])))
+        return (_relative_day(found[2], counted_from, is_past=False) or today) + duration(found[1])
+    if found := re.fullmatch(rf"(?:the )?(\w+) ({WEEKDAY}) (?:of|in) ({MONTH})", words):
+        first, last = _period(found[3], today, is_past) or (today, today)
+        month = (first + timedelta(days) for days in range(last.day))
+        such = [day for day in month if day.weekday() == _weekday(found[2])]
+        return such[_PLACES.index(found[1]) if found[1] in _PLACES else -1]
     if found := re.fullmatch(rf"(?:(this|next|last) )?({WEEKDAY})", words):
-        weekday = [name[:3] for name in _WEEKDAYS].index(found[2][:3])
+        weekday = _weekday(found[2])
         if found[1] in ("this", "next"):
             return today + timedelta(days=weekday - today.weekday() + (7 if found[1] == "next" else 0))
         if found[1] == "last" or is_past:
@@ -178,6 +194,10 @@ def _calendar_day(words: str, today: date, order: str, is_past: bool) -> date:
         return date(2000 + year[0] % 100, month, day)
     is_ahead, is_behind = (month, day) > (today.month, today.day), (month, day) < (today.month, today.day)
     return date(today.year - (is_past and is_ahead) + (not is_past and is_behind), month, day)
+
+
+def _weekday(name: str) -> int:
+    return [weekday[:3] for weekday in _WEEKDAYS].index(name[:3])
 
 
 def _month(name: str) -> int:

@@ -9,12 +9,18 @@ from assistant.words.company import company_of
 from assistant.words.cues import MORE, NO, YES
 from assistant.words.jobs import mark_jobs
 from assistant.words.lexicon import Lexicon
-from assistant.words.marking import STANDARD_STAGES, custom_stages_in, find_body, marked
+from assistant.words.marking import POLITE, STANDARD_STAGES, custom_stages_in, find_body, marked
 from assistant.words.message import Kind, Mention, Message, pattern
 from assistant.words.names import Names
 from assistant.words.pools import end_of_a_pool_name
 from assistant.words.spelling import correct_typos, with_opening_mended
 from services.kernel.context import Context
+
+# In "reject Dana for this and Lee for that", Lee is no part of Dana's reason.
+_AND_ANOTHER = (
+    rf"^{POLITE}(?P<verb>reject|decline|withdraw) {{candidate}} (?P<why>for|because) [^;.]*?\w,? and "
+    r"(?={candidate} (?P=why) \w)"
+)
 
 
 def read_message(
@@ -26,6 +32,8 @@ def read_message(
     # Said in full, it needs nothing more of the classifier or the readers.
     if end := end_of_a_pool_name(ctx, message):
         return _read(ctx, f"{text[:end]} pool{text[end:]}", lexicon, in_mind, files)
+    if again := message.find(_AND_ANOTHER):
+        return _read(ctx, f"{text[: again.end()]}{again['verb']} {text[again.end() :]}", lexicon, in_mind, files)
     if start := start_of_an_agency_name(ctx, message):
         return _read(ctx, f"{text[:start]}the agency {text[start:]}", lexicon, in_mind, files)
     return message

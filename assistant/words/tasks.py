@@ -1,7 +1,10 @@
 """Where the words of a task start. They are kept as they are, and never run."""
 
+REPEATS = r"(?:(?:every|each)(?: other)?(?: (?:day|week|month|weekday))?|daily|weekly|monthly)\b"
+RELATIVE = r"(?:(?:an? )?(?:day|week|night) )?(?:before|after) (?:{candidate}|the|my)(?: (?!to\b)\w++){1,3}+"
+"""A time that hangs on something else: "the day before her interview"."""
 _WHEN = r"(?:[ ,]+(?:(?:on|at|in|by|for|due|the|end|of|morning|afternoon|evening|later|first thing|eod|\d\w*)\b"
-_WHEN += r"|{day}|{time}|{duration}|{zone}))*[ ,]*"
+_WHEN += r"|{day}|{time}|{duration}|{zone}|" + REPEATS + "|" + RELATIVE + r"))*[ ,]*"
 _OPENS = r"(?:to\b|that\b|:|-(?!\d)|(?=(?:about|re|if|unless|i|we)\b))\s*(?=\S)"
 _NOUN = r"(?:task|to[- ]?do|reminder|action item)"
 _COLLEAGUE = r"(?:{user}|{email})"

@@ -49,7 +49,8 @@ _RANGE = (
     rf"|(?:\bfrom )?{_NOT_MID_NUMBER}({_CLOCK}) ?(?:-|to|until|till?) ?({_CLOCK})"
 )
 _POINT = (
-    rf"(?:\b(?P<side>after|from|not before|before|until|till?|no later than) |(?:\b(?:at|around|about|by)|@) ?)"
+    rf"(?:\b(?P<side>after|from|not before|before|until|till?|no later than) |(?:\b(?:at|around|about|by)|@) ?"
+    r"|\bmake it (?=(?:1[0-2]?|[2-9])(?: instead| then| please)?\W*$))"
     rf"(?P<led>{_CLOCK})|{_NOT_MID_NUMBER}(?P<sure>{_SURE})"
 )
 _ZONE_NAME = r"\b((?:[a-z]+ )?[a-z]+) time\b(?! ?zone)|\b([a-z]+/[a-z_]+(?:/[a-z_]+)?)\b"
@@ -193,6 +194,7 @@ class _Reader:
     def _ways_to_name_days(self) -> list[tuple[str, Callable[[re.Match[str]], Days]]]:
         today, friday = self.today, self._coming("fri")
         return [
+            (quantities.COUNTED_DAY, lambda found: self._days(found[0])),
             (rf"(?:the )?(?:week (?:of|starting|commencing|beginning)|w/c) (?:{_DAY_NAME} )?({_DATE}|{_DAY_OF_MONTH})",
              lambda found: _week_of(self._date(found[1]))),
             (rf"(\d\d?)(?:st|nd|rd|th)? ?(?:-|to) ?(?:the )?(\d\d?(?:st|nd|rd|th)? (?:of )?({MONTH}))",

@@ -65,14 +65,18 @@ def offers_table(offers: Iterable[OfferView], viewer: Viewer, numbered_from: int
     rows = (
         Row(
             cells=[str(each.candidate), str(each.job), each.latest.pay, standing(each)],
-            detail=f"Their answer is due by {due}."
-            if each.issued_version_no and (due := deadline(each, viewer))
-            else None,
+            detail=_next_date(each, viewer),
             action=action("Review" if each.is_my_turn else "Show", "offer.show", offer=str(each.id)),
         )
         for each in offers
     )
     return table(["Candidate", "Job", "Base pay", "Where it stands"], rows, numbered_from)
+
+
+def _next_date(offer: OfferView, viewer: Viewer) -> str | None:
+    if offer.state == "accepted" and offer.start_date:
+        return f"Start date: {offer.start_date:%-d %B %Y}."
+    return f"Their answer is due by {due}." if offer.issued_version_no and (due := deadline(offer, viewer)) else None
 
 
 def _to(offer: OfferView) -> str:
@@ -143,6 +147,9 @@ def _listing(found: Offers, viewer: Viewer) -> Drawn:
     wording = _LISTED.get(found.status)
     noun = "offer" if wording else f"{found.status} offer"
     how_many = (wording or "{}").format(counted(found.total, noun) if found.total else f"No {noun}s")
+    ends = {"from": found.starts_from, "up to": found.starts_by}
+    if days := " ".join(f"{word} {day:%-d %b %Y}" for word, day in ends.items() if day):
+        how_many += f" with a start date {days}"
     yield lead(f"{how_many}.{shown_of(len(found.offers), found.total, found.offset)}")
     yield offers_table(found.offers, viewer, found.offset + 1)
     yield Link(label="Open the offers", path=OFFERS)

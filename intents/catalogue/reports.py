@@ -3,10 +3,10 @@ from typing import Any
 from urllib.parse import urlencode
 
 from intents import charting
-from intents.blocks import Action, File, Link, Row, action
+from intents.blocks import Action, File, Link, Row, Text, action
 from intents.registry import Confirm, Drawn, Read, Write
 from intents.wording import Viewer, facts, lead, note, shown_of, table, warning
-from services.analytics.dto import FEWEST, PAGE, TITLES, Export, People, Report, ScheduleChange, Schedules
+from services.analytics.dto import FEWEST, PAGE, TITLES, Covered, Export, People, Report, ScheduleChange, Schedules
 from services.analytics.service import (
     REPORTS,
     export_report,
@@ -21,9 +21,15 @@ _ONLY_TOTALS = (
 )
 
 
+def _namesakes(covers: Covered) -> Text | None:
+    latest = ", ".join(covers.namesakes[:5]) + " and more" * (len(covers.namesakes) > 5)
+    return note(f"Other jobs with this title are not counted: {latest}. Ask by code for one.") if latest else None
+
+
 def _declare(name: str, draw: Callable[[Any, Viewer], Drawn], title: str, example: str) -> None:
     def show(report: Report, viewer: Viewer) -> Drawn:
         yield lead(report.headline)
+        yield _namesakes(report.covers)
         yield from () if report.is_withheld else draw(report, viewer)
         yield note(f"{report.definition} Days are those of {report.covers.time_zone}.")
         yield note(_ONLY_TOTALS) if report.covers.is_aggregate else None

@@ -83,6 +83,8 @@ class Covered(Result):
     until: date | None
     time_zone: str
     job: JobName | None
+    namesakes: list[str] = []
+    """The codes of other jobs with its title, such as last year's. They are not counted."""
     department: str | None
     owner: str | None
     is_own_jobs: bool

@@ -27,6 +27,7 @@ PART = "width_bucket(occurred_at, CAST(:edges AS timestamptz[]))"
 """Which of a `Timeline`'s parts a row is in, from 1."""
 
 _JOB = table("job", column("id"), column("department_id"), column("current_primary_recruiter_id"), schema="app")
+_NAME = table("v_job", column("id"), column("reference_code"), column("title"), schema="app")
 _TEAM = table("job_assignment", column("job_id"), column("user_id"), column("valid_to"), schema="app")
 _GRANT = table("v_grant", column("id"), column("job_id"), schema="app")
 _USER = table("app_user", column("id"), column("name"), column("email"), schema="app")
@@ -121,6 +122,7 @@ def scope_of(ctx: Context, args: Filters) -> Scope:
         until=until,
         time_zone=actor.time_zone,
         job=job,
+        namesakes=_namesakes(ctx, job) if job else [],
         department=department.label if department else None,
         owner=owner.name if owner else None,
         is_own_jobs=is_own_jobs,
@@ -176,6 +178,12 @@ def colleague(ctx: Context, field: Literal["owner", "recruiter"], words: str) ->
 def _department(ctx: Context, name: str) -> Row[*tuple[Any, ...]]:
     department_id = unit_id(ctx, "department", name, may_create=False)
     return ctx.session.execute(select(_DEPARTMENT).where(_DEPARTMENT.c.id == department_id)).one()
+
+
+def _namesakes(ctx: Context, job: JobName) -> list[str]:
+    same = (func.lower(_NAME.c.title) == job.title.lower(), _NAME.c.id != job.pk)
+    codes = select(_NAME.c.reference_code).where(*same, ctx.visible(Subject.JOB, _NAME.c.id, Permission.READ_JOBS))
+    return list(ctx.session.scalars(codes.order_by(_NAME.c.id.desc())))
 
 
 def _is_own(ctx: Context) -> ColumnElement[bool]:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import func
 
+from services.identity.service import user_id_of
 from services.interview.booking import cancel, hold_diaries, locked, plan_of, refusing_clashes, seat, unseat
 from services.interview.choosing import IS_UPCOMING, interviews_named, one_booking, one_interview
 from services.interview.dto import (
@@ -71,8 +72,9 @@ def check_to_edit(caller: Caller, args: EditInterview) -> CheckedEdit:
 
 @command(Permission.SCHEDULE)
 def cancel_interviews(ctx: Context, args: CancelInterviews) -> Booking:
-    """Cancel an interview, a loop, or all of a candidate's or a job's, and tell those invited."""
-    found = interviews_named(ctx, args, IS_UPCOMING, "upcoming interview")
+    """Cancel an interview, a loop, or all of a candidate's, a job's or a colleague's, and tell those invited."""
+    colleague = user_id_of(ctx, args.user) if args.user else None
+    found = interviews_named(ctx, args, IS_UPCOMING, "upcoming interview", colleague)
     is_all = args.every or (args.job and not args.candidate)
     ids = [each.pk for each in (found if is_all else one_booking(ctx, found))]
     ctx.versions.require_as_previewed("cancelling", dict.fromkeys(map(str, ids), ""))

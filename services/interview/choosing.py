@@ -10,7 +10,7 @@ from services.candidate.service import find_candidate
 from services.interview.clocks import told, wall_of
 from services.interview.dto import InterviewView, WhichInterview, moment
 from services.interview.models import InterviewRow
-from services.interview.reading import views_of, visible_interviews
+from services.interview.reading import people, sits_in, views_of, visible_interviews
 from services.kernel.context import Context
 from services.kernel.errors import Conflict, Invalid, NotFound
 from services.requisition.service import find_job
@@ -18,7 +18,9 @@ from services.requisition.service import find_job
 IS_UPCOMING = InterviewRow.is_upcoming()
 
 
-def interviews_named(ctx: Context, args: WhichInterview, which: ColumnElement[bool], kind: str) -> list[InterviewView]:
+def interviews_named(
+    ctx: Context, args: WhichInterview, which: ColumnElement[bool], kind: str, colleague: int | None = None
+) -> list[InterviewView]:
     """Earliest first. `kind` describes those that `which` lets through, for when there is none."""
     query = visible_interviews(ctx).order_by(InterviewRow.starts_at, InterviewRow.id)
     person = find_candidate(ctx, args.candidate) if args.candidate else None
@@ -27,11 +29,13 @@ def interviews_named(ctx: Context, args: WhichInterview, which: ColumnElement[bo
         query = query.where(InterviewRow.candidate_id == person.pk)
     if job:
         query = query.where(InterviewRow.job_id == job.pk)
+    if colleague:
+        query, kind = query.where(sits_in(colleague)), f"{kind} with {people(ctx, [colleague])[colleague].name}"
     if args.interview:
         query = query.where(or_(InterviewRow.public_id == args.interview, InterviewRow.loop_id == args.interview))
         if not ctx.first(query):
             raise NotFound("I can't find that interview.")
-    elif not (person or job or args.booked_for):
+    elif not (person or job or colleague or args.booked_for):
         raise Invalid("candidate", "Whose interview?")
     found = views_of(ctx, query.where(which))
     if not found:

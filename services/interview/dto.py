@@ -166,6 +166,8 @@ class EditInterview(WhichInterview):
 class CancelInterviews(WhichInterview):
     every: bool = False
     """All of the candidate's upcoming interviews. A job without a candidate means all of the job's."""
+    user: UserRef | None = None
+    """Only those that this colleague sits in."""
     reason: Annotated[Remark, Slot.REASON] | None = None
     """For the record. The candidate is not told it."""
 

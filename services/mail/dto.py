@@ -187,6 +187,8 @@ class SendMessage(Selection):
     template: TemplateName | None = None
     """The name of a template, in place of your own words."""
     send_at: SendAt | None = None
+    by_their_clock: bool = False
+    """The time to send at is that of the place where they live."""
 
 
 class RejectAndTell(RejectApplications):

@@ -112,6 +112,17 @@ def require_someone(mailing: Mailing) -> Mailing:
     raise Conflict(f"That leaves nobody to write to: {'; '.join(sorted({each.why for each in mailing.left_out}))}.")
 
 
+def by_their_clock(ctx: Context, drafts: Sequence[Draft], wall: datetime) -> datetime:
+    """A time that comes with its zone stays as it is."""
+    if wall.tzinfo or not drafts:
+        return wall
+    zone = _zone_of(ctx, drafts[0].candidate.pk) if len(drafts) == 1 else None
+    if zone is None:
+        why = "I don't know which time zone they live in" if len(drafts) == 1 else "They may live in several time zones"
+        raise Invalid("send_at", f"{why}. Give the time with a city, such as “tomorrow 9am Berlin time”.")
+    return wall.replace(tzinfo=ZoneInfo(zone))
+
+
 def _due_at(ctx: Context, send_at: datetime | None) -> datetime:
     now = datetime.now(UTC)
     if send_at is None:

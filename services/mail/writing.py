@@ -17,7 +17,7 @@ from services.kernel.errors import Conflict, Invalid
 from services.kernel.permissions import Permission
 from services.mail.dto import LINK, Announcement, Attachment, Draft, LeftOut, Mailing, SendMessage
 from services.mail.models import COMPANY, Message, MessageRow, TemplateVersion
-from services.mail.queueing import queue, require_someone
+from services.mail.queueing import by_their_clock, queue, require_someone
 from services.mail.templates import ENDINGS, template_named
 from services.mail.wording import check, code_in, fill_in, first_name, variables_in
 from services.requisition.service import find_job
@@ -50,7 +50,8 @@ def send_message(ctx: Context, args: SendMessage) -> Mailing:
         drafts = _tell_once(ctx, drafts, left_out)
     if len(drafts) == 1 and not wording.subject:
         drafts = [_as_an_answer(ctx, drafts[0])]
-    mailing, recall = queue(ctx, drafts, args.send_at, left_out=left_out, template=wording.label)
+    send_at = by_their_clock(ctx, drafts, args.send_at) if args.by_their_clock and args.send_at else args.send_at
+    mailing, recall = queue(ctx, drafts, send_at, left_out=left_out, template=wording.label)
     ctx.undo_with(recall)
     return require_someone(mailing)
 

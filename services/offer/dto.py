@@ -172,6 +172,9 @@ class ListOffers(Paged):
     status: Literal[State, "open", "out", "all"] | None = None
     """Out means with the candidate. By default those that are open, or all of one candidate's."""
     expires_by: Day | None = None
+    starts_from: Day | None = None
+    starts_by: Day | None = None
+    """With either, by default those that were accepted, in the order in which they start."""
     mine: bool = False
 
 
@@ -356,6 +359,8 @@ class OfferSettled(OfferView):
 class Offers(Page):
     offers: list[OfferView]
     status: str
+    starts_from: date | None = None
+    starts_by: date | None = None
 
 
 class AllApprovals(Approvals):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 
 from sqlalchemy import ColumnElement, ColumnExpressionArgument, Select, select, true
@@ -70,8 +70,10 @@ def show_offer(ctx: Context, args: ShowOffer) -> OfferShown:
 
 @query(Permission.SEE_PAY)
 def list_offers(ctx: Context, args: ListOffers) -> Offers:
-    """List offers: those that are open, or in a state, or about to expire."""
-    status = args.status or ("all" if args.candidate else "out" if args.expires_by else "open")
+    """List offers: those that are open, or in a state, or about to expire, or of those who are about to start."""
+    is_by_start = args.starts_from or args.starts_by
+    usual = "accepted" if is_by_start else "all" if args.candidate else "out" if args.expires_by else "open"
+    status = args.status or usual
     offers = _visible(ctx).where(_in_state(status))
     if args.candidate:
         offers = offers.where(OfferRow.candidate_id == find_candidate(ctx, args.candidate).pk)
@@ -79,15 +81,20 @@ def list_offers(ctx: Context, args: ListOffers) -> Offers:
         offers = offers.where(OfferRow.job_id == find_job(ctx, args.job).pk)
     if args.expires_by:
         offers = offers.where(OfferRow.expires_at < ctx.actor.start_of(args.expires_by + timedelta(days=1)))
+    if is_by_start:
+        offers = offers.where(OfferRow.start_on.between(args.starts_from or date.min, args.starts_by or date.max))
     # Only recruiters own offers. Anyone else's are simply the ones that they can see.
     if args.mine and ctx.actor.can(Permission.MAKE_OFFERS):
         offers = offers.where(OfferRow.owner_id == ctx.actor.user_id)
     ids = offers.with_only_columns(OfferRow.id)
-    order = (OfferRow.expires_at, OfferRow.id) if status == "out" else (OfferRow.id.desc(),)
+    soonest = OfferRow.start_on if is_by_start else OfferRow.expires_at
+    order = (soonest, OfferRow.id) if is_by_start or status == "out" else (OfferRow.id.desc(),)
     page = ctx.session.scalars(ids.order_by(*order).offset(args.offset).limit(args.limit)).all()
     return Offers(
         offers=[_in_brief(each) for each in view_offers(ctx, page)],
         status=status,
+        starts_from=args.starts_from,
+        starts_by=args.starts_by,
         total=ctx.count(ids),
         offset=args.offset,
     )
