@@ -1,5 +1,6 @@
 """Programs that the harness starts. It kills nothing else."""
 
+import os
 import socket
 import subprocess
 import threading
@@ -14,6 +15,7 @@ import psutil
 Answer = TypeVar("Answer")
 
 PATIENCE_SECONDS = 420
+_ports = iter(range(20_000 + os.getpid() % 100 * 100, 32_000))
 _began = time.monotonic()
 
 
@@ -76,8 +78,11 @@ def kill_family(pid: int) -> None:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])
+    """Below those that the system lends to outgoing connections, which could take it before its server starts."""
+    for port in _ports:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise Failed("No port is free.")
 
 
 def wait_for(what: str, look: Callable[[], Answer | None], every: float = 0.5) -> Answer:

@@ -43,7 +43,7 @@ _OUTDATED = """
                                                    AND scoring_config_version_id = bound.scoring_config_version_id)
 """
 _SCORED_TWICE = "SELECT job_application_id FROM app.ats_result GROUP BY 1, input_fingerprint HAVING count(*) > 1"
-_MAIL = "SELECT subject, state FROM app.mail_message JOIN app.mail_content USING (id) WHERE candidate_id IS NOT NULL"
+_MAIL = "SELECT subject, state FROM app.mail_message JOIN app.mail_content USING (id) WHERE subject ~ '^Question'"
 
 
 @dataclass
