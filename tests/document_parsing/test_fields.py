@@ -183,6 +183,11 @@ def test_an_address_broken_by_a_narrow_column_is_mended():
     assert read("Ann Lee\nann-\nlee@example.test").profile.emails == ["ann-lee@example.test"]
 
 
+def test_an_employers_name_is_no_skill():
+    text = "Dana Reyes\nEXPERIENCE\nEngineer, Fenwick Logistics, Jan 2019 - Present\nBuilt services in Python."
+    assert read(text).profile.skills == ["Python"]
+
+
 def test_skills_are_not_taken_from_the_name_or_contacts():
     profile = read("Ruby Swift\nruby@python.example | github.com/java\nSKILLS\nAirﬂow, SQL").profile
     assert profile.skills == ["Airflow", "SQL"]

@@ -39,7 +39,10 @@ def read_fields(document: Document) -> Reading:
         profile.location = findings.keep("location", contacts.location(sections, profile.name))
         profile.languages = read_languages(sections, text, findings)
     profile.personal_spans = personal_spans(text, [Section("top", lines=letter), *sections], findings.all)
-    profile.skills = [] if is_letter else findings.keep_all("skill", skills(text, sections, profile.personal_spans))
+    # Working for Fenwick Logistics shows no skill in logistics.
+    employers = [each.span for each in findings.all if each.field == "employer" and each.span]
+    claimed = skills(text, sections, [*profile.personal_spans, *employers])
+    profile.skills = [] if is_letter else findings.keep_all("skill", claimed)
     kind = [LETTER] if is_letter else [] if is_cv else [NOT_A_CV]
     issues = kind + document.issues + doubts(profile, findings.all)
     return Reading(text=text, profile=profile, findings=findings.all, issues=issues, is_cover_letter=is_letter)

@@ -7,13 +7,13 @@ from services.document_parsing.reader.fields.findings import Claim
 from services.document_parsing.reader.fields.sections import Section
 
 
-def skills(text: str, sections: list[Section], personal: list[Span]) -> list[Claim]:
+def skills(text: str, sections: list[Section], names: list[Span]) -> list[Claim]:
     """Ruby Swift of ruby@python.org has named no skill yet, and nor have her referees."""
     own = [" "] * len(text)
     for line in (line for section in sections if section.kind != "references" for line in section.lines):
         own[line.start : line.end + 1] = text[line.start : line.end + 1]
     addresses = (link.span() for link in LINK.finditer(text) if not link[0].endswith((".net", ".io")))
-    for start, end in (*personal, *addresses):
+    for start, end in (*names, *addresses):
         own[start:end] = "\n" * (end - start)
     vocabulary = bundled_vocabulary()
     return [
