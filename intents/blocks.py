@@ -118,6 +118,8 @@ class FormField(BaseModel):
     options: dict[str, str] = {}
     """Each value with its label: what a select allows, or what a line of text suggests."""
     error: str | None = None
+    is_seldom_needed: bool = False
+    """A page folds it away."""
 
 
 class Form(BaseModel):

@@ -1,5 +1,6 @@
 """Forms, derived from input models, and the way back from what was typed into one."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from datetime import date
@@ -41,6 +42,8 @@ _QUESTIONS: dict[str, str] = {
     "files": "Which files? Drop them here, or choose them.",
     "query": "What should I search for?",
 }
+_NAME_AND_CODE = re.compile(r"\((CAN-\d+)\)$")
+_LABELS = {"dmy": "Day first", "mdy": "Month first"}
 STARTED_FROM = "_started_from"
 _FIRST = ("item", "candidate", "user", "job", "files", "panel", "start")
 
@@ -53,14 +56,19 @@ def form_for(intent: Intent[Any], arguments: Mapping[str, Any], problem: Invalid
             kind=kind,
             required=field.is_required(),
             value=_as_typed(arguments.get(name, None if field.is_required() else field.default)),
-            help=field.description,
+            help=field.description and _in_plain_words(field.description),
             options={value: label_of(value) for value in _choices(field)},
             error=_error(name, arguments, problem),
         )
         for name, field in intent.input_model.model_fields.items()
         if (kind := _kind(name, field))
     ]
-    fields.sort(key=lambda field: (not field.error, field.name not in _FIRST, not field.required))
+    main = {name: place for place, name in enumerate(intent.main_fields.split())}
+    for field in fields:
+        is_minor = field.name not in main if main else field.name == "excluding_sources"
+        field.is_seldom_needed = is_minor and not (field.value or field.error or field.required)
+    fields.sort(key=lambda field: (field.name not in _FIRST, not field.required))
+    fields.sort(key=lambda field: (not field.error, field.is_seldom_needed, main.get(field.name, len(main))))
     unshown = intent.input_model.model_fields.keys() - {field.name for field in fields}
     carried = {name: value for name, value in arguments.items() if name in unshown}
     return Form(intent=intent.name, title=intent.title, fields=fields, carried=carried)
@@ -104,6 +112,8 @@ def read_form(intent: Intent[Any], typed: Mapping[str, Any]) -> dict[str, Any]:
         if isinstance(value, str):
             lines = [line.strip() for line in value.splitlines()]
             value = list(filter(None, lines)) if _kind(name, field) == "lines" else "\n".join(lines).strip()
+        if isinstance(value, str) and slot_of(field) is Slot.CANDIDATE and (named := _NAME_AND_CODE.search(value)):
+            value = named[1]
         if dict in _parts(field.annotation):
             value = _entries(name, typed) or value
         if value not in (None, "", []):
@@ -158,8 +168,13 @@ def slot_of(field: FieldInfo) -> Slot | None:
 
 
 def label_of(name: str) -> str:
-    words = name.replace("_", " ").capitalize()
+    words = _LABELS.get(name) or name.replace("_", " ").capitalize()
     return words.replace("Hr ", "HR ").replace("Cv ", "CV ")
+
+
+def _in_plain_words(description: str) -> str:
+    """Another argument is called by its label."""
+    return re.sub(r"`(\w+)`", lambda name: f"“{label_of(name[1])}”", description)
 
 
 def _entries(name: str, typed: Mapping[str, Any]) -> dict[str, Any]:

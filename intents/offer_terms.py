@@ -71,7 +71,7 @@ def band_range(band: Band) -> str:
 def place_in(band: Band | None) -> str | None:
     if band is None:
         return None
-    pay, low, high, named = band.annual, band.min, band.max, f"the band ({band_range(band)})"
+    pay, low, high, named = band.annual, band.min, band.max, f"the yearly band ({band_range(band)})"
     if pay is None:
         return f"Not comparable: no exchange rate leads to the currency of {named}"
     for end, side, sign in ((high, "above", 1), (low, "below", -1)):

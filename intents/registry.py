@@ -38,6 +38,8 @@ class Intent(Generic[Out]):
     """Does what needs the outside world, before the transaction, and returns the command's arguments."""
     current: Callable[[Context, str], dict[str, Any]] | None = None
     """For an edit: what its form starts from. It is given the required argument, which names the record."""
+    main_fields: str = ""
+    """For a long form, the names of the fields that it opens with, in order."""
 
     def __post_init__(self) -> None:
         if self.name in INTENTS:

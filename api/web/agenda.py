@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from fastapi import APIRouter, Response
 
-import assistant.due_times  # noqa: F401  (lets forms and programs give a due time in words)
+import assistant.typed_times  # noqa: F401  (lets forms and programs give a time in words)
 from api.streaming import assistant_of
 from api.web import notices
 from api.web.visit import Posted, SignedIn

@@ -14,7 +14,8 @@ from api.guard import content_policy, is_on_loopback
 from api.streaming import Events, event, stream_turn
 from api.web import uploads
 from api.web.drawing import render
-from api.web.forms import arguments_of, intent_named, with_pickers
+from api.web.forms import arguments_of, intent_named
+from api.web.pickers import with_pickers
 from api.web.visit import Posted, SignedIn, Visit
 from api.web.welcome import welcome_for
 from assistant.turn import Turn

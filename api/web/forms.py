@@ -10,17 +10,16 @@ from starlette.responses import RedirectResponse
 from api.bodies import parse_object
 from api.web import job_form, notices, uploads
 from api.web.drawing import url
+from api.web.pickers import with_names_read, with_pickers
 from api.web.visit import Posted, SignedIn, Visit, local_path
 from intents import confirmations, dispatcher
-from intents.blocks import Block, Form, FormField, Link, Table
-from intents.forms import OWN_PAGES, filled_form, form_for, read_form, slot_of
+from intents.blocks import Block, Form, Link, Table
+from intents.catalogue.triage import TRIAGE, triage_page
+from intents.forms import OWN_PAGES, filled_form, form_for, read_form
 from intents.links import INBOX, confirmation_page
 from intents.registry import INTENTS, Intent, Read
 from intents.reply import Reply
-from services.identity.service import staff
-from services.kernel.dto import MAX_ROWS, Slot
 from services.kernel.errors import NotFound
-from services.requisition.dto import Jobs
 
 _WAIT_FOR_READING_SECONDS = 8
 
@@ -42,10 +41,15 @@ def show_form(visit: SignedIn, name: str) -> Response:
 
 @router.post("/forms/{name}")
 async def send_form(visit: SignedIn, name: str, fields: Posted) -> Response:
-    reply = await run_in_threadpool(dispatcher.run, visit.caller, name, arguments_of(intent_named(name), fields))
-    back = local_path(fields.get("_back"))
+    intent, back = intent_named(name), local_path(fields.get("_back"))
+    arguments, was_typed = arguments_of(intent, fields), bool(read_form(intent, fields))
+    reply = await run_in_threadpool(_run, visit, intent, arguments)
     if reply.confirmation:
-        return RedirectResponse(url(confirmation_page(reply.confirmation.id), _back=back), 303)
+        page = confirmation_page(reply.confirmation.id)
+        return RedirectResponse(url(page, _back=back, typed="1" if was_typed else None), 303)
+    is_only_opened = reply.outcome == "needs_input" and not was_typed
+    if is_only_opened and name in OWN_PAGES and (path := OWN_PAGES[name](arguments)):
+        return RedirectResponse(path, 303)
     await _wait_for_reading(visit, reply)
     return await run_in_threadpool(_back_or_page, visit, reply, back)
 
@@ -56,12 +60,16 @@ def answer(visit: SignedIn, name: str) -> Response:
     intent = intent_named(name)
     if not isinstance(intent, Read):
         raise NotFound(f"{name} changes something, so it has a form but no address.")
-    return _page(visit, dispatcher.run(visit.caller, name, arguments_of(intent, visit.request.query_params)), "")
+    arguments = arguments_of(intent, visit.request.query_params)
+    if name == TRIAGE:
+        return RedirectResponse(triage_page(arguments), 303)
+    return _page(visit, _run(visit, intent, arguments), "")
 
 
 @router.get("/confirmations/{id}")
 def review(visit: SignedIn, id: str) -> Response:
-    return _page(visit, confirmations.review(visit.caller, id), local_path(visit.request.query_params.get("_back")))
+    query = visit.request.query_params
+    return _page(visit, confirmations.review(visit.caller, id), local_path(query.get("_back")), "typed" in query)
 
 
 @router.post("/confirmations/{id}/confirm")
@@ -85,30 +93,9 @@ def arguments_of(intent: Intent[Any], fields: Mapping[str, Any]) -> dict[str, An
     return parse_object(fields.get("_carried", "")) | read_form(intent, fields)
 
 
-def with_pickers(visit: Visit, blocks: list[Block]) -> list[Block]:
-    """So that nobody has to know a job's code or a colleague's address."""
-    fields = _fields_for(Slot.JOB, blocks)
-    if fields and (found := visit.read_if_allowed(Jobs, "job.list", limit=MAX_ROWS)) and found.total <= MAX_ROWS:
-        options = {each.job.code: str(each.job) for each in found.jobs}
-        for field in fields:
-            field.kind, field.options = "select", ({field.value: field.value} if field.value else {}) | options
-            field.help = None if field.help and "JOB-" in field.help else field.help
-    if fields := _fields_for(Slot.USER, blocks):
-        with visit.caller.transaction("form.colleagues") as ctx:
-            names = {member.email: member.name for member in staff(ctx)}
-        for field in fields:
-            field.options = names
-    return blocks
-
-
-def _fields_for(slot: Slot, blocks: list[Block]) -> list[FormField]:
-    return [
-        field
-        for form in blocks
-        if isinstance(form, Form)
-        for field in form.fields
-        if (declared := INTENTS[form.intent].input_model.model_fields.get(field.name)) and slot_of(declared) is slot
-    ]
+def _run(visit: Visit, intent: Intent[Any], arguments: dict[str, Any]) -> Reply:
+    read = with_names_read(visit, intent, arguments)
+    return read if isinstance(read, Reply) else dispatcher.run(visit.caller, intent.name, read)
 
 
 async def _wait_for_reading(visit: Visit, reply: Reply) -> None:
@@ -125,10 +112,12 @@ def _back_or_page(visit: Visit, reply: Reply, back: str) -> Response:
     return returning or _page(visit, reply, back)
 
 
-def _page(visit: Visit, reply: Reply, back: str) -> Response:
+def _page(visit: Visit, reply: Reply, back: str, was_typed: bool = False) -> Response:
     intent = INTENTS.get(reply.intent or "")
     # In the chat, someone who is turned down or wants none of the options types again. Here they need the form.
     lacks_form = reply.status in (404, 409, 422) and not any(isinstance(block, Form) for block in reply.blocks)
     forms: list[Block] = [form_for(intent, reply.arguments)] if intent and lacks_form else []
+    if intent and was_typed and reply.confirmation and not (intent.current or "files" in reply.arguments):
+        forms = [filled_form(visit.caller, intent, confirmations.as_asked(reply.arguments))]
     with_pickers(visit, [*reply.blocks, *forms])
     return visit.page("reply", reply.status, intent=intent, reply=reply, forms=forms, back=back)

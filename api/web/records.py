@@ -7,7 +7,7 @@ from starlette.responses import RedirectResponse
 
 from api.web.drawing import url
 from api.web.evidence import passages
-from api.web.forms import with_pickers
+from api.web.pickers import with_pickers
 from api.web.visit import SignedIn, Visit
 from intents import dispatcher
 from intents.blocks import Choice, Link

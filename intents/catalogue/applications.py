@@ -174,7 +174,7 @@ def _what_changes(transition: Transition, viewer: Viewer) -> Drawn:
         yield warning(consequence.will) if viewer.is_preview else note(consequence.did)
     yield from _held_back(transition)
     if transition.excluded:
-        yield note(f"Left out as you asked: {', '.join(map(str, transition.excluded))}.")
+        yield note(f"Left out: {', '.join(map(str, transition.excluded))}.")
     yield _unscored(transition.unscored)
     for skipped in transition.skipped:
         yield warning(f"Skipped {skipped.candidate}, who changed after the preview and is now: {standing(skipped)}.")

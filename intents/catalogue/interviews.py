@@ -235,6 +235,7 @@ Read(
     title="Find interview times",
     example="when are Lee and Sam both free next week for an hour?",
     show=_slots,
+    main_fields="candidate job first_day last_day minutes panel",
 )
 Confirm(
     "interview.schedule",
@@ -247,6 +248,7 @@ Confirm(
     done=lambda done: f"Booked {_what(done.interviews, 'an')}.",
     show=_booking,
     next_steps=_after_booking,
+    main_fields="candidate job start minutes mode location panel",
 )
 Confirm(
     "interview.reschedule",
@@ -258,6 +260,7 @@ Confirm(
     done=lambda done: f"Rescheduled {_what(done.interviews)}.",
     show=_booking,
     next_steps=_after_booking,
+    main_fields="candidate start minutes",
 )
 Confirm(
     "interview.edit",

@@ -43,6 +43,7 @@ Confirm(
     next_steps=lambda invite: [
         action("Withdraw the link", "interview.revoke_link", candidate=invite.candidate.code, job=invite.job.code)
     ],
+    main_fields="candidate job first_day last_day minutes mode panel text",
 )
 Write(
     "interview.revoke_link",

@@ -175,6 +175,7 @@ Confirm(
     done=_queued,
     show=mailing_blocks,
     next_steps=_after_queueing,
+    main_fields="candidate job subject send_at text",
 )
 Read(
     "message.list",

@@ -105,7 +105,7 @@ def _latest(offer: OfferView, viewer: Viewer) -> Drawn:
 def _shown(found: OfferShown, viewer: Viewer) -> Drawn:
     if not (offer := found.offer):
         yield lead(f"{found.candidate} has no offer for {found.job}.")
-        yield note(f"The band is {band_range(found.band)}.") if found.band and not found.asking else None
+        yield note(f"The yearly band is {band_range(found.band)}.") if found.band and not found.asking else None
     else:
         version = offer.version(found.version_no or offer.version_no)
         yield lead(f"Version {version.version_no} of {_to(offer)}: {version.pay}. {standing(offer)}.")

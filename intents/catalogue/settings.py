@@ -11,8 +11,8 @@ def _roles(change: AccessChange) -> str:
 def _access(change: AccessChange, viewer: Viewer) -> Drawn:
     user = change.user
     if user.roles:
-        roles = ", ".join(map(str, user.roles))
-        yield facts({"Roles afterwards": roles, "Time zone": user.time_zone, "Entra object id": user.entra_object_id})
+        roles = {"Roles afterwards" if viewer.is_preview else "Roles": "; ".join(map(str, user.roles))}
+        yield facts({**roles, "Time zone": user.time_zone, "Entra object id": user.entra_object_id})
     else:
         yield warning("That leaves them no role, so their sessions, tokens, sign-in links and waiting previews end.")
 

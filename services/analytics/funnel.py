@@ -77,6 +77,6 @@ def _furthest(scope: Scope, ladder: Ladder, stays: Sequence[Row[*tuple[Any, ...]
 def _finding(stages: list[FunnelStage]) -> str:
     if not stages[0].reached:
         return "nobody applied"
-    finding = f"{many(stages[0].reached, 'application')} led to {many(stages[-1].reached, 'hire')}"
+    finding = f"{many(stages[0].reached, 'application')} led to {many(stages[-1].reached, 'hire')} so far"
     lost, worst = max((((each.rejected or 0) + (each.withdrawn or 0), each) for each in stages), key=lambda x: x[0])
     return finding + (f". The most were lost at {worst.stage}: {lost:,} of {worst.reached:,}" if lost else "")

@@ -125,7 +125,7 @@ class FindSlots(Window, Format):
 
 class Schedule(Window, Arrangement):
     start: Moment | None = None
-    """Such as 2027-03-09T14:00. Without a time of day, free times are offered."""
+    """Such as "Tuesday at 2pm" or 2027-03-09T14:00. Without a time of day, free times are offered."""
     anyway: bool = False
     """Book over time off or something in Outlook. Nobody is ever booked for two interviews at once."""
 
@@ -141,7 +141,7 @@ class WhichInterview(Input):
 
 class Reschedule(Window, WhichInterview):
     start: Moment | None = None
-    """Such as 2027-03-09T14:00. A day alone keeps the time, and a time alone keeps the day."""
+    """Such as "Tuesday at 2pm" or 2027-03-09T14:00. A day alone keeps the time, and a time alone the day."""
     shift_minutes: Annotated[int, Field(ge=-525_600, le=525_600)] | None = None
     """In place of `start`: how much later, or if negative how much earlier."""
     minutes: Minutes | None = None

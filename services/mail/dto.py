@@ -187,6 +187,7 @@ class SendMessage(Selection):
     template: TemplateName | None = None
     """The name of a template, in place of your own words."""
     send_at: SendAt | None = None
+    """Such as "tomorrow at 9" or 2030-01-31 14:30, in your time zone. Left out, in three minutes."""
     by_their_clock: bool = False
     """The time to send at is that of the place where they live."""
 

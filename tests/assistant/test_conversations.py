@@ -146,7 +146,7 @@ def test_bulk_reaches_past_the_first_page_and_honours_exceptions(chat, maya, com
     assert "Name the people" in chat.say("reject all of them apart from the internal ones").text
     asked = chat.say("Quilla")
     assert (asked.outcome, asked.confirmation) == ("needs_input", None)
-    for part in ("rejecting 11 applicants for", "Pat Quilll", "as you asked: Pat Quilla", "Nobody has opened 11"):
+    for part in ("rejecting 11 applicants for", "Pat Quilll", "Left out: Pat Quilla", "Nobody has opened 11"):
         assert part in asked.text
     assert "score alone" in chat.say("low score").text
     assert len(chat.say("no SQL").data.changes) == 11

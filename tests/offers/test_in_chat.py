@@ -18,7 +18,7 @@ def test_a_counter_offer_is_revised_approved_again_and_only_then_sent(company, m
     heard = recruiter.say("priya rang, she is asking for 105")
     assert (heard.intent, state(company)) == ("offer.show", ("issued", 1, "issued"))
     assert "GBP 95,000" in heard.text
-    assert "GBP 5,000 (5%) above the band" in heard.text
+    assert "GBP 5,000 (5%) above the yearly band" in heard.text
     assert labels(heard) == ["Note that they ask", "Revise to GBP 105,000"]
 
     revised = recruiter.say("go up to 100 and a 5k signing bonus")

@@ -24,7 +24,7 @@ def subjects(company):
 
 def test_each_version_is_kept_and_needs_its_own_approval(company, maya, grace):
     first = maya.do("offer.draft", **PRIYA, base="90k", bonus="10%", other=["Relocation: 3k", "Paid leave: 28 days"])
-    assert "33% of the way up the band (GBP 85,000 to 100,000)" in first.text
+    assert "33% of the way up the yearly band (GBP 85,000 to 100,000)" in first.text
     assert "already has an offer" in maya.ask("offer.draft", **PRIYA, base="91k").text
     assert "not been submitted" in grace.ask("offer.approve", **PRIYA).text
 

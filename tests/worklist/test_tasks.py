@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import assistant.due_times  # noqa: F401
+import assistant.typed_times  # noqa: F401
 from services.worklist.conditions import condition_in
 from services.worklist.service import apply_task_rules, tell_of_due_tasks
 from tests.assistant.chat import PRIYA, TOM, WEI, ZOE, Chat
