@@ -205,8 +205,9 @@ class Performer:
 def _after(replies: Sequence[Reply], step: Step) -> Step:
     """In "draft a job and submit it", the job has a code only once it has been drafted."""
     drafted = [reply.data.job.code for reply in replies if reply.outcome == "done" and isinstance(reply.data, JobView)]
-    is_for_a_job = isinstance(step, Request) and issubclass(INTENTS[step.intent].input_model, ShowJob)
-    if drafted and is_for_a_job and isinstance(step, Request) and "job" not in step.arguments and not step.doubts:
+    if not drafted or not isinstance(step, Request):
+        return step
+    if issubclass(INTENTS[step.intent].input_model, ShowJob) and "job" not in step.arguments and not step.doubts:
         return step.answered("job", drafted[-1])
     return step
 

@@ -1,3 +1,5 @@
+from textwrap import shorten
+
 from sqlalchemy import Select, column, func, select, table
 
 from services.application.dto import ChangeStatus
@@ -44,7 +46,7 @@ def delete_candidate(ctx: Context, args: DeleteCandidate) -> Deletion:
     if any(status == "hired" for _, status, _ in applications):
         raise Conflict(f"{person.name} was hired, so their record is kept.")
     jobs = list(job_names(ctx, [job_id for job_id, status, _ in applications if status == "active"]).values())
-    reason = f"Record deleted: {args.reason}" if args.reason else "Record deleted"
+    reason = shorten(f"Record deleted: {args.reason}", 500) if args.reason else "Record deleted"
     ended = [
         withdraw_applications(ctx, ChangeStatus(candidate=args.candidate, job=job.code, reason=reason)) for job in jobs
     ]

@@ -48,6 +48,8 @@ def set_in_type(layout: Path, what: str, data: dict[str, Any], cache_folder: Pat
                 layout.read_bytes(), font_paths=fonts, sys_inputs={what: given}, pdf_standards=["a-2u"]
             )
         except typst.TypstError as error:
+            if "PDF string is longer" in error.message:
+                raise Conflict(f"The {what} has a word of thousands of characters, which no PDF can hold.") from error
             if not (missing := _MISSING.search(error.message)):
                 raise
     raise Undrawable(what, missing[1] if missing else "")

@@ -122,3 +122,7 @@ def test_only_one_colleagues_interviews_are_cancelled(company, maya):
 )
 def test_a_counted_day(words, day):
     assert read_when(f"{words} at 11", datetime(2027, 1, 4, 9, tzinfo=UTC)).day == day
+
+
+def test_a_button_for_no_intent_is_refused(sample):
+    assert Chat(sample.staff("maya")).say(action={"label": "Go", "intent": "job.vanish"}).outcome == "refused"

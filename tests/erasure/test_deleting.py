@@ -109,3 +109,8 @@ def test_a_removed_cv_gives_way_to_another_and_comes_back(company, maya):
 
     assert chat.say("undo").outcome == "done"
     assert (seen(), company.sql(removed)) == (wrong, [])
+
+
+def test_the_longest_reason_leaves_room_for_the_withdrawals_own_words(company, maya):
+    maya.do("candidate.delete", candidate="CAN-5008", reason="spam " * 399 + "again")
+    assert maya.ask("candidate.show", candidate="CAN-5008").outcome == "refused"

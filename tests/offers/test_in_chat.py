@@ -35,7 +35,7 @@ def test_a_counter_offer_is_revised_approved_again_and_only_then_sent(company, m
     preview = approver.say("sign off priya's offer")
     assert "version 2" in preview.text
     assert "→" in preview.text
-    assert "top of the band" in preview.text
+    assert "top of the yearly band" in preview.text
     assert "Maya Okafor has been told" in approver.say("yes").text
     assert state(company) == ("issued", 2, "approved")
     assert "ready to issue" in notices(maya)[0]

@@ -36,6 +36,11 @@ def test_a_character_that_no_font_has_refuses_the_letter():
         made("Welcome 🦄")
 
 
+def test_a_word_that_no_pdf_can_hold_refuses_the_letter():
+    with pytest.raises(Conflict, match="thousands of characters"):
+        made("0" * 20_000)
+
+
 def test_a_letter_states_every_term_and_keeps_the_template_that_it_was_issued_with(company, maya, helen):
     for text, problem in {
         "Dear {{ nmae }} {{ terms }}": "no variable called “nmae”",
