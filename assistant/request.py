@@ -37,6 +37,8 @@ class Request(BaseModel):
     """Its text ends in words that would be a command on their own."""
     reweighed: dict[str, float] = {}
     """Requirements, each with how many times its present weight it should have."""
+    successors: dict[str, str] = {}
+    """New requirements, each with the one whose place it takes."""
     chain_change: ChainChange | None = None
     namesakes: list[str] = []
     """Who else its candidate's name could have meant, for "no, the other one"."""

@@ -125,7 +125,7 @@ class Performer:
         if step.doubts and self.caller.actor.can(INTENTS[step.intent].permission):
             return self._ask(step, step.doubts[0])
         try:
-            if step.reweighed and "job" in step.arguments:
+            if (step.reweighed or step.successors) and "job" in step.arguments:
                 step = with_weights(self.caller, step)
             if step.chain_change:
                 step = with_whole_chain(self.caller, step, step.chain_change)

@@ -1,5 +1,6 @@
 """Changes to a job that depend on what it says now, whether it is saved or still a preview."""
 
+import re
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
@@ -23,6 +24,7 @@ def is_for_the_draft(request: Request) -> bool:
 
 def amended_draft(draft: Request, edit: Request) -> Request:
     """The previewed draft, with an edit worked into it. Raises Invalid for one that does not fit."""
+    edit = _with_priorities_kept(_parsed(draft.arguments.get("requirements", [])), edit)
     changes = dict(edit.arguments)
     added, removed = (_parsed(changes.pop(name, [])) for name in ("add_requirements", "remove_requirements"))
     asked, unasked = changes.pop("add_questions", []), changes.pop("remove_questions", [])
@@ -42,7 +44,7 @@ def amended_draft(draft: Request, edit: Request) -> Request:
 
 
 def with_weights(caller: Caller, edit: Request) -> Request:
-    """Its factors become weights. Raises Invalid if the job lacks one of the requirements."""
+    """Its factors become weights, and its swaps keep their priority. Raises Invalid if the job lacks what it names."""
     intent, terms = INTENTS[EDIT], None
     assert intent.current
     # The dispatcher gives the refusal, and records it.
@@ -50,10 +52,26 @@ def with_weights(caller: Caller, edit: Request) -> Request:
         terms = intent.current(ctx.under(intent.permission), edit.arguments["job"])
     if terms is None:
         return edit
-    changed = _reweighed(_parsed(terms["requirements"]), edit.reweighed)
+    current = _parsed(terms["requirements"])
+    edit, changed = _with_priorities_kept(current, edit), _reweighed(current, edit.reweighed)
     phrases = [f"{each}, weight {each.importance.normalize():f}" for each in changed]
     arguments = edit.arguments | {"add_requirements": [*edit.arguments.get("add_requirements", ()), *phrases]}
     return edit.model_copy(update={"arguments": arguments, "reweighed": {}})
+
+
+def _with_priorities_kept(current: list[Requirement], edit: Request) -> Request:
+    """What replaces a must-have is one, unless it says otherwise."""
+
+    def kept(phrase: str) -> str:
+        replaced = _parsed([edit.successors[phrase]]) if phrase in edit.successors else []
+        was_needed = any(among(current, each, bundled_vocabulary()).must_have for each in replaced)
+        is_unsaid = not re.search(r"(?i)\b(?:nice|optional|must)\b", phrase)
+        return f"{phrase}, must have" if was_needed and is_unsaid else phrase
+
+    if not edit.successors:
+        return edit
+    added = list(map(kept, edit.arguments.get("add_requirements", ())))
+    return edit.model_copy(update={"arguments": edit.arguments | {"add_requirements": added}, "successors": {}})
 
 
 def _reweighed(current: list[Requirement], factors: dict[str, float]) -> list[Requirement]:

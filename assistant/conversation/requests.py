@@ -7,11 +7,12 @@ from typing import Any
 from assistant.classifier.model import Guess, Ranking
 from assistant.classifier.service import CANNOT, Classifier
 from assistant.conversation.drafts import DRAFT, EDIT
-from assistant.conversation.plan import Plan, Say
+from assistant.conversation.plan import Plan, Say, Step
 from assistant.conversation.state import Option
 from assistant.focus import Focus
 from assistant.request import Request
 from assistant.slots.filling import fill
+from assistant.slots.pools import pool_left
 from assistant.slots.reports import periods_compared
 from assistant.words.cues import (
     Mood,
@@ -175,9 +176,11 @@ class Interpreter:
             return Plan([self.fill(best.label, each) for each in each_period], likely=_likely(ranking))
         request = self.fill(best.label, message)
         request.is_exact &= is_plain and best.probability >= _SURE_TO_WRITE and not ranking.is_stray and not mood
-        return Plan(
-            [request], likely=_likely(ranking), wants_model=ranking.is_stray or best.probability < _SURE_TO_PREVIEW
-        )
+        steps: list[Step] = [request]
+        if best.label == "pool.add" and (left := pool_left(message)):
+            who = {name: value for name, value in request.arguments.items() if name in ("candidate", "candidates")}
+            steps += [Request(intent="pool.remove", arguments=who | {"pool": left}, is_exact=False)] if who else []
+        return Plan(steps, likely=_likely(ranking), wants_model=ranking.is_stray or best.probability < _SURE_TO_PREVIEW)
 
     def _is_asked_so(self, message: Message, guess: Guess) -> bool:
         """Whether all that speaks against it is wording that the intent's own examples have."""

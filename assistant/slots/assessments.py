@@ -31,7 +31,7 @@ _NAME = rf"\b((?:(?!{_NOT_A_NAME}\b)[\w+#.-]+ ){{0,3}}){_KIND}(?: {_KIND})?\b"
 _OUTCOMES = {
     "failed": r"(?:did ?n[o']?t|not) pass(?:ed)?|fail(?:ed|s)?|flunked|bombed",
     "borderline": r"borderline|marginal",
-    "passed": r"pass(?:ed|es)?|aced|nailed|cleared",
+    "passed": r"pass(?:ed|es)?(?! (?:mark|score|threshold|rate))|aced|nailed|cleared",
 }
 _SHOWN = {
     "expired": r"expired|overdue|late|missed|lapsed|past (?:the |their )?deadline",
@@ -44,7 +44,7 @@ _SHOWN = {
 }
 _FIGURE = r"(\d{1,5}(?:\.\d\d?)?)"
 _SHARE = rf"(?<![\w.]){_FIGURE} ?(?:(?:/|out of|of) ?{_FIGURE}|%|percent)"
-_BEFORE_A_SCORE = r"\b(?:scored?|got|mark|as|result|with|to)(?: of| is| was| an?)?|[,:]"
+_BEFORE_A_SCORE = r"\b(?:scored?|got|(?<!pass )mark|as|result|with|to)(?: of| is| was| an?)?|[,:]"
 _ONLY_A_RESULT = rf"(?:(?:{'|'.join(_OUTCOMES.values())}|{_SHARE}|{_FIGURE})(?:\s*$|\s*[,;.-] | with (?=\d)))+"
 
 

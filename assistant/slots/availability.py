@@ -56,6 +56,10 @@ def _read_time_off(sheet: Sheet, text: str) -> None:
     start, end = when.at or start, when.until or end
     if start and not end and when.at and not when.is_open_ended:
         sheet.is_exact = False  # "Away at 2" gives no end, so it is taken to last the day.
+    if when.skips_days:
+        question = "Time off is one stretch, so give each day in a message of its own. Which first?"
+        sheet.doubts.append(Doubt(field="away_from", question=question))
+        return
     if when.first_day != when.last_day and (start or end) and not (when.at and not when.until):
         question = "Time off is one stretch. Give one day's hours, or the first and last whole day."
         sheet.doubts.append(Doubt(field="away_from", question=question))

@@ -47,7 +47,7 @@ from assistant.words.jobs import ANY_JOB
 from assistant.words.lexicon import Lexicon
 from assistant.words.mail import NOT_TELLING
 from assistant.words.marking import JOB_NOUN
-from assistant.words.message import Kind, Message
+from assistant.words.message import READ, Kind, Message
 from assistant.words.reading import mark_stages
 from assistant.words.spelling import fold
 from intents.catalogue.everyday import ShowHelp
@@ -102,6 +102,10 @@ _OF_A_JOB = (ListApplications, ShowPipeline)
 """With no job named, these are about the one last spoken of."""
 _DENIAL = r"(?<=.)\b(?:not?|never|without|except|\w+n't)\b"
 """Left over, one of these may reverse whatever was read beside it."""
+_REFUSED = (
+    r"\b(?:not|without|except|excluding|outside|other than|apart from)(?: (?:in|at|with|for|by|from|of))?(?: the)? "
+    rf"{READ}+"
+)
 _IT = r"\bits?\b(?! (?:takes?|taking|took|going|possible|worth|dep\w+|team))"
 _EVERY_JOB = (
     r"\b(?:(?:all|every|any|each)(?: of)?(?: my| our| the| open)* "
@@ -121,6 +125,12 @@ def fill(
     for reader in _readers_of(intent.input_model):
         reader(sheet)
     read_fields(sheet)
+    if isinstance(intent, Read) and issubclass(intent.input_model, Paged) and (refused := sheet.message.find(_REFUSED)):
+        # The list has no such filter. Read as it stands, it would be the opposite of what was asked.
+        rest = message.part()
+        rest.blank(*refused.span())
+        request = fill(name, rest, actor, focus, lexicon, given)
+        return request.model_copy(update={"unread": [*request.unread, message.typed(refused.span())]})
     unread = _unread(sheet)
     sheet.is_exact &= bool(sheet.given) or not (sheet.message.find(_DENIAL) or has_an_aside(message, sheet.message))
     if sheet.given:
@@ -138,6 +148,7 @@ def fill(
         may_hide_a_request=may_hide_a_request,
         doubts=sheet.doubts,
         reweighed=sheet.reweighed,
+        successors=sheet.successors,
         chain_change=sheet.chain_change,
         unread=unread if is_list or not isinstance(intent, Read) else [],
     )

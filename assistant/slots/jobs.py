@@ -7,7 +7,7 @@ from assistant.request import Doubt
 from assistant.slots import approvals
 from assistant.slots.generic import choice_in, read_cleared
 from assistant.slots.questions import read_questions, read_removed_questions, read_whereabouts
-from assistant.slots.sheet import VALUE, Readers, Sheet, titled
+from assistant.slots.sheet import AFTER_A_VALUE, VALUE, Readers, Sheet, titled
 from assistant.words import quantities
 from assistant.words.marking import JOB_NOUN, POLITE
 from assistant.words.message import READ, Kind, Message, pattern
@@ -55,7 +55,8 @@ _CLOSING_REQUEST = (
 )
 _COPY = r"\b(?:copy(?: of)?|clone|duplicate|like|based on|same as|similar to|another|use|from) {job}"
 _PLACE = (
-    rf"((?:(?!\s+(?:and|but|with|for|at|on|paying|salary|who|office|{JOB_NOUN}|{_MUST}|{_NICE})\b)"
+    rf"((?:(?!\s+(?:and|but|with|for|at|on|paying|salary|who|office|{JOB_NOUN}|{_MUST}|{_NICE}"
+    rf"|{AFTER_A_VALUE})\b)"
     r"(?:[^\W\d]|[ '](?=[^\W\d])|(?<=\w)-))+)"
 )
 _WHERE = rf"\b(?:in|for(?= (?:(?:the|our) \w+ office|[^\W\d]+)\W*$)(?<!^for)) (?:our |the )?{_PLACE}(?: office)?"
@@ -232,6 +233,8 @@ def _read_salary(sheet: Sheet) -> None:
         return
     sums = [quantities.money(mention.value or "") for mention in message.within(found.span(), Kind.MONEY)]
     amounts = [str(amount) for each in sums for amount in each.amounts]
+    if len(amounts) > 1 and message.find(r"\b(?:max|min)\w*(?: \w+)? from {money}"):
+        amounts = amounts[-1:]
     if len(amounts) > 1:
         # "From 60k to 70k" may be a range, or the old figure and the new.
         sheet.is_exact &= not message.find(r"\b(?:change|raise|bump|increase|lower|cut|reduce|up)\b.* from {money}")
@@ -251,11 +254,15 @@ def _requirements(sheet: Sheet) -> list[str]:
     """Each as a phrase that `Requirement` reads. A cue such as "must have" covers the list that follows it."""
     message = sheet.message
     last = []
+    message.take(r"(?:^|(?<=[,;.] )|(?<=but ))no [^,;.]{1,40} (?:needed|required|necessary)\b")
     for found in pattern(_PRIORITY_LAST).finditer(message.shape):
         last += [phrase + (", must have" if found[2] else "") for phrase in _items(sheet, *found.span(1))]
         message.read(*found.span())
     cues = list(pattern(_CUE).finditer(message.shape))
     cues = [cue for cue in cues if not pattern(r"(?:experience|familiar\w*) $").search(message.shape, 0, cue.start())]
+    # In "must have AWS with 3 years" the years belong to the list that has begun.
+    years = pattern(rf"with (?:at least )?{quantities.NUMBER}\+? ?(?:years?|yrs?)\b(?! of| in| exp)")
+    cues = cues[:1] + [cue for cue in cues[1:] if not years.match(message.shape, cue.start())]
     phrases = []
     for cue, end in zip(cues, [*(cue.start() for cue in cues[1:]), len(message.shape)], strict=False):
         phrases += [phrase + (", must have" if cue[1] else "") for phrase in _items(sheet, cue.end(), end)]
@@ -285,6 +292,7 @@ def _amendments(sheet: Sheet) -> tuple[list[str], list[str]]:
     ending = rf"(?=\s*(?:$|[;{READ}]|\.\s|,? (?:and )?(?:add|remove|drop|make|set|change)\b|, (?:{_MUST}|{_NICE})\b))"
     if found := message.find(rf"\b(?:swap|replace) {things} (?:for|with) {things}{ending}"):
         removed, added = _items(sheet, *found.span(1)), _items(sheet, *found.span(2))
+        sheet.successors = dict(zip(added, removed, strict=False))
         sheet.is_exact = False
     while found := message.find(
         r"\b(?:remove|drop|delete|take(?: out| off)?|no longer needs?|"

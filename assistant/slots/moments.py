@@ -1,5 +1,6 @@
 """Days and times in a message, for the readers of arguments."""
 
+import re
 from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
@@ -10,6 +11,9 @@ from assistant.words.times import When, read_when
 from services.kernel.access import Actor
 
 _MAY_BE_A_TIME = (Kind.DAY, Kind.TIME, Kind.ZONE, Kind.DURATION, Kind.MONEY, Kind.PHONE)
+_BEFORE_A_CHANGE = (
+    r"\bfrom (?P<first>[^,;]{1,30}?)(?= (?:to|until) \S)|\b(?:from|instead of|rather than|not) (?P<last>[^,;]{1,30})$"
+)
 
 
 def plain_words(message: Message) -> str:
@@ -50,3 +54,15 @@ def as_moment(day: date | None, at: time | None) -> str | None:
     if day and at:
         return f"{day}T{at:%H:%M}"
     return f"{at:%H:%M}" if at else day.isoformat() if day else None
+
+
+def old_times(text: str, actor: Actor) -> list[tuple[int, int]]:
+    """Where a change says what it was before: "from Monday to Friday", "to Friday from Monday", "not Monday"."""
+    spans = []
+    for found in re.finditer(_BEFORE_A_CHANGE, text, re.I):
+        before = when_in(text[: found.start()], actor)
+        follows_the_new = before is not None and max(end for _, end in before.spans) >= found.start() - 2
+        old = when_in(f"at {found['first'] or found['last']}", actor)
+        if old and min(old.spans)[0] <= len("at the ") and (found["first"] or follows_the_new):
+            spans.append(found.span())
+    return spans

@@ -4,7 +4,7 @@ import re
 
 from assistant.request import Doubt
 from assistant.slots.generic import read_version
-from assistant.slots.moments import take_when, when_in
+from assistant.slots.moments import old_times, plain_words, take_when, when_in
 from assistant.slots.reasons import read_reason
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words import quantities
@@ -74,6 +74,7 @@ _REMOVES = (
 )
 _STARTS = r"\b(?:start\w*|join\w*|begin\w*|first day|from|commenc\w+)\b"
 _EXPIRES = r"\b(?:expir\w+|deadline|until|till|valid|open for|extend\w*|by|to (?:decide|answer|respond|reply|accept))\b"
+_TO_ANSWER = r"(?:decide|answer|respond|reply|accept|think|sign|consider|get back|come back|make up|let us)"
 _UNMARKED_DAY = r"the \d\d?(?:st|nd|rd|th)\b|in {duration}|(?:the )?end of (?:the|this) (?:week|month)"
 _ANSWERS = {
     "reneged": r"reneg\w+|back(?:ed|ing) out|changed (?:\w+|{candidate}) mind|(?:not|n't) (?:be )?(?:joining|starting)",
@@ -116,13 +117,17 @@ def read_whose(sheet: Sheet) -> None:
 
 
 def read_terms(sheet: Sheet) -> None:
-    message = sheet.message
+    message, is_a_change = sheet.message, issubclass(sheet.intent.input_model, ReviseOffer)
     if message.find(r"\b(?:because|reason)\b"):
         read_reason(sheet, "reason")
     sheet.put_phrase("conditions", r"\b(?:subject to|conditional (?:up)?on|contingent (?:up)?on|pending) ([^,;\n]+)")
+    for span in old_times(plain_words(message), sheet.actor) if is_a_change else ():
+        message.read(*span)
     _read_dates(sheet)
+    sheet.keep("start_date", "expires_on")
     _as_plain_words(sheet)
-    if issubclass(sheet.intent.input_model, ReviseOffer):
+    _read_recurring_allowances(sheet)
+    if is_a_change:
         _read_removals(sheet)
     for source in (rf"{_SUM} (?:in |of )?{_SHARES}{_VESTING}", rf"\b{_SHARES}(?: of| to|:)? ({_SUM}{_VESTING})"):
         sheet.put_phrase("equity", source)
@@ -271,7 +276,7 @@ def _read_dates(sheet: Sheet, *, has_start: bool = True) -> None:
         if found and (when := when_in(message.typed(found.span(1)), sheet.actor)) and when.day:
             message.read(*found.span(1))
             sheet.put(name, when.day.isoformat())
-    lasts = r"\b(?:valid|open|expir\w+|give {candidate})(?: for| in| after)? {duration}|{duration} to (?!start)"
+    lasts = r"\b(?:valid|open|expir\w+|give {candidate})(?: for| in| after)? {duration}|{duration} to " + _TO_ANSWER
     if not sheet.has("expires_on") and (found := message.take(lasts)):
         wait = quantities.duration(message.within(found.span(), Kind.DURATION)[0].value or "")
         sheet.put("expires_on", (sheet.now.date() + wait).isoformat())
@@ -287,6 +292,16 @@ def _read_removals(sheet: Sheet) -> None:
     for name, words in (removable | {"equity": _SHARES, "conditions": "conditions?"}).items():
         if sheet.message.take(rf"{_REMOVES}(?:{words})\b(?! (?:to|by|from) \S*\d| bonus)"):
             sheet.arguments.setdefault("clear", []).append(name)
+
+
+def _read_recurring_allowances(sheet: Sheet) -> None:
+    """In "a car allowance of 400 a month" the month is not the base pay's."""
+    recurring = rf"({_SUM}(?: (?:per|an?) |/)(?:{'|'.join(_PERIODS.values())})\b)"
+    for name, words in _PARTS.items():
+        source = rf"\b(?:{words})\b(?: of| to| at|:)? {recurring}|{recurring}(?: as an?| in| for)? (?:{words})\b"
+        if not name.islower() and (found := sheet.message.take(source)):
+            amount = sheet.message.typed(found.span(1 if found[1] else 2))
+            sheet.arguments.setdefault(_other(sheet), []).append(f"{name}: {amount}")
 
 
 def _read_sums(sheet: Sheet) -> None:

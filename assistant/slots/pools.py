@@ -7,7 +7,7 @@ from assistant.slots.generic import count_in
 from assistant.slots.reasons import read_reason
 from assistant.slots.sheet import PEOPLE, Readers, Sheet
 from assistant.words.marking import POLITE
-from assistant.words.message import READ, Kind, Mention, pattern
+from assistant.words.message import READ, Kind, Mention, Message, pattern
 from services.comparison.dto import ComparePeople
 from services.cv_questions.dto import AskAboutCv
 from services.search.dto import Wanted
@@ -51,7 +51,10 @@ _SEVERAL = r"\b(?:every(?:one|body)|all|these|those|people|candidates|applicants
 _BUT = r"\b(?:except(?: for)?|apart from|but not|other than)"
 _UNTAG = r"\b(?:un-?(?:tag|label|star|flag|bookmark)|remove|delete|drop|clear|strip|off|no longer|get rid)\b"
 _TAG = r"(?:tags?|labels?)"
-_TAG_LIST = rf"([^;:!?\n{READ}]+?)(?:\W*$| please| pls| for me| (?:except|but not)\b|, (?:she|he|they|so)\b)"
+_TAG_LIST = (
+    rf"([^;:!?\n{READ}]+?)(?:\W*$| please| pls| for me|, (?:she|he|they|so|not)\b"
+    r"| (?:except|but not|instead of|rather than|until|because|since|asap)\b)"
+)
 _TAGS = (
     r"(?<!\S)(#[^\W\d][\w-]*(?:(?:,| and)? #[\w-]+)*)",
     rf"\bun-?(?:tag|label) (?!{{candidate}}){_NAME} (?:from|on|off|for) {{candidate}}",
@@ -61,6 +64,7 @@ _TAGS = (
     rf"(?::| as| with| ?-)? (?:(?:an?|the) )?(?:{_TAG} (?:of )?)?{_TAG_LIST}",
     rf"\b{_TAG}:? (?!(?:on|to|for|from|off)\b|{{candidate}}){_NAME}(?: (?:to|on|for|from|off) |{_END})",
 )
+_POOL_LEFT = rf"\b(?:move|transfer|switch) {PEOPLE} ((?:from|out of) {_OWN}{_NAME}(?: {_GROUP})?) (?:in)?to "
 _FOR_NOBODY = r"\b(?:create|start|make|set up|new)\b"
 _SEARCH_FOR = (
     r"\b(?:search|segment|filter|query)\b(?:.*? (?:for|of)|:) (?!later|next|me\b|future)"
@@ -84,11 +88,19 @@ def read_addition(sheet: Sheet) -> None:
     message = sheet.message
     read_reason(sheet, "reason")
     _read_listed(sheet)
+    if left := message.find(_POOL_LEFT):
+        message.read(*left.span(1))
     _read_pool(sheet, rf"\b(?:to|into|in|onto|under|as) {_OWN}{_NAME}{_END}")
     remark = message.find(rf"{READ}(?: ?{_GROUP})?(?:[,:;]| -) (?!{POLITE}$|except|but\b)(\w.*)")
     if remark and not sheet.has("reason") and not message.within(remark.span(1), Kind.CANDIDATE):
         sheet.put("reason", message.read(remark.start(1)))
     _read_people(sheet, may_be_nobody=bool(message.find(_FOR_NOBODY)) and not message.find(r"\b(?:add|put)\b"))
+
+
+def pool_left(message: Message) -> str | None:
+    """In "move Dana from Alumni to Finalists", Alumni."""
+    found = message.find(_POOL_LEFT)
+    return message.typed(found.span(2)) if found else None
 
 
 def read_removal(sheet: Sheet) -> None:

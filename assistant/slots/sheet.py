@@ -17,9 +17,11 @@ from intents.registry import Intent, Read
 from services.kernel.access import Actor
 from services.kernel.dto import Input
 
-VALUE = (
-    rf"((?:(?!\s+(?:and|but|not|now|instead|please|pls|from now)\b|\s-\s|\.(?:\s|$))[^,;:!?\n{READ}\ue000-\ue0fe])+)"
+AFTER_A_VALUE = (
+    "not|now|instead|rather than|please|pls|thanks|asap|from(?! home)|since|because|until|as (?:of|per)"
+    "|starting|effective"
 )
+VALUE = rf"((?:(?!\s+(?:and|but|{AFTER_A_VALUE})\b|\s-\s|\.(?:\s|$))[^,;:!?\n{READ}\ue000-\ue0fe])+)"
 """A short free value, up to the end of its phrase."""
 
 PEOPLE = r"{candidate}(?:(?:\s*(?:,|&|\+|\band\b|\bplus\b))*\s*{candidate})*"
@@ -44,6 +46,7 @@ class Sheet:
     doubts: list[Doubt] = field(default_factory=list)
     is_exact: bool = True
     reweighed: dict[str, float] = field(default_factory=dict)
+    successors: dict[str, str] = field(default_factory=dict)
     chain_change: ChainChange | None = None
 
     @property

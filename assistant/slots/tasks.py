@@ -4,6 +4,7 @@ import re
 from datetime import time
 
 from assistant.request import Doubt
+from assistant.slots.moments import old_times, when_in
 from assistant.slots.sheet import Readers, Sheet
 from assistant.words import quantities
 from assistant.words.marking import POLITE, WISH
@@ -36,12 +37,16 @@ def read_task(sheet: Sheet) -> None:
         span = colleague.span(1)
         sheet.put_record("user", [*message.within(span, Kind.USER), *message.within(span, Kind.EMAIL)][0])
     # A time in the request itself wins over one in the task's words.
-    when = _when(sheet, "due", message.text[: message.body_at]) or _when(sheet, "due", message.text)
+    when = _when(sheet, "due", message.text[: message.body_at])
+    is_its_subject = not when and _is_about_a_time(sheet)
+    when = when or (None if is_its_subject else _when(sheet, "due", message.text))
     head = message.head if message.body_at is not None else ""
     if pattern(rf"\b{REPEATS}").search(head):
         sheet.doubts.append(Doubt(field="due", question="A task does not repeat. When should this one be due?"))
     elif pattern(rf"\b{RELATIVE}").search(head) and not (when and when.day):
         sheet.doubts.append(Doubt(field="due", question="When is that? Give a day, and a time if you like."))
+    elif is_its_subject and not sheet.has("due"):
+        sheet.doubts.append(Doubt(field="due", question="When should it come up?"))
     elif when:
         sheet.put("due", _due(sheet, when))
     _read_subjects(sheet)
@@ -69,10 +74,14 @@ def read_snooze(sheet: Sheet) -> None:
     message = sheet.message
     if (length := message.find(r"{duration}")) and not message.find(r"\bin {duration}"):
         sheet.put("hours", quantities.duration(message.read(*length.span())).total_seconds() / 3600)
+        return
+    text = message.text
+    for start, end in old_times(text, sheet.actor):
+        text = text[:start] + " " * (end - start) + text[end:]
+        message.read(start, end)
     # "Until Friday" is one day here, and not the days up to it.
-    elif when := _when(
-        sheet, "until", re.sub(r"(?i)\b(?:until|till?)\b", lambda word: "at".rjust(len(word[0])), message.text)
-    ):
+    text = re.sub(r"(?i)\b(?:until|till?|(?<=  )to)\b", lambda word: "at".rjust(len(word[0])), text)
+    if when := _when(sheet, "until", text):
         sheet.put("until", _due(sheet, when))
 
 
@@ -96,6 +105,13 @@ def _when(sheet: Sheet, name: str, text: str) -> When | None:
     if when and when.question and not sheet.has(name):
         sheet.doubts.append(Doubt(field=name, question=when.question))
     return None if when is None or when.question else when
+
+
+def _is_about_a_time(sheet: Sheet) -> bool:
+    """In "remind me to say that the interview is at 3", 3 is not when to be reminded."""
+    text, when = sheet.message.text, when_in(sheet.message.text, sheet.actor)
+    leads_to_it = r"\b(?:is|are|was|start(?:s|ing)?|joins?|begins?|free|available|moved to)(?: on| at| from)? ?$"
+    return bool(when and sheet.message.body_at and re.search(leads_to_it, text[: min(when.spans)[0]], re.I))
 
 
 def _due(sheet: Sheet, when: When) -> str:

@@ -31,6 +31,7 @@ _PLACES = ("first", "second", "third", "fourth")
 COUNTED_DAY = (
     rf"(?:the )?(?:{'|'.join(_PLACES)}|last) {WEEKDAY} (?:of|in) {MONTH}"
     rf"|(?:(?:a|one|two|three|[123]) weeks?|a fortnight) (?:on|from) (?:{WEEKDAY}|today|tomorrow)"
+    rf"|(?:the )?{WEEKDAY} after next"
 )
 """Such as "the first Monday of May" or "a week on Friday"."""
 DAY = (
@@ -160,6 +161,8 @@ def _period(words: str, today: date, is_past: bool) -> tuple[date, date] | None:
 def _relative_day(words: str, today: date, is_past: bool) -> date | None:
     if words.endswith(" ago"):
         return today - duration(words.removesuffix(" ago"))
+    if found := re.fullmatch(r"(?:the )?(\w+) after next", words):
+        return today + timedelta(days=(_weekday(found[1]) - today.weekday()) % 7 or 7, weeks=1)
     if found := re.fullmatch(r"(.+ (?:weeks?|fortnight)) (?:on|from) (\w+)", words):
         # Said on a Friday, "a week on Friday" is seven days off.
         counted_from = today - timedelta(days=bool(re.fullmatch(WEEKDAY, found[2])))

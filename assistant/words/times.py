@@ -71,6 +71,8 @@ _DAY_OF_MONTH = rf"(?:the )?{_NTH}(?! (?:one|round|interview|stage|option|slot))
 class When:
     first_day: date | None = None
     last_day: date | None = None
+    skips_days: bool = False
+    """As in "Monday and Wednesday", which does not mean the day between."""
     at: time | None = None
     """A time, or the start of a range."""
     until: time | None = None
@@ -184,6 +186,8 @@ class _Reader:
         if others:
             # In "friday to monday", said on a Saturday, Monday is the one after that Friday.
             last = others[0][2][1] + timedelta(weeks=0 < (first - others[0][2][1]).days < 7)
+            is_a_list = re.search("and|or|/", self.text[end : others[0][0]]) and "between" not in self.text[:start]
+            self.when.skips_days = bool(is_a_list) and (last - first).days > 1
         elif re.search(r"\b(?:until|till?|through) $", self.text[:start]):
             first = self.today
         if last < first:
