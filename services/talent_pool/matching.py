@@ -108,7 +108,8 @@ def shortlist(ctx: Context, job: JobView, terms: TermsView, among: Select[int], 
         return sorted(few, reverse=True)
     people = _by_skills(ctx, terms, few if len(few) <= _FEW else free) or sorted(few)[-_BY_SKILLS:]
     if meaning:
-        people += [near.candidate_id for near in nearest_people(ctx, meaning, free, _BY_MEANING)]
+        # Without the OFFSET, the planner would list everyone who is free in order to check a hundred.
+        people += [near.candidate_id for near in nearest_people(ctx, meaning, free.offset(0), _BY_MEANING)]
     return list(dict.fromkeys(people))
 
 
