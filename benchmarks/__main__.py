@@ -75,12 +75,13 @@ def targets(
     home: Path,
     parts: Annotated[list[str] | None, typer.Argument(help=f"Of: {', '.join(PARTS)}. By default, all.")] = None,
     minutes: Annotated[float, typer.Option(min=0.25, max=30, help="How long the 66 people chat for.")] = 5,
+    web: Annotated[int, typer.Option(min=1, max=8, help="How many web processes they are spread over.")] = 1,
 ) -> None:
     """Measure every target on a copy of a demo, and print which are met."""
     if unknown := set(parts or ()) - set(PARTS):
         raise typer.BadParameter(f"There is no part called {unknown.pop()}.")
     _describe_the_machine()
-    print("", *measure_targets(home, parts or PARTS, minutes).table(), sep="\n")
+    print("", *measure_targets(home, parts or PARTS, minutes, web).table(), sep="\n")
 
 
 @app.command()

@@ -25,6 +25,7 @@ from services.search.service import embed_cvs
 from tests.company import Company
 
 DEMO = (*TALENTFLOW, "demo")
+WEB = sys.executable, "-m", "benchmarks.web"
 _ALL_CHECKED = """
     INSERT INTO app.duplicate_check (candidate_id, matching_config_version_id, detector_version)
     SELECT id, (SELECT max(id) FROM app.matching_config_version), %s FROM app.candidate ON CONFLICT DO NOTHING

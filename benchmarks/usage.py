@@ -14,16 +14,16 @@ Memory = dict[str, list[tuple[float, float]]]
 
 
 class CpuClock:
-    """The web process's and the whole database server's."""
+    """The web processes' and the whole database server's."""
 
-    def __init__(self, web: int, home: Path) -> None:
-        self._web = psutil.Process(web)
+    def __init__(self, home: Path, *webs: int) -> None:
+        self._webs = list(map(psutil.Process, webs))
         self._postgres = (home / "postgres/postmaster.pid").read_text().split()[0]
         # psutil would look at every process on the machine to list them.
         self._children = Path(f"/proc/{self._postgres}/task/{self._postgres}/children")
 
     def now(self) -> float:
-        seconds = sum(self._web.cpu_times()[:2])
+        seconds = sum(sum(web.cpu_times()[:2]) for web in self._webs)
         # With the children that have ended, such as parallel workers.
         for pid in (*self._children.read_text().split(), self._postgres):
             with suppress(psutil.NoSuchProcess):

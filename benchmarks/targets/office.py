@@ -52,6 +52,8 @@ class Member:
 class Office:
     demo: Demo
     microsoft: TimingMicrosoft
+    addresses: list[str]
+    """Of the web processes, over which a crowd is spread evenly."""
     _numbers: Iterator[int] = field(default_factory=count)
 
     def __post_init__(self) -> None:
@@ -80,8 +82,8 @@ class Office:
         theirs, self._unclaimed[job] = self._unclaimed[job][:applicants], self._unclaimed[job][applicants:]
         return Member(name, conversation(mix, theirs, random.Random(number)))
 
-    def chat(self, member: Member, *, in_teams: bool) -> Chat:
-        base_url = self.demo.runtime.settings.base_url
+    def chat(self, member: Member, *, in_teams: bool, number: int = 0) -> Chat:
+        base_url = self.addresses[number % len(self.addresses)]
         if in_teams:
             return TeamsChat(base_url, self._tenant.person(member.name), self.microsoft)
         return HttpChat(base_url, self.demo.token(f"{member.name}@example.com"))
@@ -109,7 +111,7 @@ class Office:
             member = self.hire(role, mix or usual, job)
             if role == "recruiter" and job != BIG_JOB:
                 self.demo.staff("helen").do("assignment.set", job=job, user=f"{member.name}@example.com")
-            chats.append((member, self.chat(member, in_teams=number % _THROUGH_TEAMS == 0)))
+            chats.append((member, self.chat(member, in_teams=number % _THROUGH_TEAMS == 0, number=number)))
         return Crowd(chats)
 
 

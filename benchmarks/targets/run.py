@@ -10,7 +10,7 @@ from statistics import median
 
 from benchmarks import bulk, importing, search
 from benchmarks.demo import TALENTFLOW, Demo
-from benchmarks.installations import DEMO, company_in_use, copy_of, running
+from benchmarks.installations import DEMO, WEB, company_in_use, copy_of, running
 from benchmarks.targets import turns
 from benchmarks.targets.channels import TimingMicrosoft
 from benchmarks.targets.office import PEOPLE, TURNS_A_SECOND, Office
@@ -18,6 +18,7 @@ from benchmarks.targets.verdicts import Figure, Findings, p95, worst
 from benchmarks.timing import HEADER, Row, measure, pooled, timed
 from benchmarks.usage import CpuClock, Memory, watching_memory
 from benchmarks.walk.walker import walking
+from cli.installation import load_settings
 
 PARTS = ("chat", "reads", "bulk", "crowd", "import")
 _CHAT_TURNS = 300
@@ -25,7 +26,7 @@ _CHATTING_DURING_IMPORT, _THEIR_TURNS_A_SECOND = 6, 3
 _FLAT = 0.05
 
 
-def measure_targets(home: Path, parts: Collection[str], minutes: float) -> Findings:
+def measure_targets(home: Path, parts: Collection[str], minutes: float, webs: int) -> Findings:
     found = Findings()
     with copy_of(home) as copy, ExitStack() as started:
         microsoft = started.enter_context(TimingMicrosoft())
@@ -33,7 +34,11 @@ def measure_targets(home: Path, parts: Collection[str], minutes: float) -> Findi
         memory = started.enter_context(watching_memory(demo_process.pid))
         demo = Demo(started.enter_context(company_in_use()).runtime, samples=10)
         print(f"{demo.sql('SELECT count(*) FROM app.candidate')[0][0]:,} candidates.\n\n{HEADER}")
-        run = _Run(demo, Office(demo, microsoft), CpuClock(demo_process.pid, copy), memory, found, minutes)
+        addresses, processes = [demo.runtime.settings.base_url], [demo_process.pid]
+        for _ in range(webs - 1):
+            processes.append(started.enter_context(running(WEB, microsoft.environment)).pid)
+            addresses.append(load_settings().base_url)
+        run = _Run(demo, Office(demo, microsoft, addresses), CpuClock(copy, *processes), memory, found, minutes)
         for part, step in zip(PARTS, (run.chat, run.reads, run.bulk, run.crowd, run.importing), strict=True):
             if part in parts:
                 demo.wait_for_the_worker(60)

@@ -1,7 +1,6 @@
 """Times the reads and the pages, and then the writes, each of which is rewound."""
 
 import json
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.demo import Demo, Reply
-from benchmarks.installations import company_in_use, running
+from benchmarks.installations import WEB, company_in_use, running
 from benchmarks.timing import Row, timed
 from benchmarks.usage import CpuClock
 from benchmarks.walk.calls import Call, calls_of
@@ -19,7 +18,6 @@ from intents.registry import INTENTS, Read
 from tests.company import Company
 from tests.intents.calls import set_the_scene
 
-_WEB = sys.executable, "-m", "benchmarks.walk.web"
 _NO_RATE_LIMIT = {"TALENTFLOW_RATE_BURST": "1000000"}
 _SECONDS_A_CALL = 2.5
 """After this long a call is not repeated, so that the slow ones do not take all the time."""
@@ -120,9 +118,9 @@ class Walk:
 @contextmanager
 def walking(home: Path, samples: int, only: str = "") -> Iterator[Walk]:
     """It leaves the tests' scene behind, so `home` must be a copy."""
-    with running(_WEB, _NO_RATE_LIMIT) as web, company_in_use() as company:
+    with running(WEB, _NO_RATE_LIMIT) as web, company_in_use() as company:
         demo, site = Demo(company.runtime, samples), Site()
         set_the_scene(company)
         for text in set_up_pages(demo, company):
             site.look_for_links(text)
-        yield Walk(demo, company, CpuClock(web.pid, home), only, site)
+        yield Walk(demo, company, CpuClock(home, web.pid), only, site)

@@ -1,4 +1,4 @@
-"""The demo's web process with no worker beside it, so that nothing follows from a write before it is rewound."""
+"""A web process for the demo, with no worker. In the walk, nothing may follow from a write before it is rewound."""
 
 import signal
 import sys
