@@ -5,6 +5,7 @@ python -m faults.parsers
 
 import sys
 import time
+import timeit
 from collections.abc import Callable
 from datetime import UTC, datetime
 
@@ -61,9 +62,9 @@ def main() -> int:
 
 
 def _seconds(parse: Callable[[str], object], pattern: str, length: int) -> float:
-    began = time.process_time()
-    parse(pattern * (length // len(pattern)))
-    return time.process_time() - began
+    """The best of three, with no garbage collection, so that a pause is not taken for growth."""
+    text = pattern * (length // len(pattern))
+    return min(timeit.repeat(lambda: parse(text), timer=time.process_time, repeat=3, number=1))
 
 
 if __name__ == "__main__":
