@@ -97,9 +97,9 @@ class Performer:
             state.question = Question(request=request, field=reply.asks_for, options=options)
         elif reply.outcome == "done":
             changes = reply.data.changes if isinstance(reply.data, Transition) else []
-            stages = {change.application.candidate.code: change.from_stage for change in changes}
+            people = [change.application.candidate.code for change in changes]
             undo = next((_request(each) for each in _buttons(reply) if each.intent == UNDO), None)
-            state.change = Change(request=request, undo=undo, stages_before=stages, told=str(reply.blocks[0]))
+            state.change = Change(request=request, undo=undo, people=people, told=str(reply.blocks[0]))
             state.last_read = None
         elif isinstance(INTENTS.get(reply.intent), Read):
             state.last_read = request

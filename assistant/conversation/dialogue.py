@@ -336,10 +336,10 @@ def _for_the_other(change: Change, message: Message) -> list[Step] | None:
 
 
 def _taking_back(change: Change, spared: list[Mention]) -> list[Step] | None:
-    if len(change.stages_before) < 2:
+    if len(change.people) < 2:
         is_about_it = change.request.arguments.get("candidate") in spared[0].options
         return [change.undo] if change.undo and is_about_it else None
-    options = {code: label for code, label in spared[0].options.items() if code in change.stages_before}
+    options = {code: label for code, label in spared[0].options.items() if code in change.people}
     requests = {code: _put_back(change, code) for code in options}
     if len(requests) == 1:
         return list(requests.values())
@@ -348,9 +348,8 @@ def _taking_back(change: Change, spared: list[Mention]) -> list[Step] | None:
 
 
 def _put_back(change: Change, candidate: str) -> Request:
-    arguments = {"candidate": candidate} | {
-        name: value for name, value in change.request.arguments.items() if name == "job"
-    }
-    if change.request.intent == "application.move":
-        return Request(intent="application.move", arguments=arguments | {"stage": change.stages_before[candidate]})
-    return Request(intent="application.reinstate", arguments=arguments)
+    """A move is undone, because moving them back would start their days in that stage again."""
+    if change.undo and change.request.intent == "application.move":
+        return change.undo.answered("only", candidate)
+    job = {name: value for name, value in change.request.arguments.items() if name == "job"}
+    return Request(intent="application.reinstate", arguments={"candidate": candidate} | job)

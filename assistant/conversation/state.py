@@ -37,7 +37,8 @@ class Change(BaseModel):
 
     request: Request
     undo: Request | None
-    stages_before: dict[str, str]
+    people: list[str] = []
+    """The codes of those whose applications it changed."""
     told: str = ""
     """How its reply began."""
 

@@ -48,4 +48,4 @@ CREATE TABLE app.undo_step (
     created_at   timestamptz NOT NULL DEFAULT clock_timestamp()
 );
 CREATE INDEX ON app.undo_step (user_id, id);
-GRANT INSERT, UPDATE (is_undone), DELETE ON app.undo_step TO talentflow_app;
+GRANT INSERT, UPDATE (is_undone, arguments), DELETE ON app.undo_step TO talentflow_app;

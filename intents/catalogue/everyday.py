@@ -10,6 +10,7 @@ from intents.models import UndoStep
 from intents.registry import INTENTS, Drawn, Read, Write
 from intents.wording import Viewer, lead, note, table
 from intents.writing import UNDO
+from services.application.service import move_applications, split_positions
 from services.kernel.command import command, query
 from services.kernel.context import Context
 from services.kernel.dto import Input, Line, Result, Undone
@@ -45,6 +46,8 @@ class Help(Result):
 class UndoAction(Input):
     step: UUID | None = None
     """Left out, your latest change."""
+    only: Line | None = None
+    """Of several who were moved together, the reference code of the one to put back. The others stay."""
 
 
 @query(Permission.USE)
@@ -75,7 +78,13 @@ def undo_action(ctx: Context, args: UndoAction) -> Undone:
         raise Conflict(f"Your last change, “{intent.title}”, cannot be undone.")
     step.is_undone = True
     as_left = replace(ctx, versions=RowVersions(expected=step.row_versions)).under(intent.undo.permission)
-    return intent.undo.function(as_left, intent.undo.input_model.model_validate(step.arguments))
+    reversal = intent.undo.input_model.model_validate(step.arguments)
+    if args.only:
+        if intent.command is not move_applications:
+            raise Conflict(f"Your last change, “{intent.title}”, can only be undone as a whole.")
+        reversal, rest = split_positions(as_left, reversal, args.only)
+        step.arguments, step.is_undone = rest.model_dump(mode="json"), not rest.positions
+    return intent.undo.function(as_left, reversal)
 
 
 def _step_to_undo(ctx: Context, args: UndoAction) -> UndoStep:

@@ -18,6 +18,7 @@ from services.application.transitions import (
     reinstate_applications,
     reject_applications,
     restore_positions,
+    split_positions,
     withdraw_applications,
 )
 
@@ -40,6 +41,7 @@ __all__ = [
     "show_candidate",
     "show_pipeline",
     "show_timeline",
+    "split_positions",
     "standing",
     "take_back_hire",
     "the_one_meant",

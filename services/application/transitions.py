@@ -25,7 +25,7 @@ from services.application.finding import find_application, standing, view_applic
 from services.application.hiring import is_filled, withdraw_hire
 from services.application.models import Application
 from services.application.selecting import announce_endings, change_alike, position_of, select_applications
-from services.candidate.service import likely_duplicates
+from services.candidate.service import find_candidate, likely_duplicates
 from services.config.dto import protected_trait_in
 from services.config.service import rejection_reason_id, rejection_reasons
 from services.kernel.access import Subject
@@ -140,6 +140,16 @@ def restore_positions(ctx: Context, args: RestorePositions) -> Undone:
         records=[record for view in views for record in (view.candidate, view.job)],
         ends_application=any(view.status != "active" for view in views),
     )
+
+
+def split_positions(ctx: Context, moved: RestorePositions, candidate: str) -> tuple[RestorePositions, RestorePositions]:
+    """Those of one candidate, and the rest."""
+    person = find_candidate(ctx, candidate)
+    ids = set(ctx.session.scalars(select(Application.id).filter_by(candidate_id=person.pk)))
+    theirs, rest = ([each for each in moved.positions if (each.id in ids) is wanted] for wanted in (True, False))
+    if not theirs:
+        raise Conflict(f"{person} is not among those whom that change moved, or is already back.")
+    return RestorePositions(positions=theirs), RestorePositions(positions=rest)
 
 
 def put_back(ctx: Context, earlier: list[Position]) -> tuple[list[ApplicationView], list[Consequence]]:

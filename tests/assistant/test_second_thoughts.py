@@ -51,6 +51,26 @@ def test_a_move_is_taken_back(chat, sample):
     assert sample.standing(TOM) == "Screening"
 
 
+def test_one_of_several_is_put_back_with_their_days_in_the_stage(company, maya):
+    def waiting_since():
+        return company.sql("SELECT stage_id, stage_entered_at FROM app.job_application ORDER BY id")
+
+    before, chat = waiting_since(), Chat(maya)
+    chat.say("move Tom Becker and Wei to assessment")
+    chat.say("yes")
+    assert chat.say("actually not Wei").outcome == "done"
+    assert [company.standing(each) for each in (TOM, WEI)] == ["Assessment", "Screening"]
+    assert sum(now != then for now, then in zip(waiting_since(), before, strict=True)) == 1
+    assert "is already back" in maya.ask("action.undo", only=WEI).text
+    assert chat.say("undo").outcome == "done"
+    assert waiting_since() == before
+
+
+def test_only_a_move_is_undone_in_part(maya):
+    maya.do("candidate.note", candidate=WEI, text="Can start in May")
+    assert "only be undone as a whole" in maya.ask("action.undo", only=WEI).text
+
+
 def test_pointers_do_not_reach_past_an_empty_list_or_a_remark(chat):
     chat.say("show Wei")
     assert chat.say("find people with COBOL in Reykjavik").data.total == 0
