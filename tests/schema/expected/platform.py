@@ -21,7 +21,7 @@ UPDATE = {
     "app.rate_limit": "*",
     "app.role_grant": "revoked_at",
     "app.teams_claim": "expires_at",
-    "app.undo_step": "is_undone",
+    "app.undo_step": "is_undone arguments",
 }
 IMMUTABLE = {
     "ai.model_version": "",
