@@ -56,9 +56,11 @@ _NTH = rf"(?:{'|'.join(ORDINALS)}|\d{{1,3}}(?:st|nd|rd|th))"
 _ALONE = r"(?=\s*(?:$|[,.?!]|(?:to|and|on|for|in|is|score[ds]?|got|get|cv|rank\w*|so|please|pls|back|forward|too)\b))"
 _ONE = r" (?:one|candidate|person|applicant|guy|result|match)\b"
 _NOT_A_DATE = r"(?!(?:(?<=\bon )|(?<=\bby )|(?<=from )|(?<=til )|(?<=till )|(?<=\d\w\w to ))the \d|the [1-3]\d(?<!10))"
+_AND_AFTER_A_PLACE = "|".join(rf"(?<=\bthe {place} and )" for place in ORDINALS)
 _POINTER = (
     rf"\b(?:the )?(?:{_NTH}|last|top|bottom|other|next|previous){_ONE}(?:'s)?"
     rf"|\b{_NOT_A_DATE}the (?:{_NTH}|last)(?:'s|\b{_ALONE})"
+    rf"|(?:{_AND_AFTER_A_PLACE})(?:{_NTH}|last)\b{_ALONE}"
     r"|(?:#|\bnumber |\bno\. ?)\d{1,3}\b(?![ -]?\d)(?:'s)?"
     r"|\b(?:(?:all|both|each) of (?:them|those|these)|them "
     r"(?:all|both)|(?:those|these) two|them|they|their)\b(?:'re|'ve)?"

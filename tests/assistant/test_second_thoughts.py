@@ -141,3 +141,9 @@ def test_a_cover_ends_on_another_day(chat, sample):
 def test_a_mark_alone_rates_no_criterion(sample):
     said = Chat(sample.staff("ana")).say("Priya: yes, 4 out of 5").arguments
     assert (said["ratings"], said["recommendation"]) == ({}, "yes")
+
+
+def test_two_places_in_a_list_may_share_their_article(chat):
+    first, _, third = (each.candidate.code for each in chat.say("top 3 for backend").data.applications)
+    assert chat.say("move the first and third to offer").arguments["candidates"] == [first, third]
+    chat.say("cancel")
