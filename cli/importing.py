@@ -73,8 +73,8 @@ class _Import:
         return 0 if batch.state == "imported" and batch.counts.refused < batch.row_count else 1
 
     async def take_in(self, files: list[Path]) -> None:
-        runtime = self._caller.runtime
-        readers = [asyncio.create_task(_keep_reading(runtime, *lane)) for lane in _LANES.items()]
+        runtime, over = self._caller.runtime, asyncio.Event()
+        readers = [asyncio.create_task(_keep_reading(runtime, *lane, over)) for lane in _LANES.items()]
         columns = *Progress.get_default_columns(), MofNCompleteColumn()
         try:
             with Progress(*columns, console=Console(stderr=True)) as progress:
@@ -89,6 +89,7 @@ class _Import:
                         ended.result()
                 progress.update(read, completed=len(self._arrivals))
         finally:
+            over.set()  # A cancellation alone can be lost, if it comes just as a reader gets its connection.
             for reader in readers:
                 reader.cancel()
             await asyncio.wait(readers)
@@ -147,9 +148,9 @@ class _Import:
             yield from items
 
 
-async def _keep_reading(runtime: Runtime, queue: Queue, slots: int) -> None:
+async def _keep_reading(runtime: Runtime, queue: Queue, slots: int, over: asyncio.Event) -> None:
     """So that an import needs no worker. Beside one, the two share the queue."""
-    while True:
+    while not over.is_set():
         await work(runtime, TASKS, queues=[queue], until_empty=True, concurrency=slots)
         await asyncio.sleep(0.2 if queue == "parse" else 1)
 

@@ -107,6 +107,13 @@ class _Jobs(JobManager):
         super().__init__(connector)
         self.lost_track = asyncio.Event()
 
+    async def register_worker(self) -> int:
+        """The last step of starting. Python 3.11 loses a cancellation that comes just as a connection is ready."""
+        worker_id = await super().register_worker()
+        if (starting := asyncio.current_task()) and starting.cancelling():
+            raise asyncio.CancelledError
+        return worker_id
+
     async def finish_job(self, *args: Any, **named: Any) -> None:
         await self._record(super().finish_job(*args, **named))
 

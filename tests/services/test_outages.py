@@ -76,3 +76,14 @@ def test_a_killed_embedded_server_comes_back_where_it_was(tmp_path, monkeypatch)
             assert time.monotonic() < ends
             time.sleep(0.05)
     assert not (tmp_path / "postgres" / "postmaster.pid").exists()
+
+
+def test_a_worker_stops_even_if_its_cancellation_was_lost_while_it_started(company):
+    async def start():
+        asyncio.current_task().cancel()
+        with suppress(asyncio.CancelledError):
+            await asyncio.sleep(0)
+        await worker.work(company.runtime, [], until_empty=True)
+
+    with pytest.raises(asyncio.CancelledError):
+        asyncio.run(start())
