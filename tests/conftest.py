@@ -110,6 +110,13 @@ def company(new_company):
         yield company
 
 
+@pytest.fixture(scope="module")
+def sample(new_company):
+    """One company for a whole file."""
+    with new_company() as company:
+        yield company
+
+
 @pytest.fixture
 def maya(company):
     """A recruiter."""

@@ -3,12 +3,6 @@ import pytest
 from tests.assistant.chat import Chat
 
 
-@pytest.fixture(scope="module")
-def sample(new_company):
-    with new_company() as company:
-        yield company
-
-
 def say(chat, text):
     reply = chat.say(text)
     return chat.say("yes") if reply.confirmation else reply

@@ -9,12 +9,6 @@ from tests.assistant.chat import DIEGO, Chat
 YEAR = datetime.now(UTC).year + 1
 
 
-@pytest.fixture(scope="module")
-def sample(new_company):
-    with new_company() as company:
-        yield company
-
-
 @pytest.fixture
 def chat(sample):
     return Chat(sample.staff("maya"))

@@ -8,12 +8,6 @@ from services.kernel.periods import whole
 from tests.assistant.chat import DIEGO, PRIYA, TOM, WEI, Chat
 
 
-@pytest.fixture(scope="module")
-def sample(new_company):
-    with new_company() as company:
-        yield company
-
-
 @pytest.fixture
 def chat(sample):
     return Chat(sample.staff("maya"))

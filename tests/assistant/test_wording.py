@@ -10,12 +10,6 @@ from assistant.words.times import read_when
 from tests.assistant.chat import PRIYA, WEI, Chat
 
 
-@pytest.fixture(scope="module")
-def sample(new_company):
-    with new_company() as company:
-        yield company
-
-
 @pytest.mark.parametrize(
     ("text", "intent"),
     [

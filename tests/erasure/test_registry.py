@@ -1,7 +1,5 @@
 """The registry of personal data agrees with the schema, and with what reads it."""
 
-import pytest
-
 from services.personal_data.service import classed_tables, data_subject, rows_about
 
 COLUMNS = """
@@ -9,12 +7,6 @@ COLUMNS = """
     FROM pg_class c JOIN pg_attribute ON attrelid = c.oid AND attnum > 0 AND NOT attisdropped
     WHERE relkind IN ('r', 'p', 'm') AND NOT relispartition
       AND relnamespace::regnamespace::text NOT IN ('pg_catalog', 'information_schema')"""
-
-
-@pytest.fixture(scope="module")
-def sample(new_company):
-    with new_company() as company:
-        yield company
 
 
 def test_every_column_is_classed_and_every_class_is_of_a_column(sample):

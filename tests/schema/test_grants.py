@@ -8,12 +8,6 @@ from tests.schema.expected import DELETE, IMMUTABLE, INSERT, UPDATE
 
 
 @pytest.fixture(scope="module")
-def sample(new_company):
-    with new_company() as company:
-        yield company
-
-
-@pytest.fixture(scope="module")
 def columns(sample):
     return dict(
         sample.sql("""

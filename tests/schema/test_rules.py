@@ -12,12 +12,6 @@ from tests.schema.expected.applications import APPLY, HIRE, OVERRIDE, REJECT, WI
 from tests.schema.expected.jobs import REQUIREMENT, VERSION
 
 
-@pytest.fixture(scope="module")
-def sample(new_company):
-    with new_company() as company:
-        yield company
-
-
 @contextmanager
 def acting(company, actor):
     """As Maya, or something acting for her. Rolled back afterwards."""
