@@ -1,4 +1,4 @@
-"""What the processes use: CPU time, which a busy machine does not inflate much, and memory."""
+"""What the processes use: CPU time and memory."""
 
 import threading
 import time
